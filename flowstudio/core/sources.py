@@ -1,0 +1,56 @@
+"""Where a source's data comes from, and how its files are read."""
+
+import codecs
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from flowstudio.core.schema import Text
+from flowstudio.core.values import Value
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "".encode(codecs.lookup(name).name)
+    except (LookupError, ValueError):
+        raise ValueError(f'"{name}" is not an encoding. Try utf-8, utf-16 or cp1252') from None
+    return name
+
+
+class ReadSettings(Value):
+    """Overrides for delimited text. What is not set is detected."""
+
+    separator: Annotated[str, Field(pattern=r'^[^"\r\n\x00]$')] | None = None
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    header_row: Annotated[int, Field(ge=1)] | None = None
+    """The line that holds the column names, counted from 1."""
+    skip_footer: Annotated[int, Field(ge=0)] = 0
+    """How many rows to drop from the end of each file."""
+    date_order: Literal["dmy", "mdy"] | None = None
+    decimal_mark: Literal[".", ","] | None = None
+    infer_types: bool = True
+    """When false, detection makes every column a string."""
+
+    def overrides(self) -> dict[str, Any]:
+        return {k: v for k, v in self.brief().items() if k in ReadSettings.model_fields}
+
+
+class Upload(Value):
+    id: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+    name: Annotated[Text, Field(min_length=1, max_length=255)]
+
+
+class UploadSource(ReadSettings):
+    type: Literal["upload"]
+    files: tuple[Upload, ...] = ()
+
+
+class FilesSource(ReadSettings):
+    type: Literal["files"]
+    path: Annotated[Text, Field(min_length=1)]
+    """A file, a folder or a glob on the server."""
+    marker: Annotated[Text, Field(min_length=1)] | None = None
+    """A file that alone tells whether the source has changed."""
+
+
+Source = Annotated[UploadSource | FilesSource, Field(discriminator="type")]

@@ -1,0 +1,75 @@
+"""The base of all values that are stored as JSON or cross the API."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from flowstudio.core.errors import Refused
+
+
+class Value(BaseModel):
+    """Immutable, and strict about unknown keys, so that a typo is never ignored."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        serialize_by_alias=True,
+        use_attribute_docstrings=True,
+        json_schema_serialization_defaults_required=True,
+        defer_build=True,
+    )
+
+    def plain(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def brief(self) -> dict[str, Any]:
+        """Without default values, so that adding a setting changes no fingerprint."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def but(self, **fields: object) -> Self:
+        return self.model_copy(update=fields)
+
+
+def canonical(data: object) -> str:
+    """One spelling for each JSON value. Unlike `==`, it tells 1 from 1.0 and from true."""
+    return json.dumps(data, sort_keys=True, separators=(",", ":"))
+
+
+def digest(data: object) -> str:
+    return hashlib.blake2b(canonical(data).encode(), digest_size=16).hexdigest()
+
+
+@contextmanager
+def refusing_invalid(where: str = "", *, node: str | None = None, at: str = "") -> Iterator[None]:
+    """Turn failed validation into a refusal that names each place, below the path `at`."""
+    try:
+        yield
+    except ValidationError as error:
+        found = [(_path(at, each), _complaint(each)) for each in error.errors()[:5]]
+        text = "; ".join(f"{path}: {what}" if path else what for path, what in found)
+        message = f"{where}: {text}." if where else f"{text}."
+        raise Refused(message, node=node, field=found[0][0] or None) from None
+
+
+def _path(at: str, error: ErrorDetails) -> str:
+    return ".".join(str(part) for part in (at, *error["loc"]) if part not in ("", "[key]"))
+
+
+def _complaint(error: ErrorDetails) -> str:
+    match error["type"]:
+        case "extra_forbidden":
+            return "unknown key"
+        case "missing":
+            return "is required"
+        case "model_type" | "dict_type" | "model_attributes_type":
+            return "should be a mapping of keys to values"
+        case "tuple_type" | "list_type":
+            return "should be a list"
+        case _:
+            return error["msg"].removeprefix("Value error, ").removeprefix("Input ").rstrip(".")

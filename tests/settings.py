@@ -1,0 +1,2 @@
+"""Settings for tests."""
+SECRET_KEY = "tests"
