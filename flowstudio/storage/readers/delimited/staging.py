@@ -1,0 +1,129 @@
+"""Giving DuckDB the rows as text: from the file itself if it is regular, else from a tidy copy."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import duckdb
+
+from flowstudio.core.quoting import quote_text
+from flowstudio.storage.readers.delimited.body import Body
+from flowstudio.storage.readers.delimited.encoding import chunks
+from flowstudio.storage.readers.delimited.records import SPACES, lines_of
+from flowstudio.storage.readers.paths import scratch_file, sql_path
+from flowstudio.storage.readers.table import cell
+
+_NO_SEPARATOR = "\x1f"
+_LINE_BYTES = 2_000_000
+# DuckDB drops the quotes from "a" "b", and keeps those of a quoted cell after two spaces.
+_READ_DIFFERENTLY = re.compile(rb' "(?:(?<=  ")|(?<=" "))')
+
+
+@dataclass(frozen=True)
+class Staged:
+    rows: str
+    unused: frozenset[int]
+    warnings: tuple[str, ...] = ()
+
+
+def stage(body: Body) -> Staged:
+    return _as_it_is(body) or _tidied(body)
+
+
+def _as_it_is(body: Body) -> Staged | None:
+    layout = body.layout
+    separator = layout.separator or _NO_SEPARATOR
+    odd_separator = separator == " " or not separator.isascii() or separator == "\\"
+    if body.skip_footer or odd_separator or layout.spaced:
+        return None
+    if _has_loose_quotes(body):
+        return None
+    path = body.file.path if layout.header.last_line == 1 else _without_titles(body)
+    options = f"header = true, delim = {quote_text(separator)}"
+    unnamed = range(layout.named_width, layout.width)
+    # DuckDB overlooks surplus cells that are null, so for this check an empty cell is not.
+    strict = options if layout.trailing else f"{options}, nullstr = {quote_text(chr(10))}"
+    counts = ["count(*)", *(f"count(nullif({cell(column)}, ''))" for column in unnamed)]
+    try:
+        [(_, *filled)] = body.work.cursor.execute(
+            f"SELECT {', '.join(counts)} FROM {_scan(body, path, strict)}"
+        ).fetchall()
+    except (duckdb.InvalidInputException, duckdb.NotImplementedException, UnicodeDecodeError):
+        return None
+    return Staged(
+        f"(FROM {_scan(body, path, options)} WHERE NOT {_blank(layout.width)})",
+        frozenset(column for column, count in zip(unnamed, filled, strict=True) if not count),
+    )
+
+
+def _blank(width: int) -> str:
+    """`Record.blank` in SQL. The first cell settles it for most rows."""
+    cells = ", ".join(cell(column) for column in range(width))
+    return (
+        "CASE WHEN c0 >= '!' AND NOT starts_with(c0, chr(160)) THEN false "
+        f"WHEN list_contains([{cells}], '') THEN false "
+        f"ELSE trim(concat({cells}), {quote_text(SPACES)}) = '' END"
+    )
+
+
+def _has_loose_quotes(body: Body) -> bool:
+    before = b""
+    for chunk in chunks(body.file, body.work):
+        if b'"' in chunk and _READ_DIFFERENTLY.search(before + chunk):
+            return True
+        before = chunk[-2:]
+    return False
+
+
+def _without_titles(body: Body) -> Path:
+    """A copy with a header of one line. DuckDB's own `skip` does not count physical lines."""
+    path = scratch_file(body.work)
+    lines = islice(lines_of(body.file.path), body.layout.header.last_line - 1, None)
+    last = next(lines)
+    with path.open("w", encoding="utf-8", newline="") as output:
+        names = (body.layout.separator or "").join(['""'] * body.layout.width)
+        output.write(names + last[len(last.rstrip("\r\n")) :])
+        while batch := list(islice(lines, 1024)):
+            body.work.check()
+            output.write("".join(batch))
+    return path
+
+
+def _tidied(body: Body) -> Staged:
+    width, named = body.layout.width, body.layout.named_width
+    unused = set(range(named, width))
+    short = first_short = longest = 0
+    path = scratch_file(body.work)
+    with path.open("wb") as output:
+        # DuckDB takes the first line break that it meets for the line end, even inside quotes.
+        output.write(b"," * (width - 1) + b"x\n")
+        for record in body.records():
+            cells = record.cells
+            if len(cells) < named:
+                short, first_short = short + 1, first_short or record.line
+            if unused:
+                unused -= {column for column in range(named, len(cells)) if cells[column]}
+            texts = ["" if text is None else '"' + text.replace('"', '""') + '"' for text in cells]
+            line = ",".join(texts) + "," * (width - len(cells)) + "\n"
+            longest = max(longest, output.write(line.encode()))
+    options = "header = true, delim = ',', parallel = false"
+    if longest >= _LINE_BYTES:
+        options += f", max_line_size = {longest + 16}, buffer_size = {2 * longest + 32}"
+    warnings: tuple[str, ...] = ()
+    if short:
+        others = f", as do {short - 1} more" if short > 1 else ""
+        warnings = (
+            f"{body.file.name}, line {first_short}: the row has fewer cells than the header"
+            f"{others}. Short rows are filled with nulls.",
+        )
+    return Staged(_scan(body, path, options), frozenset(unused), warnings)
+
+
+def _scan(body: Body, path: Path, options: str) -> str:
+    columns = ", ".join(f"{cell(column)}: 'VARCHAR'" for column in range(body.layout.width))
+    return (
+        f"read_csv({sql_path(path, body.work)}, columns = {{{columns}}}, {options}, "
+        "auto_detect = false, hive_partitioning = false, compression = 'none', "
+        "strict_mode = true, quote = '\"', escape = '\"', allow_quoted_nulls = false)"
+    )

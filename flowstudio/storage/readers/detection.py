@@ -1,0 +1,116 @@
+"""Finding the schema of a dataset's files."""
+
+from collections.abc import Iterator, Sequence
+
+from flowstudio.core.schema import Column
+from flowstudio.core.sources import ReadSettings
+from flowstudio.core.types import Type
+from flowstudio.storage.readers.base import Detection, SourceFile, Workspace
+from flowstudio.storage.readers.evidence import Evidence, kept_as_text
+from flowstudio.storage.readers.formats import blaming, open_table
+from flowstudio.storage.readers.names import folded
+from flowstudio.storage.readers.spellings import declared_tiers, detected_tiers
+from flowstudio.storage.readers.survey import Question
+from flowstudio.storage.readers.table import STRING, Table, cell
+from flowstudio.storage.readers.warnings import abridged
+
+_Place = tuple[Table, int]
+
+
+def detect(files: Sequence[SourceFile], settings: ReadSettings, work: Workspace) -> Detection:
+    tables = [open_table(file, settings, work) for file in files]
+    question = Question(detected_tiers(settings))
+
+    def questions(table: Table) -> dict[int, Question]:
+        untyped = (column for column in table.columns if not table.stored_type(column))
+        return dict.fromkeys(untyped, question) if settings.infer_types else {}
+
+    evidence = Evidence(tables, questions, work)
+    places: dict[str, list[_Place]] = {}
+    for table in tables:
+        for column in table.columns:
+            places.setdefault(folded(table.names[column]), []).append((table, column))
+
+    columns, warnings = [], [warning for table in tables for warning in table.warnings]
+    choices: dict[str, set[str]] = {"decimal_mark": set(), "date_order": set()}
+    for same in places.values():
+        name = same[0][0].names[same[0][1]]
+        common = _common_type(same, evidence, settings, work)
+        columns.append(Column(name=name, type=str(common), optional=len(same) < len(tables)))
+        if common == STRING:
+            warnings += list(_doubts(same, name, evidence))[:1]
+        else:
+            setting = "decimal_mark" if common.numeric else "date_order"
+            choices[setting].update(_choices(same, evidence))
+
+    for table in tables:
+        for setting, value in table.found.items():
+            choices.setdefault(setting, set()).add(value)
+    # What differs from file to file cannot stand for the dataset.
+    found = {setting: min(values) for setting, values in choices.items() if len(values) == 1}
+    found["format"] = ", ".join(sorted(choices["format"]))
+    return Detection(tuple(columns), found, abridged(warnings))
+
+
+def _doubts(places: Sequence[_Place], name: str, evidence: Evidence) -> Iterator[str]:
+    for table, column in places:
+        if column in evidence.answers(table) and (doubt := evidence.doubt(table, column)):
+            yield kept_as_text(table, name, doubt[1])
+
+
+def _choices(places: Sequence[_Place], evidence: Evidence) -> Iterator[str]:
+    for table, column in places:
+        spelling = column in evidence.answers(table) and evidence.spelling(table, column)
+        if spelling and spelling.choice:
+            yield spelling.choice
+
+
+def _own_type(table: Table, column: int, evidence: Evidence) -> Type | None:
+    """None for a column without values, which goes with any type."""
+    answer = evidence.answers(table).get(column)
+    if answer is None:
+        return table.stored_type(column) or STRING
+    if not answer.examples:
+        return None
+    spelling = evidence.spelling(table, column)
+    return spelling.type if spelling else STRING
+
+
+def _common_type(
+    places: Sequence[_Place], evidence: Evidence, settings: ReadSettings, work: Workspace
+) -> Type:
+    types = {place: own for place in places if (own := _own_type(*place, evidence))}
+    wide = _widest(set(types.values()))
+    for (table, column), own in types.items():
+        if wide in (own, STRING):
+            continue
+        conversion = table.conversion(column, wide)
+        if conversion is None:
+            narrow = evidence.spelling(table, column)
+            conversion = next(
+                each.conversion(cell(column))
+                for tier in declared_tiers(wide, settings)
+                for each in tier
+                if not narrow or narrow.choice in (None, each.choice)
+            )
+        with blaming(table.file):
+            query = f"SELECT 1 FROM {table.rows} WHERE {conversion.misfit} LIMIT 1"
+            if work.cursor.execute(query).fetchall():
+                return STRING
+    return wide
+
+
+def _widest(types: set[Type]) -> Type:
+    """The type that may hold all of these. Whether it does depends on the values."""
+    kinds = {each.kind for each in types}
+    if len(types) == 1:
+        return next(iter(types))
+    if kinds == {"date", "timestamp"}:
+        return Type("timestamp")
+    if not types or not all(each.numeric for each in types):
+        return STRING
+    if "float" in kinds:
+        return Type("float")
+    digits = [each.digits or (19, 0) for each in types]
+    scale = max(after for _, after in digits)
+    return Type("decimal", (min(38, scale + max(total - after for total, after in digits)), scale))

@@ -1,0 +1,185 @@
+"""Storing a dataset's files as one Parquet file, under the declared schema."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from flowstudio.core.quoting import quote_name, quote_text
+from flowstudio.core.schema import Column, Schema
+from flowstudio.core.sources import ReadSettings
+from flowstudio.storage.readers.base import SourceFile, Workspace
+from flowstudio.storage.readers.evidence import Evidence, kept_as_text
+from flowstudio.storage.readers.formats import blaming, open_table
+from flowstudio.storage.readers.misfits import first_misfit, unclear_value
+from flowstudio.storage.readers.names import listed, match_columns
+from flowstudio.storage.readers.paths import scratch_file, sql_path
+from flowstudio.storage.readers.spellings import declared_tiers, detected_tiers, is_open
+from flowstudio.storage.readers.survey import Question, admitting, could_be_typed, examples_of
+from flowstudio.storage.readers.table import STRING, Conversion, Table, cell
+from flowstudio.storage.readers.warnings import abridged
+
+_MISFIT = "flowstudio: a value does not fit"
+
+
+def read(
+    files: Sequence[SourceFile],
+    settings: ReadSettings,
+    schema: Schema,
+    target: Path,
+    work: Workspace,
+) -> tuple[str, ...]:
+    """Write the rows to `target`, in the order of files and lines, and give the warnings."""
+    tables = [open_table(file, settings, work) for file in files]
+    imports = {table: _Import.of(table, schema, settings, work) for table in tables}
+    evidence = Evidence(tables, lambda table: imports[table].questions(), work)
+    parts = [target] if len(tables) == 1 else [scratch_file(work) for _ in tables]
+    try:
+        for table, part in zip(tables, parts, strict=True):
+            with blaming(table.file):
+                imports[table].write(part, evidence)
+        if len(parts) > 1:
+            paths = ", ".join(sql_path(part, work) for part in parts)
+            rows = f"read_parquet([{paths}], hive_partitioning = false)"
+            _copy(
+                [cell(n) for n in range(len(schema))], _renamed(rows, schema), schema, target, work
+            )
+        return _warnings(list(imports.values()), evidence)
+    except BaseException:
+        target.unlink(missing_ok=True)
+        raise
+
+
+def _renamed(rows: str, schema: Schema) -> str:
+    return f"{rows} AS parts({', '.join(cell(n) for n in range(len(schema)))})"
+
+
+def _copy(values: Sequence[str], rows: str, schema: Schema, target: Path, work: Workspace) -> None:
+    columns = ", ".join(
+        f"CAST({value} AS {column.parsed_type.sql()}) AS {quote_name(column.name)}"
+        for value, column in zip(values, schema, strict=True)
+    )
+    work.check()
+    work.cursor.execute(
+        f"COPY (SELECT {columns} FROM {rows}) TO {quote_text(str(target.absolute()))} "
+        "(FORMAT parquet, USE_TMP_FILE false, PRESERVE_ORDER true)"
+    )
+
+
+def _warnings(imports: Sequence["_Import"], evidence: Evidence) -> tuple[str, ...]:
+    doubts: dict[str, str] = {}
+    extras: dict[tuple[str, ...], list[str]] = {}
+    for each in imports:
+        table = each.table
+        for position, column in each.columns.items():
+            if column.name in doubts or not each.may_be_unclear(position):
+                continue
+            if doubt := evidence.doubt(table, position):
+                doubts[column.name] = kept_as_text(table, column.name, doubt[1])
+        if extra := tuple(table.names[n] for n in table.columns if n not in each.columns):
+            extras.setdefault(extra, []).append(table.file.name)
+    ignored = [
+        f"{files[0]}{f' and {len(files) - 1} more' if len(files) > 1 else ''}: ignored the extra "
+        f"{'column' if len(names) == 1 else 'columns'} {listed(names)}, which the schema lacks. "
+        "To read more columns, detect the schema again or add them to it."
+        for names, files in extras.items()
+    ]
+    own = [warning for each in imports for warning in each.table.warnings]
+    return abridged([*doubts.values(), *ignored, *own])
+
+
+@dataclass(frozen=True)
+class _Import:
+    """One file, matched to the schema."""
+
+    table: Table
+    schema: Schema
+    columns: Mapping[int, Column]
+    """The declared columns that the file has, by their place in it."""
+    settings: ReadSettings
+    work: Workspace
+
+    @classmethod
+    def of(cls, table: Table, schema: Schema, settings: ReadSettings, work: Workspace) -> "_Import":
+        pairs = zip(match_columns(table, schema), schema, strict=True)
+        columns = {position: column for position, column in pairs if position is not None}
+        return cls(table, schema, columns, settings, work)
+
+    def questions(self) -> dict[int, Question]:
+        """Columns that are not converted are asked about too, for what their numbers prove."""
+        table, detected = self.table, Question(detected_tiers(self.settings))
+        questions = {n: detected for n in table.columns if not table.stored_type(n)}
+        for position, column in self.columns.items():
+            if not table.conversion(position, column.parsed_type):
+                tiers = declared_tiers(column.parsed_type, self.settings)
+                questions[position] = Question(tiers, declared=True)
+        return questions
+
+    def may_be_unclear(self, position: int) -> bool:
+        """Whether a column may be text only for want of a setting. Mostly the sample says no."""
+        table = self.table
+        if self.columns[position].parsed_type != STRING or not self.settings.infer_types:
+            return False
+        if position in table.unused or table.stored_type(position):
+            return False
+        examples = examples_of(table, position)
+        if not could_be_typed(examples) or (table.sample_is_whole and not examples):
+            return False
+        tiers = admitting(detected_tiers(self.settings), examples)
+        return is_open(next(tiers, ())) if table.sample_is_whole else any(map(is_open, tiers))
+
+    def write(self, target: Path, evidence: Evidence) -> None:
+        guessed = self._guessed()
+        if guessed is not None and self._written(guessed, target):
+            return
+        options = {position: self._options(position, evidence) for position in self.columns}
+        if all(len(each) == 1 for each in options.values()):
+            chosen = {position: each[0] for position, each in options.items()}
+            if chosen != guessed and self._written(chosen, target):
+                return
+        raise first_misfit(self.table, self.columns, options, self.work)
+
+    def _guessed(self) -> dict[int, Conversion] | None:
+        """Conversions by the first rows alone. If the whole file fits them, they are right."""
+        guessed = {}
+        for position, column in self.columns.items():
+            conversion = self.table.conversion(position, column.parsed_type)
+            if not conversion:
+                examples = examples_of(self.table, position)
+                tiers = declared_tiers(column.parsed_type, self.settings)
+                tier = next(admitting(tiers, examples), ())
+                if not tier or is_open(tier):
+                    return None
+                plain = self.table.sample_is_whole and all(map(tier[0].is_plain, examples))
+                conversion = tier[0].conversion(cell(position), only_plain=plain)
+            guessed[position] = conversion
+        return guessed
+
+    def _options(self, position: int, evidence: Evidence) -> list[Conversion]:
+        """The conversion that the whole file calls for, or if none fits, all that might have."""
+        table, column = self.table, self.columns[position]
+        if conversion := table.conversion(position, column.parsed_type):
+            return [conversion]
+        if spelling := evidence.spelling(table, position):
+            return [spelling.conversion(cell(position))]
+        if doubt := evidence.doubt(table, position):
+            raise unclear_value(table, position, column, *doubt, self.work)
+        tiers = declared_tiers(column.parsed_type, self.settings)
+        tier = tiers[-1] if evidence.answers(table)[position].examples else tiers[0][:1]
+        return [each.conversion(cell(position)) for each in tier]
+
+    def _written(self, conversions: Mapping[int, Conversion], target: Path) -> bool:
+        values = {
+            self.columns[position].name: f"coalesce({each.value}, "
+            f"CASE WHEN {each.filled} THEN error({quote_text(_MISFIT)}) END)"
+            for position, each in conversions.items()
+        }
+        ordered = [values.get(column.name, "NULL") for column in self.schema]
+        try:
+            _copy(ordered, self.table.rows, self.schema, target, self.work)
+        except duckdb.InvalidInputException as error:
+            if _MISFIT not in str(error):
+                raise
+            return False
+        return True

@@ -1,0 +1,125 @@
+"""Which spellings fit every value of a column.
+
+Python rules spellings out on a few examples, and DuckDB tries the rest on the whole file. Each
+misfit that it finds is one more example, so a regular file is scanned once.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from flowstudio.storage.readers.base import Workspace
+from flowstudio.storage.readers.spellings import Tier
+from flowstudio.storage.readers.spellings.spelling import Spelling, filled, is_missing, matches
+from flowstudio.storage.readers.table import Conversion, Table, cell
+
+_OCTET = "(1[0-9]{2}|2[0-4][0-9]|25[0-5])"
+# Phone numbers and IP addresses can pass for numbers with a sign or with thousands.
+_CODE = re.compile(rf"\+[0-9 ]{{8,}}|{_OCTET}(\.{_OCTET}){{3}}")
+_WORD = re.compile(r"\s*[-+]?(nan|inf|infinity)\s*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Question:
+    tiers: Sequence[Tier]
+    declared: bool = False
+    """Then only the way of writing is asked for.
+
+    Otherwise 2.625, being no integer, would prove that an integer column has thousands points.
+    """
+
+
+@dataclass
+class Answer:
+    examples: list[str]
+    """Values other than missing ones. There are none only if the column has none."""
+    fitting: Tier = ()
+    untried: list[Tier] = field(default_factory=list)
+
+
+def examples_of(table: Table, column: int) -> list[str]:
+    texts = dict.fromkeys(row[column] for row in table.sample if column < len(row))
+    return [text for text in texts if text is not None and not is_missing(text)]
+
+
+def admitting(tiers: Sequence[Tier], examples: Sequence[str]) -> Iterator[Tier]:
+    """What the examples leave of each tier, without those of which nothing is left."""
+    for tier in tiers:
+        if left := tuple(each for each in tier if all(map(each.admits, examples))):
+            yield left
+
+
+def could_be_typed(examples: Sequence[str]) -> bool:
+    """False for most columns of text, at less cost than trying every pattern."""
+    if examples and all(_CODE.fullmatch(text) for text in examples):
+        return False
+    return all(re.search(r"(?i)[0-9]|true|false|nan|inf", text) for text in examples)
+
+
+def survey(table: Table, questions: Mapping[int, Question], work: Workspace) -> dict[int, Answer]:
+    answers = {column: Answer(examples_of(table, column)) for column in questions}
+    _find_examples(table, answers, work)
+    for column, answer in answers.items():
+        if answer.examples and (questions[column].declared or _is_data(answer.examples)):
+            answer.untried = list(questions[column].tiers)
+    while trials := [
+        (column, spelling) for column, answer in answers.items() for spelling in _next(answer)
+    ]:
+        misfits = [
+            _first(column, _trial(table, column, spelling, questions[column], answers[column]))
+            for column, spelling in trials
+        ]
+        for (column, spelling), misfit in zip(trials, _ask(table, misfits, work), strict=True):
+            if misfit is None:
+                answers[column].fitting += (spelling,)
+            else:
+                answers[column].examples.append(misfit)
+    return answers
+
+
+def _is_data(examples: Sequence[str]) -> bool:
+    """Without a number beside them, Nan and Inf are names."""
+    return could_be_typed(examples) and not all(map(_WORD.fullmatch, examples))
+
+
+def _next(answer: Answer) -> Tier:
+    while answer.untried and not answer.fitting:
+        if tier := next(admitting([answer.untried.pop(0)], answer.examples), ()):
+            return tier
+    return ()
+
+
+def _trial(
+    table: Table, column: int, spelling: Spelling, question: Question, answer: Answer
+) -> Conversion:
+    if question.declared:
+        return spelling.recognition(cell(column))
+    only_plain = table.sample_is_whole and all(map(spelling.is_plain, answer.examples))
+    return spelling.conversion(cell(column), only_plain=only_plain)
+
+
+def _find_examples(table: Table, answers: Mapping[int, Answer], work: Workspace) -> None:
+    """Look further for the columns whose first rows tell nothing."""
+    silent = [
+        column for column, each in answers.items() if all(map(_WORD.fullmatch, each.examples))
+    ]
+    if table.sample_is_whole or not silent:
+        return
+    word = f"(?i){_WORD.pattern}"
+    picks = [
+        f"coalesce(min({name}) FILTER ({filled(name)} AND NOT {matches(name, word)}), "
+        f"min({name}) FILTER ({filled(name)}))"
+        for name in map(cell, silent)
+    ]
+    for column, example in zip(silent, _ask(table, picks, work), strict=True):
+        if example is not None:
+            answers[column].examples.append(example)
+
+
+def _first(column: int, trial: Conversion) -> str:
+    return f"min(CASE WHEN {trial.misfit} THEN {cell(column)} END)"
+
+
+def _ask(table: Table, aggregates: Sequence[str], work: Workspace) -> Sequence[str | None]:
+    work.check()
+    return work.cursor.execute(f"SELECT {', '.join(aggregates)} FROM {table.rows}").fetchall()[0]
