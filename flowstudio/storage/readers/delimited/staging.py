@@ -1,5 +1,6 @@
 """Giving DuckDB the rows as text: from the file itself if it is regular, else from a tidy copy."""
 
+import codecs
 import re
 from dataclasses import dataclass
 from itertools import islice
@@ -10,7 +11,7 @@ import duckdb
 from flowstudio.core.quoting import quote_text
 from flowstudio.storage.readers.delimited.body import Body
 from flowstudio.storage.readers.delimited.encoding import chunks
-from flowstudio.storage.readers.delimited.records import SPACES, lines_of
+from flowstudio.storage.readers.delimited.records import SPACES
 from flowstudio.storage.readers.paths import scratch_file, sql_path
 from flowstudio.storage.readers.table import cell
 
@@ -39,7 +40,7 @@ def _as_it_is(body: Body) -> Staged | None:
         return None
     if _has_loose_quotes(body):
         return None
-    path = body.file.path if layout.header.last_line == 1 else _without_titles(body)
+    path = body.file.path if _has_plain_header(body) else _with_plain_header(body)
     options = f"header = true, delim = {quote_text(separator)}"
     unnamed = range(layout.named_width, layout.width)
     # DuckDB overlooks surplus cells that are null, so for this check an empty cell is not.
@@ -76,17 +77,29 @@ def _has_loose_quotes(body: Body) -> bool:
     return False
 
 
-def _without_titles(body: Body) -> Path:
-    """A copy with a header of one line. DuckDB's own `skip` does not count physical lines."""
+def _has_plain_header(body: Body) -> bool:
+    """Whether DuckDB will skip the header and nothing else.
+
+    It does not count physical lines, and misses an opening quote behind a byte-order mark.
+    """
+    with body.file.path.open("rb") as stream:
+        marked = stream.read(4) == codecs.BOM_UTF8 + b'"'
+    header = body.layout.header
+    return header.last_line == 1 and not marked and '"' not in "".join(header.filled)
+
+
+def _with_plain_header(body: Body) -> Path:
     path = scratch_file(body.work)
-    lines = islice(lines_of(body.file.path), body.layout.header.last_line - 1, None)
-    last = next(lines)
-    with path.open("w", encoding="utf-8", newline="") as output:
-        names = (body.layout.separator or "").join(['""'] * body.layout.width)
+    names = (body.layout.separator or "").join("x" * body.layout.width)
+    with (
+        body.file.path.open(encoding="utf-8", newline="") as text,
+        path.open("w", encoding="utf-8", newline="") as output,
+    ):
+        last = next(islice(text, body.layout.header.last_line - 1, None), "")
         output.write(names + last[len(last.rstrip("\r\n")) :])
-        while batch := list(islice(lines, 1024)):
+        while chunk := text.read(1 << 20):
             body.work.check()
-            output.write("".join(batch))
+            output.write(chunk)
     return path
 
 
