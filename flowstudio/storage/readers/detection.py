@@ -10,7 +10,8 @@ from flowstudio.storage.readers.evidence import Evidence, kept_as_text
 from flowstudio.storage.readers.formats import blaming, open_table
 from flowstudio.storage.readers.names import folded
 from flowstudio.storage.readers.spellings import declared_tiers, detected_tiers
-from flowstudio.storage.readers.survey import Question
+from flowstudio.storage.readers.spellings.numbers import number
+from flowstudio.storage.readers.survey import Answer, Question
 from flowstudio.storage.readers.table import STRING, Table, cell
 from flowstudio.storage.readers.warnings import abridged
 
@@ -56,6 +57,20 @@ def _doubts(places: Sequence[_Place], name: str, evidence: Evidence) -> Iterator
     for table, column in places:
         if column in evidence.answers(table) and (doubt := evidence.doubt(table, column)):
             yield kept_as_text(table, name, doubt[1])
+        elif (answer := evidence.answers(table).get(column)) and _is_too_precise(answer):
+            reason = (
+                "its numbers have more digits than a float keeps. To compute with them, "
+                "change its type to a decimal, such as decimal(38,10)"
+            )
+            yield kept_as_text(table, name, reason)
+
+
+def _is_too_precise(answer: Answer) -> bool:
+    if answer.fitting or not any("." in text or "," in text for text in answer.examples):
+        return False
+    spellings = (number(Type("float"), mark, declared=False) for mark in ".,")
+    is_long = any(len(text) > 15 for text in answer.examples)
+    return is_long and any(all(map(each.admits, answer.examples)) for each in spellings)
 
 
 def _choices(places: Sequence[_Place], evidence: Evidence) -> Iterator[str]:
@@ -69,7 +84,8 @@ def _own_type(table: Table, column: int, evidence: Evidence) -> Type | None:
     """None for a column without values, which goes with any type."""
     answer = evidence.answers(table).get(column)
     if answer is None:
-        return table.stored_type(column) or STRING
+        with blaming(table.file):
+            return table.stored_type(column) or STRING
     if not answer.examples:
         return None
     spelling = evidence.spelling(table, column)
@@ -107,6 +123,8 @@ def _widest(types: set[Type]) -> Type:
         return next(iter(types))
     if kinds == {"date", "timestamp"}:
         return Type("timestamp")
+    if kinds == {"binary", "string"}:
+        return Type("binary")
     if not types or not all(each.numeric for each in types):
         return STRING
     if "float" in kinds:

@@ -82,8 +82,8 @@ def blaming(file: SourceFile) -> Iterator[None]:
         # DuckDB's message fails to decode when it quotes the bytes of a damaged file.
         reason = str(error).partition("\n")[0].replace(str(file.path), file.name)
         raise DataError(
-            f"{file.name} could not be read, and may be damaged or incomplete. "
-            f"Save or upload it again. ({reason})"
+            f"{file.name} could not be read ({reason}). "
+            "If it is damaged or incomplete, save or upload it again."
         ) from error
 
 

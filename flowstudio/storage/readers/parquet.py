@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import duckdb
+
 from flowstudio.core.errors import DataError
 from flowstudio.core.sources import ReadSettings
 from flowstudio.core.types import Type, type_from_duckdb
@@ -22,10 +24,14 @@ _AS_DUCKDB_WRITES = ReadSettings.model_construct(decimal_mark=".")
 class _ParquetTable(Table):
     types: Sequence[Any]
     """Each column's `DuckDBPyType`."""
+    untyped: frozenset[int]
+    """Columns whose writer saw only nulls. They pass for empty text, which fits any type."""
     work: Workspace
     _stored: dict[int, Type] = field(default_factory=dict)
 
-    def stored_type(self, column: int) -> Type:
+    def stored_type(self, column: int) -> Type | None:
+        if column in self.untyped:
+            return None
         if column not in self._stored:
             ours = type_from_duckdb(self.types[column])
             fits = not _may_not_fit(self.types[column]) or not self._has_misfit(column, ours)
@@ -36,7 +42,7 @@ class _ParquetTable(Table):
         found, name = self.types[column], cell(column)
         ours, filled = type_from_duckdb(found), f"{name} IS NOT NULL"
         cast = f"TRY_CAST({name} AS {wanted.sql()})"
-        if found.id == "varchar":
+        if found.id == "varchar" or column in self.untyped:
             return super().conversion(column, wanted)
         if found.id == "blob" and wanted == STRING:
             return Conversion(f"try(decode({name}))", filled)
@@ -45,7 +51,8 @@ class _ParquetTable(Table):
         if wanted == ours or (wanted.nested and ours.nested):
             # A cast rounds, and drops fields of a struct. Casting back shows if it did.
             same = f"TRY_CAST({cast} AS {found}) IS NOT DISTINCT FROM {name}"
-            return Conversion(f"CASE WHEN {same} THEN {cast} END", filled)
+            if wanted == ours or self._binds(same):
+                return Conversion(f"CASE WHEN {same} THEN {cast} END", filled)
         if wanted.nested or ours.nested or wanted.kind == "binary":
             return Conversion(f"CAST(NULL AS {wanted.sql()})", filled)
         # By way of text, a change of type obeys the same rules as in any other file.
@@ -55,6 +62,13 @@ class _ParquetTable(Table):
     def error(self, row: int, column: int, problem: str) -> DataError:
         return DataError(f"{self.file.name}{f', row {row}' if row else ''}: {problem}")
 
+    def _binds(self, expression: str) -> bool:
+        try:
+            self.work.cursor.execute(f"DESCRIBE SELECT {expression} FROM {self.rows}").fetchall()
+        except duckdb.BinderException:
+            return False
+        return True
+
     def _has_misfit(self, column: int, wanted: Type) -> bool:
         conversion = self.conversion(column, wanted)
         query = f"SELECT 1 FROM {self.rows} WHERE {conversion and conversion.misfit} LIMIT 1"
@@ -63,26 +77,62 @@ class _ParquetTable(Table):
 
 def open_parquet(file: SourceFile, settings: ReadSettings, work: Workspace) -> Table:
     path = sql_path(file.path, work)
-    names = _names(file, path, work)
+    names, has_int96 = _columns(file, path, work)
     cells = ", ".join(cell(column) for column in range(len(names)))
-    rows = f"read_parquet({path}, hive_partitioning = false) AS file({cells})"
-    described = work.cursor.execute(f"SELECT * FROM {rows} LIMIT 0").description
+
+    def scan(int96: str) -> str:
+        options = f"hive_partitioning = false, int96_as = '{int96}'"
+        return f"read_parquet({path}, {options}) AS file({cells})"
+
+    rows = scan("timestamp")
+    if has_int96 and _needs_nanoseconds(file, scan("timestamp_ns"), rows, work):
+        rows = scan("timestamp_ns")
+    types = _types(rows, work)
+    untyped = frozenset(n for n, found in enumerate(types) if found.id == "null")
+    if untyped:
+        as_text = ", ".join(f"CAST({cell(n)} AS VARCHAR) AS {cell(n)}" for n in untyped)
+        rows = f"(SELECT * REPLACE ({as_text}) FROM {rows})"
     return _ParquetTable(
         file=file,
         names=distinct_names(names),
         rows=rows,
         found={"format": "parquet"},
-        types=[each[1] for each in described],
+        types=types,
+        untyped=untyped,
         work=work,
     )
 
 
-def _names(file: SourceFile, path: str, work: Workspace) -> list[str]:
-    """The names as written. DuckDB renames repeated ones, and may displace another in doing so."""
-    query = f"SELECT name, coalesce(num_children, 0), precision FROM parquet_schema({path})"
+def _types(rows: str, work: Workspace) -> list[Any]:
+    return [each[1] for each in work.cursor.execute(f"FROM {rows} LIMIT 0").description]
+
+
+def _needs_nanoseconds(file: SourceFile, fine: str, coarse: str, work: Workspace) -> bool:
+    """Old-style timestamps can be read with all their years or all their digits, but not both."""
+    pairs = enumerate(zip(_types(fine, work), _types(coarse, work), strict=True))
+    texts = ", ".join(f"CAST({cell(n)} AS VARCHAR)" for n, (one, other) in pairs if one != other)
+    [(has_digits, lost_years)] = work.cursor.execute(
+        r"SELECT bool_or(regexp_matches(t, ':\d\d\.\d{7}')), bool_or(contains(t, 'infinity')) "
+        f"FROM (SELECT concat({texts}) AS t FROM {fine})"
+    ).fetchall()
+    if has_digits and lost_years:
+        raise DataError(
+            f"{file.name} has INT96 timestamps with nanoseconds, and others outside the years "
+            "1678 to 2261, which cannot be read together. Save it with timestamps in microseconds."
+        )
+    return bool(has_digits)
+
+
+def _columns(file: SourceFile, path: str, work: Workspace) -> tuple[list[str], bool]:
+    """The names as written, and whether any timestamps are old-style.
+
+    DuckDB renames repeated names, and may displace another in doing so.
+    """
+    query = f"SELECT name, type, coalesce(num_children, 0), precision FROM parquet_schema({path})"
+    fields = work.cursor.execute(query).fetchall()[1:]
     names: list[str] = []
     below = 0
-    for name, children, precision in work.cursor.execute(query).fetchall()[1:]:
+    for name, _, children, precision in fields:
         if below:
             below -= 1
         else:
@@ -93,9 +143,7 @@ def _names(file: SourceFile, path: str, work: Workspace) -> list[str]:
                 f"{file.name}: the column {shown(names[-1])} has decimals of {precision} digits, "
                 "and at most 38 can be read without rounding. Save that column as text."
             )
-    if not names:
-        raise DataError(f"{file.name} has no columns. Save it again with its data.")
-    return names
+    return names, any(stored == "INT96" for _, stored, _, _ in fields)
 
 
 def _may_not_fit(found: Any) -> bool:

@@ -16,7 +16,7 @@ from flowstudio.storage.readers.misfits import first_misfit, unclear_value
 from flowstudio.storage.readers.names import listed, match_columns
 from flowstudio.storage.readers.paths import scratch_file, sql_path
 from flowstudio.storage.readers.spellings import declared_tiers, detected_tiers, is_open
-from flowstudio.storage.readers.survey import Question, admitting, could_be_typed, examples_of
+from flowstudio.storage.readers.survey import Question, admitting, could_be_typed
 from flowstudio.storage.readers.table import STRING, Conversion, Table, cell
 from flowstudio.storage.readers.warnings import abridged
 
@@ -117,41 +117,47 @@ class _Import:
         return questions
 
     def may_be_unclear(self, position: int) -> bool:
-        """Whether a column may be text only for want of a setting. Mostly the sample says no."""
+        """Whether a column may be text only for want of a setting. Mostly the examples say no."""
         table = self.table
         if self.columns[position].parsed_type != STRING or not self.settings.infer_types:
             return False
         if position in table.unused or table.stored_type(position):
             return False
-        examples = examples_of(table, position)
-        if not could_be_typed(examples) or (table.sample_is_whole and not examples):
+        examples = table.examples.get(position, ())
+        if not could_be_typed(examples) or (table.examples_are_all and not examples):
             return False
         tiers = admitting(detected_tiers(self.settings), examples)
-        return is_open(next(tiers, ())) if table.sample_is_whole else any(map(is_open, tiers))
+        return is_open(next(tiers, ())) if table.examples_are_all else any(map(is_open, tiers))
 
     def write(self, target: Path, evidence: Evidence) -> None:
-        guessed = self._guessed()
-        if guessed is not None and self._written(guessed, target):
-            return
+        failed = []
+        for hopeful in (True, False):
+            if (guessed := self._guessed(hopeful)) is not None and guessed not in failed:
+                if self._written(guessed, target):
+                    return
+                failed.append(guessed)
         options = {position: self._options(position, evidence) for position in self.columns}
         if all(len(each) == 1 for each in options.values()):
             chosen = {position: each[0] for position, each in options.items()}
-            if chosen != guessed and self._written(chosen, target):
+            if chosen not in failed and self._written(chosen, target):
                 return
         raise first_misfit(self.table, self.columns, options, self.work)
 
-    def _guessed(self) -> dict[int, Conversion] | None:
-        """Conversions by the first rows alone. If the whole file fits them, they are right."""
+    def _guessed(self, hopeful: bool) -> dict[int, Conversion] | None:
+        """Conversions by the first rows alone. If the whole file fits them, they are right.
+
+        A hopeful guess expects plain texts throughout where the first rows have them.
+        """
         guessed = {}
         for position, column in self.columns.items():
             conversion = self.table.conversion(position, column.parsed_type)
             if not conversion:
-                examples = examples_of(self.table, position)
+                examples = self.table.examples.get(position, ())
                 tiers = declared_tiers(column.parsed_type, self.settings)
                 tier = next(admitting(tiers, examples), ())
                 if not tier or is_open(tier):
                     return None
-                plain = self.table.sample_is_whole and all(map(tier[0].is_plain, examples))
+                plain = hopeful and tier[0].all_plain(examples)
                 conversion = tier[0].conversion(cell(position), only_plain=plain)
             guessed[position] = conversion
         return guessed

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 from flowstudio.storage.readers.base import Workspace
 from flowstudio.storage.readers.spellings import Tier
-from flowstudio.storage.readers.spellings.spelling import Spelling, filled, is_missing, matches
-from flowstudio.storage.readers.table import Conversion, Table, cell
+from flowstudio.storage.readers.spellings.spelling import Spelling, filled, matches
+from flowstudio.storage.readers.table import Table, cell
 
 _OCTET = "(1[0-9]{2}|2[0-4][0-9]|25[0-5])"
 # Phone numbers and IP addresses can pass for numbers with a sign or with thousands.
@@ -37,11 +37,6 @@ class Answer:
     untried: list[Tier] = field(default_factory=list)
 
 
-def examples_of(table: Table, column: int) -> list[str]:
-    texts = dict.fromkeys(row[column] for row in table.sample if column < len(row))
-    return [text for text in texts if text is not None and not is_missing(text)]
-
-
 def admitting(tiers: Sequence[Tier], examples: Sequence[str]) -> Iterator[Tier]:
     """What the examples leave of each tier, without those of which nothing is left."""
     for tier in tiers:
@@ -57,23 +52,20 @@ def could_be_typed(examples: Sequence[str]) -> bool:
 
 
 def survey(table: Table, questions: Mapping[int, Question], work: Workspace) -> dict[int, Answer]:
-    answers = {column: Answer(examples_of(table, column)) for column in questions}
+    answers = {column: Answer(list(table.examples.get(column, ()))) for column in questions}
     _find_examples(table, answers, work)
     for column, answer in answers.items():
         if answer.examples and (questions[column].declared or _is_data(answer.examples)):
             answer.untried = list(questions[column].tiers)
-    while trials := [
-        (column, spelling) for column, answer in answers.items() for spelling in _next(answer)
-    ]:
-        misfits = [
-            _first(column, _trial(table, column, spelling, questions[column], answers[column]))
-            for column, spelling in trials
+    while tiers := {column: tier for column, each in answers.items() if (tier := _next(each))}:
+        trials = [
+            _first_misfit(column, spelling, questions[column], answers[column])
+            for column, tier in tiers.items()
+            for spelling in tier
         ]
-        for (column, spelling), misfit in zip(trials, _ask(table, misfits, work), strict=True):
-            if misfit is None:
-                answers[column].fitting += (spelling,)
-            else:
-                answers[column].examples.append(misfit)
+        misfits = iter(_ask(table, trials, work))
+        for column, tier in tiers.items():
+            _note(answers[column], [(spelling, next(misfits)) for spelling in tier])
     return answers
 
 
@@ -89,13 +81,24 @@ def _next(answer: Answer) -> Tier:
     return ()
 
 
-def _trial(
-    table: Table, column: int, spelling: Spelling, question: Question, answer: Answer
-) -> Conversion:
+def _first_misfit(column: int, spelling: Spelling, question: Question, answer: Answer) -> str:
     if question.declared:
-        return spelling.recognition(cell(column))
-    only_plain = table.sample_is_whole and all(map(spelling.is_plain, answer.examples))
-    return spelling.conversion(cell(column), only_plain=only_plain)
+        trial = spelling.recognition(cell(column))
+    else:
+        trial = spelling.conversion(cell(column), only_plain=spelling.all_plain(answer.examples))
+    return f"min(CASE WHEN {trial.misfit} THEN {cell(column)} END)"
+
+
+def _note(answer: Answer, results: Sequence[tuple[Spelling, str | None]]) -> None:
+    misfits = [(spelling, text) for spelling, text in results if text is not None]
+    # A spelling that was tried only in its plain form has not failed on a text of another form.
+    if any(
+        each.all_plain(answer.examples) and not each.all_plain([text]) for each, text in misfits
+    ):
+        answer.untried.insert(0, tuple(spelling for spelling, _ in results))
+    else:
+        answer.fitting = tuple(spelling for spelling, text in results if text is None)
+    answer.examples += [text for _, text in misfits]
 
 
 def _find_examples(table: Table, answers: Mapping[int, Answer], work: Workspace) -> None:
@@ -103,7 +106,7 @@ def _find_examples(table: Table, answers: Mapping[int, Answer], work: Workspace)
     silent = [
         column for column, each in answers.items() if all(map(_WORD.fullmatch, each.examples))
     ]
-    if table.sample_is_whole or not silent:
+    if table.examples_are_all or not silent:
         return
     word = f"(?i){_WORD.pattern}"
     picks = [
@@ -114,10 +117,6 @@ def _find_examples(table: Table, answers: Mapping[int, Answer], work: Workspace)
     for column, example in zip(silent, _ask(table, picks, work), strict=True):
         if example is not None:
             answers[column].examples.append(example)
-
-
-def _first(column: int, trial: Conversion) -> str:
-    return f"min(CASE WHEN {trial.misfit} THEN {cell(column)} END)"
 
 
 def _ask(table: Table, aggregates: Sequence[str], work: Workspace) -> Sequence[str | None]:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flowstudio.core.errors import DataError
 from flowstudio.core.types import Type
@@ -50,9 +50,9 @@ class Table(ABC):
     warnings: Sequence[str] = ()
     unused: frozenset[int] = frozenset()
     """Columns with neither name nor values, which trailing separators leave."""
-    sample: Sequence[Sequence[str | None]] = ()
-    """The first rows. They rule spellings out, but never prove one."""
-    sample_is_whole: bool = False
+    examples: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    """Some values of each column of text. They rule spellings out, but never prove one."""
+    examples_are_all: bool = False
     favours_point: bool = True
     """Whether 1.234 is a fraction when no other number tells."""
 
@@ -76,4 +76,4 @@ class Table(ABC):
 
     @abstractmethod
     def error(self, row: int, column: int, problem: str) -> DataError:
-        """An error that says where a cell lies in the file. `row` counts `rows` from 1."""
+        """An error that says where a cell lies. `row` counts from 1; 0 is the header."""

@@ -1,7 +1,7 @@
 """Delimited text: CSV and its relatives."""
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 
 from flowstudio.core.errors import DataError
 from flowstudio.core.sources import ReadSettings
@@ -13,9 +13,11 @@ from flowstudio.storage.readers.delimited.layout import find_layout
 from flowstudio.storage.readers.delimited.records import line_breaks
 from flowstudio.storage.readers.delimited.staging import stage
 from flowstudio.storage.readers.names import distinct_names
+from flowstudio.storage.readers.spellings.spelling import is_missing
 from flowstudio.storage.readers.table import Table, error_at
 
 _SAMPLE_ROWS = 100
+_EXAMPLES = 32
 
 
 @dataclass(eq=False, kw_only=True)
@@ -23,7 +25,7 @@ class _DelimitedTable(Table):
     body: Body
 
     def error(self, row: int, column: int, problem: str) -> DataError:
-        header = self.body.layout.header
+        header = self.body.header
         record = next(islice(self.body.records(), row - 1, None), header) if row else header
         above = sum(line_breaks(text or "") for text in record.cells[:column])
         return error_at(self.file, record.line + above, problem)
@@ -32,8 +34,12 @@ class _DelimitedTable(Table):
 def open_delimited(file: SourceFile, settings: ReadSettings, work: Workspace) -> Table:
     text = decode(file, settings.encoding, work)
     layout = find_layout(text.file, settings)
-    body = Body(text.file, layout, settings.skip_footer, work)
-    sample = [record.cells for record in islice(body.records(), _SAMPLE_ROWS)]
+    body = Body.of(text.file, layout, settings.skip_footer, work)
+    first = [record.cells for record in islice(body.records(), _SAMPLE_ROWS)]
+    values = [
+        [text for text in dict.fromkeys(column) if text is not None and not is_missing(text)]
+        for column in zip_longest(*first, [None] * body.width)
+    ]
     staged = stage(body)
     found = {"format": "csv", "encoding": text.encoding, "header_row": str(layout.header.line)}
     if layout.separator:
@@ -48,11 +54,11 @@ def open_delimited(file: SourceFile, settings: ReadSettings, work: Workspace) ->
             *text.warnings,
             *header_doubts(file, layout, settings),
             *staged.warnings,
-            *total_doubts(body, staged),
+            *total_doubts(body, layout, staged),
         ),
         unused=staged.unused,
-        sample=sample,
-        sample_is_whole=len(sample) < _SAMPLE_ROWS,
+        examples={column: some[:_EXAMPLES] for column, some in enumerate(values)},
+        examples_are_all=len(first) < _SAMPLE_ROWS and max(map(len, values)) <= _EXAMPLES,
         # Spreadsheets that write decimal commas save with semicolons, or as tabbed UTF-16.
         favours_point=layout.separator != ";"
         and not (layout.separator == "\t" and text.encoding != "utf-8"),

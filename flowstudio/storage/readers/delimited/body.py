@@ -14,19 +14,29 @@ from flowstudio.storage.readers.table import error_at
 @dataclass(frozen=True)
 class Body:
     file: SourceFile
-    layout: Layout
+    header: Record
+    separator: str | None
+    spaced: bool
+    trailing: bool
+    named_width: int
     skip_footer: int
     work: Workspace
 
-    def lines(self) -> Iterator[str]:
-        return islice(lines_of(self.file.path), self.layout.header.last_line, None)
+    @classmethod
+    def of(cls, file: SourceFile, layout: Layout, skip_footer: int, work: Workspace) -> "Body":
+        """Leaves the layout's rows behind, since a dataset holds a body for each of its files."""
+        dialect = (layout.separator, layout.spaced, layout.trailing, layout.named_width)
+        return cls(file, layout.header, *dialect, skip_footer, work)
+
+    @property
+    def width(self) -> int:
+        return len(self.header.cells)
 
     def records(self) -> Iterator[Record]:
         """The rows that count: no blank ones, no footer, and none wider than the header."""
-        layout = self.layout
-        width, trailing = layout.width, layout.trailing
-        start = layout.header.last_line + 1
-        parsed = parse(self.lines(), layout.separator, first_line=start, spaced=layout.spaced)
+        width, above = self.width, self.header.last_line
+        lines = islice(lines_of(self.file.path), above, None)
+        parsed = parse(lines, self.separator, first_line=above + 1, spaced=self.spaced)
         held: deque[Record] = deque()
         for count, record in enumerate(parsed):
             if not count % 4096:
@@ -43,14 +53,14 @@ class Body:
             if record.problem:
                 raise error_at(self.file, record.line, record.problem)
             if len(record.cells) > width:
-                if not trailing or any(text is not None for text in record.cells[width:]):
+                if not self.trailing or any(text is not None for text in record.cells[width:]):
                     raise error_at(self.file, record.line, self._too_wide(record))
                 del record.cells[width:]
             yield record
 
     def _too_wide(self, record: Record) -> str:
         return (
-            f"the row has {len(record.cells)} cells, but the header has {self.layout.width}. "
-            "Put quotes around a value that holds the separator. If the column names are not in "
-            f"row {self.layout.header.line} of the file, set header_row."
+            f"the row has {len(record.cells)} cells, but the header has {self.width}. "
+            "Put quotes around a value that holds the separator, or set header_row if the column "
+            "names are on another line."
         )

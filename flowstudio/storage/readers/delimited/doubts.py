@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from flowstudio.core.sources import ReadSettings
 from flowstudio.storage.readers.base import SourceFile
 from flowstudio.storage.readers.delimited.body import Body
-from flowstudio.storage.readers.delimited.layout import SEPARATORS, Layout, is_figure
+from flowstudio.storage.readers.delimited.layout import Layout, is_figure
 from flowstudio.storage.readers.delimited.records import Record, parse
 from flowstudio.storage.readers.delimited.staging import Staged
+from flowstudio.storage.readers.spellings.spelling import is_missing
 from flowstudio.storage.readers.table import cell, shown
 
 _TOTAL = re.compile(
@@ -24,15 +25,21 @@ _TAIL_BYTES = 1 << 16
 def header_doubts(file: SourceFile, layout: Layout, settings: ReadSettings) -> Iterator[str]:
     header = layout.header
     where = f"{file.name}, line {header.line}"
-    if layout.rival:
+    if layout.separator and layout.rival:
         yield (
-            f"{file.name} was split at {shown(layout.separator or '')}, but {shown(layout.rival)} "
+            f"{file.name} was split at {shown(layout.separator)}, but {shown(layout.rival)} "
             "splits it evenly too. Set separator to say which is meant."
+        )
+    if _has_units(layout):
+        yield (
+            f"{file.name}, line {layout.rows[0].line}: the row has words where the rows below have "
+            "numbers. It was kept, so those columns are text. If it holds units, remove it."
         )
     if settings.header_row:
         return
-    has_figures = any(map(_has_figures, layout.rows))
-    if layout.titles and not layout.set_apart and not has_figures:
+    has_figures = layout.has_figures
+    clear_title = layout.set_apart and len(layout.titles) < 3
+    if layout.titles and not clear_title and not has_figures:
         yield (
             f"{where}: this was taken for the header, and what is above it for a title. "
             "Set header_row to confirm or change that."
@@ -47,12 +54,22 @@ def header_doubts(file: SourceFile, layout: Layout, settings: ReadSettings) -> I
             f"{where}: the header leaves columns unnamed, and line {better.line} looks more like "
             f"one. If the column names are there, set header_row to {better.line}."
         )
-    elif not layout.separator and (separator := _separator_in_rows(layout)):
+    elif not layout.separator and layout.rival:
         yield (
-            f"{file.name} was read as one column, since its header has no separator, but most "
-            f"rows hold {shown(separator)}. If it has more columns, set header_row. "
-            "If not, set header_row to this header's line to confirm it."
+            f"{file.name} was read as one column, since line {header.line} has no separator, but "
+            f"most rows hold {shown(layout.rival)}. Set header_row to the line with the column "
+            "names, to confirm or change that."
         )
+
+
+def _has_units(layout: Layout) -> bool:
+    if len(layout.rows) < 3 or layout.width < 2 or _fuller_header(layout):
+        return False
+    first, *below = layout.rows
+    words = [n for n, text in enumerate(first.cells) if text and not is_missing(text)]
+    full = [row.cells for row in below if len(row.cells) >= len(first.cells)]
+    numeric = [n for n in words if full and all(is_figure((row[n] or "").strip()) for row in full)]
+    return bool(numeric) and not any(_shape(first)) and len(numeric) * 2 > len(words)
 
 
 def _has_figures(row: Record) -> bool:
@@ -72,20 +89,10 @@ def _fuller_header(layout: Layout) -> Record | None:
     return None
 
 
-def _separator_in_rows(layout: Layout) -> str | None:
-    """A separator that is in most rows, and not as a decimal comma or as in prose."""
-    texts = [text for row in layout.rows for text in row.filled if not is_figure(text)]
-    for separator in SEPARATORS:
-        holding = sum(separator in text.replace(f"{separator} ", "") for text in texts)
-        if holding > 1 and 2 * holding > len(layout.rows):
-            return separator
-    return None
-
-
-def total_doubts(body: Body, staged: Staged) -> Iterator[str]:
-    if len(body.layout.rows) < 2 or not (last := _last_row(body)):
+def total_doubts(body: Body, layout: Layout, staged: Staged) -> Iterator[str]:
+    if len(layout.rows) < 2 or not (last := _last_row(body)):
         return
-    if _labelled_total(last) or _sums_up(last, body, staged):
+    if _labelled_total(last) or (len(layout.rows) > 2 and _sums_up(last, body, staged)):
         yield (
             f"{body.file.name}: the last row, which begins with {shown(last.filled[0])}, looks "
             f"like a total. It was kept. To drop it, set skip_footer to {body.skip_footer + 1}."
@@ -98,8 +105,7 @@ def _last_row(body: Body) -> Record | None:
         stream.seek(max(0, stream.seek(0, os.SEEK_END) - _TAIL_BYTES))
         lines = stream.read().splitlines()[1:]
     rows = (
-        next(parse([line.decode(errors="replace")], body.layout.separator))
-        for line in reversed(lines)
+        next(parse([line.decode(errors="replace")], body.separator)) for line in reversed(lines)
     )
     for count, row in enumerate(row for row in rows if not row.blank):
         if count == body.skip_footer:
@@ -117,12 +123,12 @@ def _labelled_total(row: Record) -> bool:
 
 def _sums_up(row: Record, body: Body, staged: Staged) -> bool:
     """Whether a row without a label holds the sum of a column above it."""
-    if row.cells[0] or len(body.layout.rows) < 3 or not all(map(is_figure, row.filled)):
+    if row.cells[0] or not all(map(is_figure, row.filled)):
         return False
     # The last row is in the sum too, which makes that twice the total.
     tests = [
         f"abs(sum(TRY_CAST(replace({cell(column)}, ',', '.') AS DOUBLE)) / {2 * total} - 1) < 1e-9"
-        for column, text in enumerate(row.cells[: body.layout.width])
+        for column, text in enumerate(row.cells[: body.width])
         if re.fullmatch(r"-?[0-9]{1,18}([.,][0-9]{1,18})?", text or "")
         and (total := float((text or "").replace(",", ".")))
     ]

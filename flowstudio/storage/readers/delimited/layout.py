@@ -29,7 +29,7 @@ class Layout:
     rows: Sequence[Record]
     """The first rows below the header, without blank ones."""
     rival: str | None = None
-    """Another separator that splits the file about as well."""
+    """Another separator that might be meant: it splits the rows about as well, or better."""
 
     @property
     def width(self) -> int:
@@ -43,9 +43,9 @@ class Layout:
 
     @property
     def spaced(self) -> bool:
-        """Whether the writer puts a space after every separator."""
-        rows = (self.header, *self.rows)
-        return self.named_width > 1 and all(row.spaced for row in rows)
+        """Whether the writer puts a space after the separator."""
+        roomy = sum(row.spaced for row in self.rows)
+        return self.named_width > 1 and self.header.spaced and 2 * roomy >= len(self.rows)
 
     @property
     def trailing(self) -> bool:
@@ -64,8 +64,12 @@ class Layout:
         """The share of rows that are as wide as the header."""
         if self.trailing or not self.rows:
             return 1
-        widths = (len(row.cells) for row in self.rows)
-        return sum(self.named_width <= width <= self.width for width in widths) / len(self.rows)
+        even = range(self.named_width, self.width + 1)
+        return sum(len(row.cells) in even for row in self.rows) / len(self.rows)
+
+    @property
+    def has_figures(self) -> bool:
+        return any(is_figure(text) for row in self.rows for text in row.filled)
 
 
 def is_figure(text: str) -> bool:
@@ -91,7 +95,10 @@ def find_layout(file: SourceFile, settings: ReadSettings) -> Layout:
     else:
         text = "".join(lines)
         options = [option for each in SEPARATORS if each in text and (option := split_by(each))]
-        layout = _best(options, lines, first) or split_by(None)
+        layout = _best(options, lines, first)
+        if not layout and text.strip().strip("".join(SEPARATORS) + "\r\n"):
+            layout = split_by(None)
+            layout = layout and replace(layout, rival=_splitting_rows(options))
     if settings.header_row and (not layout or layout.header.line != settings.header_row):
         problem = "header_row points here, but the line is blank or past the end. Correct it."
         raise error_at(file, settings.header_row, problem)
@@ -136,26 +143,36 @@ def _below_titles(as_is: Layout) -> Layout:
 
 def _is_header(option: Layout) -> bool:
     """Whether a line below possible titles names columns, and is not just a wide row."""
-    names, above = option.header.filled, option.titles[-1]
-    if is_figure(names[0]) or 2 * sum(len(row.cells) > 1 for row in option.rows) < len(option.rows):
+    header, rows, above = option.header, option.rows, option.titles[-1]
+    if is_figure(header.filled[0]) or 2 * sum(len(row.cells) > 1 for row in rows) < len(rows):
         return False
-    if option.set_apart:
-        # Unless a blank line follows every row, as when line ends were converted twice.
-        return len(above.cells) != option.width or len(above.filled) == 1 or _plain(option)
-    if not option.rows or any(map(is_figure, names)):
+    if not rows:
+        return option.set_apart and len(option.titles) == len(above.filled) == 1
+    if len(above.filled) > 1 and option.evenness < 0.5:
+        return False
+    # A blank line above sets nothing apart in a file that has one after every row.
+    if option.set_apart and rows[0].line == header.last_line + 1:
+        return True
+    if any(map(is_figure, header.filled)):
         return False
     if len(above.cells) == option.width == 2 and not above.cells[0]:
         # An unnamed index column beside one named column.
         return False
     # One column of values such as: Lee, Ann
     prose = option.separator in (",", ";") and option.spaced and len(above.cells) == 1
-    return not prose or any(is_figure(text) for row in option.rows for text in row.filled)
+    return not prose or option.has_figures
 
 
-def _plain(option: Layout) -> bool:
-    """Whether the header has no figures, and the first row follows it at once."""
-    close = not option.rows or option.rows[0].line == option.header.last_line + 1
-    return close and not any(map(is_figure, option.header.filled))
+def _splitting_rows(options: Sequence[Layout]) -> str | None:
+    """A separator that the header lacks but most rows have, and not as a decimal comma."""
+    for option in options:
+        split = sum(
+            len(row.cells) > 1 and not is_figure(str(option.separator).join(row.filled))
+            for row in option.rows
+        )
+        if split > 1 and 2 * split > len(option.rows):
+            return option.separator
+    return None
 
 
 def _best(options: Sequence[Layout], lines: Sequence[str], first: int) -> Layout | None:

@@ -33,18 +33,17 @@ def stage(body: Body) -> Staged:
 
 
 def _as_it_is(body: Body) -> Staged | None:
-    layout = body.layout
-    separator = layout.separator or _NO_SEPARATOR
+    separator = body.separator or _NO_SEPARATOR
     odd_separator = separator == " " or not separator.isascii() or separator == "\\"
-    if body.skip_footer or odd_separator or layout.spaced:
+    if body.skip_footer or odd_separator or body.spaced:
         return None
     if _has_loose_quotes(body):
         return None
     path = body.file.path if _has_plain_header(body) else _with_plain_header(body)
     options = f"header = true, delim = {quote_text(separator)}"
-    unnamed = range(layout.named_width, layout.width)
+    unnamed = range(body.named_width, body.width)
     # DuckDB overlooks surplus cells that are null, so for this check an empty cell is not.
-    strict = options if layout.trailing else f"{options}, nullstr = {quote_text(chr(10))}"
+    strict = options if body.trailing else f"{options}, nullstr = {quote_text(chr(10))}"
     counts = ["count(*)", *(f"count(nullif({cell(column)}, ''))" for column in unnamed)]
     try:
         [(_, *filled)] = body.work.cursor.execute(
@@ -53,7 +52,7 @@ def _as_it_is(body: Body) -> Staged | None:
     except (duckdb.InvalidInputException, duckdb.NotImplementedException, UnicodeDecodeError):
         return None
     return Staged(
-        f"(FROM {_scan(body, path, options)} WHERE NOT {_blank(layout.width)})",
+        f"(FROM {_scan(body, path, options)} WHERE NOT {_blank(body.width)})",
         frozenset(column for column, count in zip(unnamed, filled, strict=True) if not count),
     )
 
@@ -84,18 +83,18 @@ def _has_plain_header(body: Body) -> bool:
     """
     with body.file.path.open("rb") as stream:
         marked = stream.read(4) == codecs.BOM_UTF8 + b'"'
-    header = body.layout.header
+    header = body.header
     return header.last_line == 1 and not marked and '"' not in "".join(header.filled)
 
 
 def _with_plain_header(body: Body) -> Path:
     path = scratch_file(body.work)
-    names = (body.layout.separator or "").join("x" * body.layout.width)
+    names = (body.separator or "").join("x" * body.width)
     with (
         body.file.path.open(encoding="utf-8", newline="") as text,
         path.open("w", encoding="utf-8", newline="") as output,
     ):
-        last = next(islice(text, body.layout.header.last_line - 1, None), "")
+        last = next(islice(text, body.header.last_line - 1, None), "")
         output.write(names + last[len(last.rstrip("\r\n")) :])
         while chunk := text.read(1 << 20):
             body.work.check()
@@ -104,13 +103,13 @@ def _with_plain_header(body: Body) -> Path:
 
 
 def _tidied(body: Body) -> Staged:
-    width, named = body.layout.width, body.layout.named_width
+    width, named = body.width, body.named_width
     unused = set(range(named, width))
     short = first_short = longest = 0
     path = scratch_file(body.work)
     with path.open("wb") as output:
         # DuckDB takes the first line break that it meets for the line end, even inside quotes.
-        output.write(b"," * (width - 1) + b"x\n")
+        output.write(b"x" + b"," * (width - 1) + b"\n")
         for record in body.records():
             cells = record.cells
             if len(cells) < named:
@@ -134,7 +133,7 @@ def _tidied(body: Body) -> Staged:
 
 
 def _scan(body: Body, path: Path, options: str) -> str:
-    columns = ", ".join(f"{cell(column)}: 'VARCHAR'" for column in range(body.layout.width))
+    columns = ", ".join(f"{cell(column)}: 'VARCHAR'" for column in range(body.width))
     return (
         f"read_csv({sql_path(path, body.work)}, columns = {{{columns}}}, {options}, "
         "auto_detect = false, hive_partitioning = false, compression = 'none', "

@@ -8,7 +8,7 @@ from flowstudio.storage.readers.spellings.spelling import Spelling, let
 
 _DAY = "(?:0?[1-9]|[12][0-9]|3[01])"
 _MONTH = "(?:0?[1-9]|1[0-2])"
-_YEAR = "[0-9]{4}"
+_YEAR = "(?:[1-9][0-9]{3}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])"
 _MONTH_NAME = (
     "(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
@@ -16,7 +16,8 @@ _MONTH_NAME = (
 # Digits past the microsecond must be zeros, since no type here keeps them.
 _SECONDS = "(?::[0-5][0-9](?:[.,][0-9]{1,6}0*)?)"
 _ZONE = " ?(?:Z|UTC|GMT|[-+](?:0[0-9]|1[0-5])(?::?[0-5][0-9])?)"
-_ISO_DATE = "[1-9][0-9]{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])"
+_ISO_PARTS = ("[1-9][0-9]{3}", "(?:0[1-9]|1[0-2])", "(?:0[1-9]|[12][0-9]|3[01])")
+_ISO_DATE = "-".join(_ISO_PARTS)
 _ISO_TIME = "(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?"
 _PLAIN = {
     "date": _ISO_DATE,
@@ -41,7 +42,7 @@ def dated(
         f"{_MONTH_NAME}[.]?[- ]{_DAY},?[- ]{_YEAR}",
     ]
     if declared:
-        forms.append(_ISO_DATE.replace(")-(", ")(").replace("}-(", "}("))
+        forms.append("".join(_ISO_PARTS))
     if order:
         first, second = (_DAY, _MONTH) if order == "dmy" else (_MONTH, _DAY)
         forms += [f"{first}{gap}{second}{gap}{_YEAR}" for gap in ("-", "/", "[.]")]

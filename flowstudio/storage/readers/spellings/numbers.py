@@ -25,12 +25,17 @@ def number(wanted: Type, mark: str | None, *, declared: bool) -> Spelling:
         groups.append("[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")
     digits, sign = f"(?:{'|'.join(groups)})", f"[-+{_MINUS}]?"
     forms = [sign + digits]
+    # Accountants' negatives. Detection leaves out bare digits: (1) is a footnote, 2019- a span.
+    amounts = groups[0 if declared else 1 :]
     if declared or wanted.kind != "integer":
         exponent = "(?:[eE][-+]?[0-9]{1,3})?"
         forms = [sign + digits + exponent, _SPECIAL]
         if mark:
             fraction = f"{digits}?[{mark}][0-9]+"
-            forms += [sign + fraction + exponent, rf"\({fraction}\)", f"{fraction}-"]
+            forms.append(sign + fraction + exponent)
+            amounts.append(fraction)
+    amount = f"(?:{'|'.join(amounts)})"
+    forms += [rf"\({amount}\)", f"{amount}-"]
     return Spelling(
         wanted,
         "|".join(forms),

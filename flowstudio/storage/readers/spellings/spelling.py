@@ -1,7 +1,7 @@
 """One way of writing values of one type."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from flowstudio.core.quoting import quote_text
@@ -46,10 +46,10 @@ class Spelling:
     """Whether the values alone can never prove it."""
 
     def admits(self, text: str) -> bool:
-        return self.is_plain(text) or bool(re.fullmatch(self.pattern, text.strip(_SPACES)))
+        return self.all_plain([text]) or bool(re.fullmatch(self.pattern, text.strip(_SPACES)))
 
-    def is_plain(self, text: str) -> bool:
-        return bool(re.fullmatch(self.plain, text))
+    def all_plain(self, texts: Iterable[str]) -> bool:
+        return all(re.fullmatch(self.plain, text) for text in texts)
 
     def conversion(self, cell: str, *, only_plain: bool = False) -> Conversion:
         """With `only_plain`, other texts count as misfits, and the SQL is quicker to plan."""
