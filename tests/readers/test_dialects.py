@@ -77,6 +77,10 @@ def test_text_is_kept_as_written(written, value):
     assert load("n,t\n" + "1,x\n" * MANY + f"2,{written}\n").rows[-1] == (2, value)
 
 
+def test_a_stray_line_end_costs_no_text():
+    assert load("a,b\r\n\r x,y").rows == [(" x", "y")]
+
+
 def test_a_cell_may_be_very_long():
     assert load("n,t\n1," + "x" * 2_100_000).rows == [(1, "x" * 2_100_000)]
 

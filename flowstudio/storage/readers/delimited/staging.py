@@ -18,7 +18,9 @@ from flowstudio.storage.readers.table import cell
 _NO_SEPARATOR = "\x1f"
 _LINE_BYTES = 2_000_000
 # DuckDB drops the quotes from "a" "b", and keeps those of a quoted cell after two spaces.
-_READ_DIFFERENTLY = re.compile(rb' "(?:(?<=  ")|(?<=" "))')
+_LOOSE_QUOTE = re.compile(rb' "(?:(?<=  ")|(?<=" "))')
+# Among CRLF line ends, it can lose a space that follows a lone CR.
+_LONE_CR = re.compile(rb"\r[^\n]")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def _as_it_is(body: Body) -> Staged | None:
     odd_separator = separator == " " or not separator.isascii() or separator == "\\"
     if body.skip_footer or odd_separator or body.spaced:
         return None
-    if _has_loose_quotes(body):
+    if _would_be_misread(body):
         return None
     path = body.file.path if _has_plain_header(body) else _with_plain_header(body)
     options = f"header = true, delim = {quote_text(separator)}"
@@ -67,10 +69,13 @@ def _blank(width: int) -> str:
     )
 
 
-def _has_loose_quotes(body: Body) -> bool:
+def _would_be_misread(body: Body) -> bool:
     before = b""
     for chunk in chunks(body.file, body.work):
-        if b'"' in chunk and _READ_DIFFERENTLY.search(before + chunk):
+        text = before + chunk
+        if (b'"' in text and _LOOSE_QUOTE.search(text)) or (
+            b"\r" in text and _LONE_CR.search(text)
+        ):
             return True
         before = chunk[-2:]
     return False
