@@ -1,0 +1,3 @@
+from flowstudio.site.launcher import main
+
+main()

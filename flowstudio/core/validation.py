@@ -1,0 +1,86 @@
+"""What must hold of every stored Flow, whatever its recipes' types."""
+
+from collections.abc import Sequence
+
+from flowstudio.core.errors import Refused
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import Node, Recipe
+from flowstudio.core.schema import repeated
+
+
+def check_structure(flow: Flow) -> None:
+    _check_names([*flow.items.values(), *flow.recipes.values()])
+    _check_names([*flow.zones.values()])
+    for item in flow.items.values():
+        if item.zone is not None and item.zone not in flow.zones:
+            raise Refused(
+                f"{item.name} would lie in a zone that does not exist. Move it out first.",
+                node=item.id,
+                field="zone",
+            )
+    for recipe in flow.recipes.values():
+        _check_links(flow, recipe)
+    _check_acyclic(flow)
+
+
+def _check_names(nodes: Sequence[Node]) -> None:
+    # Commands and URLs take an id or a name, so a name may not be another node's id either.
+    taken = {node.id: node for node in nodes}
+    for node in nodes:
+        other = taken.setdefault(node.name.casefold(), node)
+        if other is not node:
+            raise Refused(
+                f'The name "{node.name}" is taken by the {other.kind} {other.name}. '
+                "Names are unique, letter case aside.",
+                node=node.id,
+                field="name",
+            )
+
+
+def _check_links(flow: Flow, recipe: Recipe) -> None:
+    def refuse(field: str, problem: str) -> Refused:
+        return Refused(f"Recipe {recipe.name} {problem}", node=recipe.id, field=field)
+
+    for each in recipe.inputs:
+        if each.item not in flow.items:
+            raise refuse("inputs", f"reads {each.alias}, which would not exist.")
+    if alias := repeated(each.alias for each in recipe.inputs):
+        raise refuse("inputs", f'has two inputs called "{alias}". Give one another name.')
+    if not recipe.outputs or any(output not in flow.items for output in recipe.outputs):
+        raise refuse("outputs", "would lack its output.")
+    outputs = flow.outputs(recipe)
+    if name := repeated(item.name for item in outputs):
+        raise refuse("outputs", f"lists the output {name} twice.")
+    for item in outputs:
+        if item.source:
+            raise refuse("outputs", f"cannot build {item.name}, which is a source.")
+        if (other := flow.parents[item.id]) is not recipe:
+            raise refuse(
+                "outputs",
+                f"builds {item.name}, and so does {other.name}. An item has one parent recipe.",
+            )
+    if len({item.zone for item in outputs}) > 1:
+        names = ", ".join(item.name for item in outputs)
+        raise refuse("outputs", f"has outputs in different zones: {names}. Put them in one.")
+
+
+def _check_acyclic(flow: Flow) -> None:
+    stuck = flow.recipes.keys() - {recipe.id for recipe in flow.order}
+    if not stuck:
+        return
+    # Every stuck recipe has a stuck parent, so walking upstream must come back on itself.
+    recipe = min((flow.recipes[key] for key in stuck), key=lambda each: each.name)
+    trail: dict[str, int] = {}
+    while True:
+        built = (item for item in flow.inputs(recipe) if item.id in flow.parents)
+        item = next(each for each in built if flow.parents[each.id].id in stuck)
+        if item.name in trail:
+            break
+        trail[item.name] = len(trail)
+        recipe = flow.parents[item.id]
+    cycle = [item.name, *reversed(list(trail)[trail[item.name] :])]
+    raise Refused(
+        f"This would make a cycle: {' → '.join(cycle)}. An item cannot depend on itself.",
+        node=recipe.id,
+        field="inputs",
+    )

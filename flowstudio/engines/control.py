@@ -1,0 +1,60 @@
+"""Watching and stopping DuckDB's work from another thread."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from duckdb import DuckDBPyConnection
+
+from flowstudio.core.errors import Interrupted
+
+
+class Control:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._cursor: DuckDBPyConnection | None = None
+        self._stopped = False
+
+    @contextmanager
+    def watching(self, cursor: DuckDBPyConnection) -> Iterator[None]:
+        self.check()
+        with self._lock:
+            self._cursor = cursor
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._cursor = None
+
+    def check(self) -> None:
+        if self._stopped:
+            raise Interrupted
+
+    def stop(self) -> None:
+        """Call this until the work has ended: an interrupt between two queries is lost."""
+        with self._lock:
+            self._stopped = True
+            if self._cursor:
+                self._cursor.interrupt()
+
+    def percent(self) -> float | None:
+        """How far the present query is, if DuckDB can tell."""
+        with self._lock:
+            percent = self._cursor.query_progress() if self._cursor else -1
+        return percent if percent >= 0 else None
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[Control]:
+    control, ended = Control(), threading.Event()
+
+    def watch() -> None:
+        ended.wait(seconds)
+        while not ended.wait(0.05):
+            control.stop()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield control
+    finally:
+        ended.set()

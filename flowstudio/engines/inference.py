@@ -1,0 +1,67 @@
+"""A recipe's queries and their schemas, from its inputs' declared schemas alone."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from flowstudio.core.errors import Broken, Refused
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import Recipe
+from flowstudio.core.schema import Schema
+from flowstudio.core.values import canonical
+from flowstudio.engines.connections import Sandbox, open_cursor
+from flowstudio.engines.queries import bind, define_tables, empty_table, typed
+from flowstudio.recipes import context_of, settings_of
+from flowstudio.recipes.base import Context, Settings, Table
+
+
+@dataclass(frozen=True)
+class Compiled:
+    query: str
+    """Reads each input under its alias, and gives exactly `schema`."""
+    schema: Schema
+
+
+@dataclass(frozen=True)
+class _Key:
+    """Compares by `text`, since 1 equals true in Python but not in SQL."""
+
+    text: str
+    settings: Settings
+    context: Context
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+
+def compile_recipe(sandbox: Sandbox, flow: Flow, recipe: Recipe) -> tuple[Compiled, ...] | Broken:
+    """One for each output."""
+    try:
+        context = context_of(flow, recipe)
+    except Broken as error:
+        return error
+    settings = settings_of(recipe)
+    used = {name: context.variables[name] for name in settings.variables()}
+    context = Context(context.tables, used, context.output_count)
+    text = canonical([recipe.type, recipe.settings, used, [*map(_signature, context.tables)]])
+    return _compile(sandbox, _Key(text, settings, context))
+
+
+def _signature(table: Table) -> list[str]:
+    return [table.name, *(f"{each.name} {each.type}" for each in table.columns)]
+
+
+@lru_cache(maxsize=20_000)
+def _compile(sandbox: Sandbox, key: _Key) -> tuple[Compiled, ...] | Broken:
+    written_in = "settings.query" if key.settings.names_its_inputs else None
+    try:
+        queries = key.settings.queries(key.context)
+        with open_cursor(sandbox) as cursor:
+            tables = {each.name: empty_table(each.columns) for each in key.context.tables}
+            define_tables(cursor, tables)
+            schemas = [bind(cursor, query, written_in=written_in) for query in queries]
+    except (Broken, Refused) as error:
+        return Broken(error.message, field=error.field, line=error.line)
+    return tuple(
+        Compiled(typed(query, schema), schema)
+        for query, schema in zip(queries, schemas, strict=True)
+    )

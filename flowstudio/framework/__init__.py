@@ -1,0 +1,1 @@
+"""What the Django apps share: the conventions of the API and of commands."""

@@ -1,0 +1,102 @@
+"""How the REST API reads bodies, answers and reports errors."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from django.http import Http404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import Field
+from rest_framework import exceptions
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from flowstudio.core.errors import Conflict, NotFound, Refused, UserError
+from flowstudio.core.values import Value, refusing_invalid
+
+V = TypeVar("V", bound=Value)
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+class Error(Value):
+    code: str
+    message: str
+    node: str | None = None
+    """The id of the node that it is about."""
+    field: str | None = None
+    """A dotted path, such as `settings.query`."""
+    line: int | None = None
+
+    @classmethod
+    def of(cls, error: UserError) -> "Error":
+        return cls(
+            code=error.code,
+            message=error.message,
+            node=error.node,
+            field=error.field,
+            line=error.line,
+        )
+
+
+Number = Annotated[int, Field(ge=0, lt=2**62)]
+
+
+class Paging(Value):
+    offset: Number = 0
+    limit: Annotated[int, Field(ge=0, le=1000)] = 50
+
+    @property
+    def span(self) -> slice:
+        return slice(self.offset, self.offset + self.limit)
+
+
+def route(
+    name: str,
+    *,
+    takes: Any = None,
+    query: type[Value] | None = None,
+    gives: Any = None,
+    status: int | tuple[int, str] = 200,
+) -> Callable[[View], View]:
+    """Describe a view's method for OpenAPI. Its docstring is the description."""
+    return extend_schema(
+        operation_id=name,
+        request=takes,
+        parameters=[] if query is None else _parameters(query),
+        responses={status if gives else 204: gives, "4XX": Error},
+    )
+
+
+def _parameters(query: type[Value]) -> list[OpenApiParameter]:
+    fields = query.model_json_schema()["properties"]
+    return [
+        OpenApiParameter(name, type=schema, description=schema.get("description", ""))
+        for name, schema in fields.items()
+    ]
+
+
+def body(request: Request, shape: type[V]) -> V:
+    with refusing_invalid():
+        return shape.model_validate(request.data)
+
+
+def parameters(request: Request, shape: type[V]) -> V:
+    with refusing_invalid():
+        return shape.model_validate(request.query_params.dict())
+
+
+def answer(value: Value | None = None, status: int = 200) -> Response:
+    return Response(status=204) if value is None else Response(value.plain(), status=status)
+
+
+def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, UserError):
+        statuses = ((NotFound, 404), (Conflict, 409), (Refused, 400), (UserError, 422))
+        status = next(code for kind, code in statuses if isinstance(error, kind))
+        return answer(Error.of(error), status)
+    if isinstance(error, Http404):
+        error = exceptions.NotFound()
+    response = exception_handler(error, context)
+    if response is not None and isinstance(error, exceptions.APIException):
+        response.data = Error(code=error.default_code, message=str(error.detail)).plain()
+    return response

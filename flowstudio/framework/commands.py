@@ -1,0 +1,57 @@
+"""What all verbs of the command line share: a ready home, and exit statuses."""
+
+import json
+import os
+import sys
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from flowstudio.core.errors import Interrupted, Refused, UserError
+from flowstudio.framework.home import migrate_if_needed
+
+
+class Verb(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--force-color", "--no-color", "--pythonpath", "--settings", "--verbosity", "--version")
+    }
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            migrate_if_needed()
+            return super().execute(*args, **options)
+        except UserError as error:
+            status = 2 if isinstance(error, Refused) else 1
+            raise CommandError(error.message, returncode=status) from None
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        parser = self.create_parser(argv[0], argv[1])
+        parser.called_from_command_line = True
+        options = vars(parser.parse_args(argv[2:]))
+        try:
+            self.execute(**options)
+            sys.stdout.flush()
+        except CommandError as error:
+            self.say(f"Error: {error}")
+            sys.exit(error.returncode)
+        except (KeyboardInterrupt, Interrupted):
+            sys.exit(130)
+        except BrokenPipeError:  # As with `| head`. Python would complain again when it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except Exception as error:
+            if options["traceback"]:
+                raise
+            self.say(f"Error: {type(error).__name__}: {error}\nAdd --traceback to see where.")
+            sys.exit(1)
+
+    def say(self, message: str) -> None:
+        """To standard error, and without control characters that data may have brought."""
+        text = "".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in message)
+        self.stderr.write(text, style_func=str)
+
+    def warn(self, message: str) -> None:
+        self.say(f"Warning: {message}")
+
+    def print_json(self, data: object) -> None:
+        self.stdout.write(json.dumps(data, indent=2, ensure_ascii=False))

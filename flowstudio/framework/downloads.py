@@ -1,0 +1,25 @@
+"""Sending a file of any size."""
+
+from collections.abc import AsyncIterator
+from typing import BinaryIO
+
+from asgiref.sync import sync_to_async
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+
+def download(file: BinaryIO, name: str, size: int) -> StreamingHttpResponse:
+    # Under ASGI, Django's own FileResponse first reads the whole file into memory.
+    async def chunks() -> AsyncIterator[bytes]:
+        with file:
+            while chunk := await sync_to_async(file.read)(1 << 20):
+                yield chunk
+
+    return StreamingHttpResponse(
+        chunks(),
+        content_type="application/octet-stream",
+        headers={
+            "Content-Disposition": content_disposition_header(True, name) or "attachment",
+            "Content-Length": size,
+        },
+    )

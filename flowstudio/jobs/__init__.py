@@ -1,0 +1,1 @@
+"""Jobs: running a plan on workers, and reporting it live."""

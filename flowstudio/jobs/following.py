@@ -1,0 +1,47 @@
+"""Waiting for a job from the command line, and running it there if nobody else does."""
+
+import os
+import time
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+
+from django.conf import settings
+from django.db import connections
+
+from flowstudio.jobs import recovery
+from flowstudio.jobs.models import ACTIVE, Job, State, find_job
+from flowstudio.jobs.running import run_activity
+
+_TICK = 0.1
+
+
+def follow(job: Job) -> Iterator[Job]:
+    """The job as it is now, again and again, until it has ended."""
+    threads = min(settings.JOB_CONCURRENCY, max(2, os.cpu_count() or 2))
+    mine: dict[Future[object], int] = {}
+    alone, checked = False, 0.0
+    with ThreadPoolExecutor(threads) as pool:
+        while (job := find_job(job.project, job.pk)).state in ACTIVE:
+            yield job
+            if time.monotonic() - checked > 1:
+                checked = time.monotonic()
+                if alone := not recovery.any_runner_alive():
+                    recovery.sweep()
+            if alone:
+                ready = job.activities.filter(state=State.QUEUED).exclude(pk__in=mine.values())
+                ready = ready.exclude(behind__state=State.RUNNING).order_by("position")
+                for number in ready.values_list("id", flat=True)[: threads - len(mine)]:
+                    mine[pool.submit(_run, number)] = number
+            if not mine:
+                time.sleep(_TICK)
+            for ended in wait(mine, _TICK, FIRST_COMPLETED).done:
+                del mine[ended]
+                ended.result()
+    yield job
+
+
+def _run(number: int) -> object:
+    try:
+        return run_activity(number)
+    finally:
+        connections.close_all()

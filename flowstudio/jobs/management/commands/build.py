@@ -1,0 +1,117 @@
+import signal
+import sys
+import threading
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, get_args
+
+from flowstudio.core.errors import DataError
+from flowstudio.core.planning.plan import BuildRequest, Mode, Plan
+from flowstudio.framework.commands import Verb
+from flowstudio.jobs import transitions
+from flowstudio.jobs.following import follow
+from flowstudio.jobs.models import Job
+from flowstudio.jobs.reports import JobReport, PlanReport, report_job, report_plan
+from flowstudio.jobs.starting import plan_build, refusal, start_job
+from flowstudio.projects.models import find_project
+
+
+class Command(Verb):
+    help = "Build items and wait for the job. Ctrl-C aborts it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("project")
+        add("items", metavar="ITEM", nargs="*", help="an item, or a recipe for its outputs")
+        add("--all", action="store_true", help="build the final items of the Flow, or of --zone")
+        add("--zone")
+        add("--mode", choices=get_args(Mode), default="upstream")
+        add("--stop-at-zone", action="store_true", help="do not go upstream of the target's zone")
+        add("--update-schemas", action="store_true", help="accept recipes' inferred schemas")
+        add("--dry-run", action="store_true", help="print the plan, and run nothing")
+        add("--json", action="store_true")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        project = find_project(options["project"])
+        flags = {name: options[name] for name in BuildRequest.model_fields if name != "targets"}
+        request = BuildRequest(targets=options["items"], **flags)
+        if options["dry_run"]:
+            plan = plan_build(project, request)
+            if plan.problems:
+                raise refusal(plan.problems)
+            self._tell_notes(plan, "Would update")
+            self._print(report_plan(plan), options["json"])
+            return
+        job, plan = start_job(project, None, request)
+        self._tell_notes(plan, "Updated")
+        report = report_job(_wait(job))
+        for warning in dict.fromkeys(w for each in report.activities for w in each.warnings):
+            self.warn(warning)
+        self._print(report, options["json"])
+        if report.state != "done":
+            failed = [each for each in report.activities if each.state == "failed"]
+            causes = [f"{', '.join(each.outputs)}: {each.message}" for each in failed]
+            ending = "failed" if report.state == "failed" else "was aborted"
+            raise DataError("\n".join([f"Job {report.id} {ending}.", *causes]))
+
+    def _tell_notes(self, plan: Plan, verb: str) -> None:
+        for item, found in plan.schema_updates.items():
+            self.say(f"{verb} the schema of {plan.flow.items[item].name}: its recipe {found}.")
+        for item, explanation in plan.held_back.items():
+            self.say(f"{plan.flow.items[item].name}: {explanation}.")
+
+    def _print(self, report: JobReport | PlanReport, as_json: bool) -> None:
+        if as_json:
+            self.print_json(report.plain())
+        elif not report.activities:
+            self.stdout.write("Nothing to build.")
+        else:
+            names = [", ".join(each.outputs) for each in report.activities]
+            width = max(map(len, names))
+            for name, each in zip(names, report.activities, strict=True):
+                rows = "" if each.rows is None else f" (rows: {each.rows:,})"
+                self.stdout.write(f"{each.state:<8} {name:<{width}}  {each.explanation}{rows}")
+
+
+def _wait(job: Job) -> Job:
+    with _interruptions() as interrupted, _progress_bar(job) as show:
+        for now in follow(job):
+            show(job := now)
+            if interrupted.is_set():
+                transitions.abort(job, "the command line")
+    return job
+
+
+@contextmanager
+def _interruptions() -> Iterator[threading.Event]:
+    """A signal only sets a flag, so that it cannot land in the middle of a transaction."""
+    interrupted = threading.Event()
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if threading.current_thread() is not threading.main_thread():
+        numbers = []
+    previous = {number: signal.signal(number, lambda *_: interrupted.set()) for number in numbers}
+    try:
+        yield interrupted
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _progress_bar(job: Job) -> Iterator[Callable[[Job], None]]:
+    if not sys.stderr.isatty() or not job.total:
+        yield lambda job: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(escape(job.title), total=job.total)
+
+        def show(now: Job) -> None:
+            percents = now.activities.filter(state="running").values_list("percent", flat=True)
+            bar.update(task, completed=now.ended + sum(each or 0 for each in percents) / 100)
+
+        yield show

@@ -1,0 +1,42 @@
+"""Recovering from dead workers and lost messages, and knowing whether anyone runs jobs."""
+
+import os
+import socket
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from flowstudio.jobs import transitions
+from flowstudio.jobs.models import Activity, Runner, State
+
+RUNNER_TIMEOUT = timedelta(seconds=10)
+
+
+def sweep() -> None:
+    now = timezone.now()
+    for activity in Activity.objects.filter(
+        state=State.RUNNING, lease_until__lt=now
+    ).select_related("job"):
+        transitions.expire(activity)
+    # The message may only be waiting for a free worker. A second one does no harm.
+    long_ago = now - timedelta(seconds=settings.LEASE_SECONDS)
+    if (unanswered := Activity.objects.filter(state=State.QUEUED, sent_at__lt=long_ago)).exists():
+        unanswered.update(sent_at=None)
+
+
+def _this_runner() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}"
+
+
+def report_alive() -> None:
+    Runner.objects.update_or_create(name=_this_runner(), defaults={"seen_at": timezone.now()})
+
+
+def report_gone() -> None:
+    Runner.objects.filter(name=_this_runner()).delete()
+    Runner.objects.filter(seen_at__lt=timezone.now() - RUNNER_TIMEOUT).delete()
+
+
+def any_runner_alive() -> bool:
+    return Runner.objects.filter(seen_at__gt=timezone.now() - RUNNER_TIMEOUT).exists()

@@ -1,0 +1,28 @@
+"""A job runs the Flow as it stood when it was planned."""
+
+from functools import lru_cache
+from uuid import UUID
+
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import ProjectSettings
+from flowstudio.core.planning.plan import Plan
+from flowstudio.jobs.models import Job, JobFlow
+from flowstudio.projects.flows import NODES
+
+
+def store_flow(job: Job, plan: Plan) -> None:
+    flow = plan.flow
+    recipes = [flow.recipes[key] for key in dict.fromkeys(step.recipe for step in plan.steps)]
+    items = {item.id: item for r in recipes for item in (*flow.inputs(r), *flow.outputs(r))}
+    nodes = [node.plain() for node in (*items.values(), *recipes)]
+    JobFlow.objects.create(job=job, settings=flow.settings.plain(), nodes=nodes)
+
+
+def flow_of(job: Job) -> Flow:
+    return _load(job.project.uid, job.pk)
+
+
+@lru_cache(maxsize=16)
+def _load(project: UUID, job: int) -> Flow:
+    stored = JobFlow.objects.get(job=job, job__project__uid=project)
+    return Flow.of(ProjectSettings(**stored.settings), NODES.validate_python(stored.nodes))

@@ -1,0 +1,95 @@
+"""Stands beside a running activity: reports its progress, keeps its lease, and stops it."""
+
+import logging
+import threading
+import time
+from types import TracebackType
+from typing import Literal, Self
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from flowstudio.engines.control import Control
+from flowstudio.jobs.models import Activity
+from flowstudio.jobs.reports import LogLine
+from flowstudio.jobs.transitions import held, lease_end
+from flowstudio.projects import events
+
+logger = logging.getLogger(__name__)
+
+TICK = 0.15
+shutting_down = threading.Event()
+"""Set when this process is about to end: its activities stop, and are handed back."""
+
+
+class Watcher:
+    """An activity that ends within one tick costs it no query and no event."""
+
+    def __init__(self, activity: Activity) -> None:
+        self.control = Control()
+        self.lines = [*activity.log]
+        self._activity = activity
+        self._span = (0.0, 100.0)
+        self.percent = 0
+        self._reported = (-1, len(self.lines))
+        self._renewed = time.monotonic()
+        self._ended = threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="watcher", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
+        self._ended.set()
+        self._thread.join()
+
+    def log(self, text: str, level: Literal["info", "warning", "error"] = "info") -> None:
+        self.lines.append(LogLine(at=timezone.now(), level=level, text=storable(text)).plain())
+
+    def stage(self, start: float, end: float) -> None:
+        """The next query's progress fills this part of the activity's."""
+        self._span = (start, end)
+
+    def _watch(self) -> None:
+        try:
+            while not self._ended.wait(TICK):
+                try:
+                    if shutting_down.is_set() or not self._report():
+                        self.control.stop()
+                except DatabaseError as error:
+                    logger.warning("Cannot renew the lease of %s: %s", self._activity, error)
+                    connection.close()
+        finally:
+            connection.close()
+
+    def _report(self) -> bool:
+        """Whether the lease is still held."""
+        start, end = self._span
+        within = min(self.control.percent() or 0, 100) / 100
+        self.percent = max(self.percent, int(start + (end - start) * within))
+        lines, activity = self.lines[:], self._activity
+        news = (self.percent, len(lines)) != self._reported
+        if not news and time.monotonic() - self._renewed < settings.LEASE_SECONDS / 5:
+            return held(activity).exists()
+        if not held(activity).update(percent=self.percent, log=lines, lease_until=lease_end()):
+            return False
+        if news:
+            event = {
+                "type": "progress",
+                "job": activity.job_id,
+                "position": activity.position,
+                "percent": self.percent,
+                "log_offset": self._reported[1],
+                "log": lines[self._reported[1] :],
+            }
+            events.send(activity.job.project, event)
+        self._reported, self._renewed = (self.percent, len(lines)), time.monotonic()
+        return True
+
+
+def storable(text: str) -> str:
+    """Messages quote users' data, which may be huge or hold what PostgreSQL refuses."""
+    text = text.replace("\0", "\\0").encode(errors="replace").decode()
+    return text if len(text) <= 4000 else f"{text[:4000]}…"

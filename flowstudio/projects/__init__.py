@@ -1,0 +1,1 @@
+"""Stored Flows, their changes and their data."""

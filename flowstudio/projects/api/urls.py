@@ -1,0 +1,21 @@
+from django.urls import path
+
+from flowstudio.projects.api import datasets, flow, previews, projects
+
+urlpatterns = [
+    path("", projects.ProjectsView.as_view()),
+    path("<str:key>/", projects.ProjectView.as_view()),
+    path("<str:key>/flow/", flow.FlowView.as_view()),
+    path("<str:key>/flow-file/", flow.FlowFileView.as_view()),
+    path("<str:key>/states/", flow.StatesView.as_view()),
+    path("<str:key>/changes/", flow.ChangesView.as_view()),
+    path("<str:key>/undo/", flow.UndoView.as_view()),
+    path("<str:key>/redo/", flow.RedoView.as_view()),
+    path("<str:key>/uploads/", previews.UploadsView.as_view()),
+    path("<str:key>/source-preview/", previews.SourcePreviewView.as_view()),
+    path("<str:key>/recipe-preview/", previews.RecipePreviewView.as_view()),
+    path("<str:key>/items/<str:item>/rows/", datasets.RowsView.as_view()),
+    path("<str:key>/items/<str:item>/export/", datasets.ExportView.as_view()),
+    path("<str:key>/items/<str:item>/versions/", datasets.VersionsView.as_view()),
+    path("<str:key>/items/<str:item>/clear/", datasets.ClearView.as_view()),
+]

@@ -1,0 +1,86 @@
+# The three sources get their generated files in example.py.
+format: 1
+key: example
+name: Example shop
+description: A year of orders from a small shop. Right-click a dataset and choose Build.
+variables: {top_count: 10}
+zones:
+  ingest: {name: Ingest}
+  reporting: {name: Reporting}
+datasets:
+  orders: {zone: ingest, description: One row for each order of 2025.}
+  customers: {zone: ingest}
+  products: {zone: ingest}
+  valid_orders: {zone: ingest, description: Without cancelled and returned orders.}
+  catalogue: {zone: ingest}
+  order_details: {zone: ingest}
+  sales: {zone: reporting, description: Each order with its revenue.}
+  by_country: {zone: reporting}
+  by_month: {zone: reporting}
+  by_customer: {zone: reporting}
+  top_customers:
+    zone: reporting
+    description: The variable top_count, under Settings, says how many.
+recipes:
+  compute_valid_orders:
+    type: filter
+    inputs: [orders]
+    outputs: [valid_orders]
+    settings:
+      action: remove
+      conditions: [{column: status, operator: in, values: [cancelled, returned]}]
+  compute_catalogue:
+    type: sync
+    inputs: [products]
+    outputs: [catalogue]
+  compute_order_details:
+    type: join
+    inputs: [valid_orders, customers, catalogue]
+    outputs: [order_details]
+    settings:
+      joins:
+        - conditions: [{left: customer_id, right: customer_id}]
+        - conditions: [{left: product_id, right: product_id}]
+  compute_sales:
+    type: sql
+    inputs: [order_details]
+    outputs: [sales]
+    settings:
+      query: |
+        select
+          order_id,
+          strftime(day, '%Y-%m') as month,
+          customer,
+          country,
+          category,
+          (quantity * price)::decimal(12, 2) as revenue
+        from order_details
+  compute_by_country:
+    type: group
+    inputs: [sales]
+    outputs: [by_country]
+    settings:
+      keys: [country]
+      aggregates: &totals
+        - {function: count, name: orders}
+        - {function: sum, column: revenue, name: revenue}
+  compute_by_month:
+    type: group
+    inputs: [sales]
+    outputs: [by_month]
+    settings: {keys: [month], aggregates: *totals}
+  compute_by_customer:
+    type: group
+    inputs: [sales]
+    outputs: [by_customer]
+    settings: {keys: [customer, country], aggregates: *totals}
+  compute_top_customers:
+    type: sql
+    inputs: [by_customer]
+    outputs: [top_customers]
+    settings:
+      query: |
+        select *
+        from by_customer
+        order by revenue desc, customer
+        limit ${top_count}

@@ -1,0 +1,1 @@
+"""A Flow as a YAML file, for version control."""

@@ -1,0 +1,124 @@
+"""From a flow file to a Flow, keeping the ids of the nodes that exist."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from flowstudio.core.errors import Refused, suggestion
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import (
+    Described,
+    Input,
+    Item,
+    ItemKind,
+    Node,
+    ProjectSettings,
+    Recipe,
+    Zone,
+    default_rebuild,
+    new_id,
+)
+from flowstudio.core.sources import FilesSource, Source
+from flowstudio.core.values import refusing_invalid
+from flowstudio.projects.editing import change_flow, checked, create_project
+from flowstudio.projects.flowfile.document import DatasetEntry, FlowFile, ItemEntry, NodeEntry
+from flowstudio.projects.models import Change, Project
+
+
+def apply_file(
+    file: FlowFile, folder: Path, summary: str, status: Change.Status = Change.Status.DONE
+) -> tuple[Project, Change | None]:
+    """Relative paths in the file start at `folder`."""
+    project = Project.objects.filter(key=file.key).first()
+    if project is None:
+        empty = Flow(ProjectSettings(name=file.name or file.key), {})
+        checked(flow_from(file, folder, empty))  # A bad file must not leave a project behind.
+        project = create_project(file.key, empty.settings)
+    return project, change_flow(
+        project, None, summary, lambda current: flow_from(file, folder, current.flow), status
+    )
+
+
+def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
+    sections: dict[ItemKind, Mapping[str, ItemEntry]] = {
+        "dataset": file.datasets,
+        "folder": file.folders,
+        "model": file.models,
+    }
+    zones = [
+        Zone(kind="zone", title=entry.name, **common)
+        for entry, common, _ in _matched("zone", file.zones, current)
+    ]
+    zone_ids = _Ids("zone", zones)
+    items = []
+    for kind, section in sections.items():
+        for entry, common, old in _matched(kind, section, current):
+            place = f"{kind}s.{common['name']}"
+            if entry.zone:
+                common["zone"] = zone_ids.find(entry.zone, f"{place}.zone")
+            if isinstance(entry, DatasetEntry):
+                common["source"] = _anchored(entry.source, folder)
+                common["schema"] = entry.columns or (old.columns if isinstance(old, Item) else None)
+            with refusing_invalid(place):
+                rebuild = entry.rebuild or default_rebuild(kind)
+                items.append(Item(kind=kind, rebuild=rebuild, **common))
+    item_ids = _Ids("dataset, folder or model", items)
+    recipes = []
+    for entry, common, _ in _matched("recipe", file.recipes, current):
+        place = f"recipes.{common['name']}"
+        inputs = tuple(
+            Input(item=item_ids.find(each.item, f"{place}.inputs"), alias=each.alias or each.item)
+            for each in entry.inputs
+        )
+        outputs = tuple(item_ids.find(each, f"{place}.outputs") for each in entry.outputs)
+        links = {"inputs": inputs, "outputs": outputs, "settings": entry.settings}
+        recipes.append(Recipe(kind="recipe", type=entry.type, **links, **common))
+    settings = ProjectSettings(
+        name=file.name or current.settings.name,
+        description=file.description,
+        timezone=file.timezone,
+        variables=file.variables,
+    )
+    return Flow.of(settings, [*zones, *items, *recipes])
+
+
+def _matched(
+    kind: str, section: Mapping[str, NodeEntry], current: Flow
+) -> Iterable[tuple[Any, dict[str, Any], Node | None]]:
+    """Each entry, the fields that all nodes have, and the node that it stands for, if any."""
+    free = {node.name.casefold(): node for node in current.nodes.values() if node.kind == kind}
+    written = {name.casefold() for name in section}
+    matches: dict[str, Node] = {}
+    for name, entry in section.items():
+        former = (entry.renamed_from or "").casefold()
+        # Once applied, a rename is history, even if a new node has taken the former name.
+        applied = name.casefold() in free and former in written
+        if former in free and not applied:
+            matches[name] = free.pop(former)
+    for name, entry in section.items():
+        old = matches.get(name) or free.pop(name.casefold(), None)
+        common = {field: getattr(entry, field) for field in Described.model_fields}
+        common["position"] = entry.position or (old.position if old else None)
+        yield entry, {"id": old.id if old else new_id(), "name": name, **common}, old
+
+
+class _Ids:
+    def __init__(self, what: str, nodes: Iterable[Node]) -> None:
+        self._what = what
+        self._nodes = {node.name.casefold(): node for node in nodes}
+
+    def find(self, name: str, place: str) -> str:
+        if node := self._nodes.get(name.casefold()):
+            return node.id
+        hint = suggestion(name, (node.name for node in self._nodes.values()))
+        raise Refused(f'{place}: the file has no {self._what} named "{name}".{hint}', field=place)
+
+
+def _anchored(source: Source | None, folder: Path) -> Source | None:
+    def absolute(path: str) -> str:
+        return os.path.normpath(folder / Path(path).expanduser())
+
+    if not isinstance(source, FilesSource):
+        return source
+    return source.but(path=absolute(source.path), marker=source.marker and absolute(source.marker))

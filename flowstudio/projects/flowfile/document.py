@@ -1,0 +1,92 @@
+"""The shape of a flow file."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BeforeValidator, Field, JsonValue
+from pydantic.json_schema import models_json_schema
+
+from flowstudio.core.nodes import Described, Key, Name, Rebuild, TimeZone, Variables
+from flowstudio.core.schema import Schema, Text
+from flowstudio.core.sources import Source
+from flowstudio.core.values import Value
+from flowstudio.recipes import TYPES
+
+T = TypeVar("T")
+# In YAML, a key with nothing after it is null.
+OrEmpty = Annotated[T, BeforeValidator(lambda value: {} if value is None else value)]
+
+
+class NodeEntry(Described):
+    renamed_from: Name | None = None
+    """Its name so far. The node keeps its data and history."""
+
+
+class ZoneEntry(NodeEntry):
+    name: Text = ""
+
+
+class ItemEntry(NodeEntry):
+    zone: Name | None = None
+    rebuild: Rebuild | None = None
+    """By default `explicit` for a model, and otherwise `normal`."""
+
+
+class DatasetEntry(ItemEntry):
+    source: Source | None = None
+    columns: Schema | None = Field(default=None, alias="schema")
+
+
+class InputEntry(Value):
+    item: Name
+    alias: Name | None = Field(default=None, alias="as")
+
+
+class RecipeEntry(NodeEntry):
+    type: str
+    inputs: tuple[
+        Annotated[
+            InputEntry,
+            BeforeValidator(
+                lambda value: {"item": value} if isinstance(value, str) else value,
+                json_schema_input_type=str | InputEntry,
+            ),
+        ],
+        ...,
+    ]
+    outputs: tuple[Name, ...]
+    settings: OrEmpty[dict[str, JsonValue]] = Field(default_factory=dict)
+
+
+class FlowFile(Value):
+    """A Flow Studio project."""
+
+    format: Literal[1]
+    key: Key
+    """The project's id in commands and URLs."""
+    name: Annotated[Text, Field(min_length=1, max_length=200)] | None = None
+    description: Text = ""
+    timezone: TimeZone = "UTC"
+    variables: OrEmpty[Variables] = Field(default_factory=dict)
+    zones: OrEmpty[dict[Name, OrEmpty[ZoneEntry]]] = Field(default_factory=dict)
+    datasets: OrEmpty[dict[Name, OrEmpty[DatasetEntry]]] = Field(default_factory=dict)
+    folders: OrEmpty[dict[Name, OrEmpty[ItemEntry]]] = Field(default_factory=dict)
+    models: OrEmpty[dict[Name, OrEmpty[ItemEntry]]] = Field(default_factory=dict)
+    recipes: OrEmpty[dict[Name, RecipeEntry]] = Field(default_factory=dict)
+
+
+def json_schema() -> dict[str, Any]:
+    """With each recipe's settings described by its type."""
+    models: list[type[Value]] = [FlowFile, *TYPES.values()]
+    refs, schema = models_json_schema([(each, "validation") for each in models])
+    definitions = schema["$defs"]
+    recipe = definitions["RecipeEntry"]
+    recipe["properties"]["type"]["enum"] = list(TYPES)
+    recipe["allOf"] = [
+        {
+            "if": {"properties": {"type": {"const": name}}},
+            "then": {"properties": {"settings": refs[settings, "validation"]}},
+        }
+        for name, settings in TYPES.items()
+    ]
+    root = definitions.pop("FlowFile")
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": definitions}

@@ -1,0 +1,42 @@
+"""From a Flow to its flow file: sorted by name, and without default values."""
+
+from typing import Any
+
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import Described, Item, Node, Recipe, default_rebuild
+from flowstudio.projects.flowfile.text import to_yaml
+from flowstudio.recipes import settings_of
+
+
+def dump(key: str, flow: Flow) -> str:
+    data = {"format": 1, "key": key, **flow.settings.brief()}
+    if "variables" in data:
+        data["variables"] = dict(sorted(data["variables"].items()))
+    nodes = sorted(flow.nodes.values(), key=lambda node: node.name.casefold())
+    for kind in ("zone", "dataset", "folder", "model", "recipe"):
+        if section := {node.name: _entry(flow, node) for node in nodes if node.kind == kind}:
+            data[f"{kind}s"] = section
+    return to_yaml(data)
+
+
+def _entry(flow: Flow, node: Node) -> dict[str, Any]:
+    brief = node.brief()
+    if isinstance(node, Item):
+        entry = {
+            "zone": node.zone and flow.zones[node.zone].name,
+            "rebuild": node.rebuild if node.rebuild != default_rebuild(node.kind) else None,
+            "source": node.source and {"type": node.source.type, **brief["source"]},
+            "schema": brief.get("schema"),
+        }
+    elif isinstance(node, Recipe):
+        named = [(flow.items[each.item].name, each.alias) for each in node.inputs]
+        entry = {
+            "type": node.type,
+            "inputs": [a if a == alias else {"item": a, "as": alias} for a, alias in named],
+            "outputs": [item.name for item in flow.outputs(node)],
+            "settings": settings_of(node).brief() or None,
+        }
+    else:
+        entry = {"name": node.title or None}
+    entry |= {field: brief.get(field) for field in Described.model_fields}
+    return {field: value for field, value in entry.items() if value is not None}

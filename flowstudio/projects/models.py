@@ -1,0 +1,136 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+
+from flowstudio.accounts.models import User
+from flowstudio.core.errors import NotFound, suggestion
+from flowstudio.engines.connections import Sandbox
+from flowstudio.storage.store import Store
+
+
+class Project(models.Model):
+    key = models.CharField(max_length=50, unique=True)
+    uid = models.UUIDField(default=uuid.uuid4, unique=True)
+    settings = models.JSONField()
+    # The number of changes to its Flow.
+    revision = models.PositiveBigIntegerField(default=0)
+    # The number of its last event. Locking this row also puts all job transitions in one order.
+    sequence = models.PositiveBigIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def store(self) -> Store:
+        return Store(settings.HOME / "projects" / self.uid.hex)
+
+    @property
+    def sandbox(self) -> Sandbox:
+        """For recipes' queries."""
+        return sandbox_for(self.store)
+
+
+def sandbox_for(store: Store | None) -> Sandbox:
+    folder = store.versions if store else None
+    return Sandbox(folder, settings.HOME / "scratch", settings.MEMORY_LIMIT)
+
+
+def find_project(key: str) -> Project:
+    if key.isprintable() and (project := Project.objects.filter(key=key).first()):
+        return project
+    keys = Project.objects.values_list("key", flat=True)
+    raise NotFound(f'There is no project "{key}".{suggestion(key, keys)}')
+
+
+class StoredNode(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="nodes")
+    node = models.CharField(max_length=32)
+    data = models.JSONField()
+    edited_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    edited_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "node"], name="one_node_per_id")]
+
+    def __str__(self) -> str:
+        return self.node
+
+
+class Change(models.Model):
+    class Status(models.TextChoices):
+        DONE = "done"
+        UNDONE = "undone"
+        # Outside the undo history: an undo or redo itself, or what can no longer be redone.
+        FINAL = "final"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="changes")
+    revision = models.PositiveBigIntegerField()
+    # None is the command line.
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    summary = models.TextField()
+    operations = models.JSONField()
+    inverse = models.JSONField()
+    status = models.CharField(max_length=10, choices=Status)
+    # The revision at which it took that status.
+    status_since = models.PositiveBigIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "revision"], name="one_change_per_revision")
+        ]
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+class Version(models.Model):
+    """One immutable content of a partition.
+
+    Items are named by id and not by foreign key, so that data outlives a delete that is undone.
+    """
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="versions")
+    item = models.CharField(max_length=32)
+    partition = models.TextField(blank=True)
+    files = models.JSONField()
+    schema = models.JSONField()
+    rows = models.PositiveBigIntegerField()
+    digests = models.JSONField()
+    content = models.CharField(max_length=32)
+    # For the typed copy of a source: a digest of the files and settings that it was read from.
+    imported_from = models.CharField(max_length=32, blank=True)
+    warnings = models.JSONField(default=list)
+    job = models.PositiveBigIntegerField(null=True)
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "item", "partition"])]
+
+    def __str__(self) -> str:
+        return f"Version {self.pk}"
+
+
+class Partition(models.Model):
+    """Points to a partition's current version, and tells how that was made."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="partitions")
+    item = models.CharField(max_length=32)
+    partition = models.TextField(blank=True)
+    version = models.ForeignKey(Version, models.RESTRICT, null=True, related_name="+")
+    record = models.JSONField(null=True)
+    # The last attempt, if it failed: its job, its message, and the record that it would have had.
+    failure = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "item", "partition"], name="one_row_per_partition"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.item} {self.partition}"

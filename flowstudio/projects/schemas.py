@@ -1,0 +1,34 @@
+"""Giving new datasets their first schema."""
+
+from collections.abc import Container
+from contextlib import suppress
+
+from flowstudio.core.errors import Broken, DataError
+from flowstudio.core.flow import Flow
+from flowstudio.engines.inference import compile_recipe
+from flowstudio.projects.models import Project
+from flowstudio.projects.sources import detect
+
+
+def with_first_schemas(project: Project, flow: Flow, sources: Container[str] | None = None) -> Flow:
+    """Datasets without a schema take the detected or inferred one, where there is one.
+
+    `sources` limits whose files are read. A schema that is declared never changes here.
+    """
+    bare = [item for item in flow.items.values() if item.kind == "dataset" and not item.columns]
+    if not bare:
+        return flow
+    # Filled in place, since a copy of the Flow for each dataset would take quadratic time.
+    draft = flow.with_nodes([])
+    for item in bare:
+        if item.source and (sources is None or item.id in sources):
+            with suppress(DataError):
+                found = detect(project, item.source, flow.settings.timezone)
+                draft.items[item.id] = item.but(columns=found.schema)
+    for recipe in flow.order:
+        if any(not item.columns for item in draft.outputs(recipe)):
+            compiled = compile_recipe(project.sandbox, draft, recipe)
+            if not isinstance(compiled, Broken):
+                for item, each in zip(draft.outputs(recipe), compiled, strict=True):
+                    draft.items[item.id] = item.but(columns=item.columns or each.schema)
+    return flow.with_nodes(draft.items[item.id] for item in bare)

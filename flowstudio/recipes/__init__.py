@@ -1,0 +1,92 @@
+"""Recipe types. Each is one module: its settings, and the query that they mean."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from flowstudio.core.errors import Broken, Refused, suggestion
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import Recipe, Scalar
+from flowstudio.core.planning.facts import Logic
+from flowstudio.core.values import canonical, digest, refusing_invalid
+from flowstudio.recipes.base import Context, Settings, Table
+from flowstudio.recipes.filter import FilterSettings
+from flowstudio.recipes.group import GroupSettings
+from flowstudio.recipes.join import JoinSettings
+from flowstudio.recipes.sql import SqlSettings
+from flowstudio.recipes.sync import SyncSettings
+
+TYPES: Mapping[str, type[Settings]] = {
+    "filter": FilterSettings,
+    "group": GroupSettings,
+    "join": JoinSettings,
+    "sql": SqlSettings,
+    "sync": SyncSettings,
+}
+
+# Raise this only when stored results are wrong: it outdates everything that was ever built.
+FINGERPRINT_FORMAT = 1
+
+
+def settings_of(recipe: Recipe) -> Settings:
+    if recipe.type not in TYPES:
+        raise Refused(
+            f'Recipe {recipe.name} has the unknown type "{recipe.type}".'
+            f"{suggestion(recipe.type, TYPES)} The types are {', '.join(TYPES)}.",
+            node=recipe.id,
+            field="type",
+        )
+    with refusing_invalid(f"Recipe {recipe.name}", node=recipe.id, at="settings"):
+        return _parsed(recipe.type, canonical(recipe.settings))
+
+
+@lru_cache(maxsize=20_000)
+def _parsed(kind: str, settings: str) -> Settings:
+    return TYPES[kind].model_validate_json(settings)
+
+
+def check_recipe(recipe: Recipe, variables: Mapping[str, Scalar]) -> None:
+    """Refuse what could not run on any columns. A mere misfit is `Broken`, and is kept."""
+    settings = settings_of(recipe)
+    try:
+        for field, count, (least, most) in (
+            ("inputs", len(recipe.inputs), settings.input_count),
+            ("outputs", len(recipe.outputs), settings.output_count),
+        ):
+            if count < least or (most is not None and count > most):
+                wanted = f"exactly {least}" if least == most else f"at least {least}"
+                problem = f"A {recipe.type} recipe's {field} must number {wanted}, not {count}."
+                raise Refused(problem, field=field)
+        if undefined := sorted(settings.variables() - variables.keys()):
+            raise Refused(
+                f"It uses the variable {undefined[0]}, which the project does not define."
+                f"{suggestion(undefined[0], variables)}",
+                field="settings",
+            )
+        settings.check(tuple(each.alias for each in recipe.inputs), variables)
+    except Refused as error:
+        message = f"Recipe {recipe.name}: {error.message}"
+        raise Refused(message, node=recipe.id, field=error.field, line=error.line) from None
+
+
+def logic_of(recipe: Recipe) -> Logic:
+    settings = settings_of(recipe)
+    inputs: list[object] = [each.item for each in recipe.inputs]
+    if settings.names_its_inputs:
+        inputs = [*sorted((each.alias, each.item) for each in recipe.inputs)]
+    fingerprint = digest([FINGERPRINT_FORMAT, recipe.type, settings.brief(), inputs])
+    return Logic(fingerprint, settings.variables())
+
+
+def context_of(flow: Flow, recipe: Recipe) -> Context:
+    tables = []
+    for each in recipe.inputs:
+        item = flow.items[each.item]
+        if item.kind != "dataset":
+            raise Broken(f"It reads datasets only, and {item.name} is a {item.kind}.")
+        if item.columns is None:
+            raise Broken(f"Its input {item.name} has no schema yet.", field="inputs")
+        tables.append(Table(each.alias, item.columns))
+    for item in flow.outputs(recipe):
+        if item.kind != "dataset":
+            raise Broken(f"It writes datasets only, and {item.name} is a {item.kind}.")
+    return Context(tuple(tables), flow.settings.variables, len(recipe.outputs))

@@ -1,0 +1,158 @@
+"""Conditions on a row: a column, an operator and values, or a group of further conditions."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import Discriminator, Tag
+from sqlglot import exp
+
+from flowstudio.core.errors import Broken
+from flowstudio.core.nodes import Scalar
+from flowstudio.core.schema import Column, Text
+from flowstudio.core.values import Value
+from flowstudio.recipes import trees
+from flowstudio.recipes.base import Table
+from flowstudio.recipes.variables import REFERENCE, as_text, expand
+
+COMPARISONS: Mapping[str, type[exp.Binary]] = {
+    "=": exp.EQ,
+    "!=": exp.NEQ,
+    "<": exp.LT,
+    "<=": exp.LTE,
+    ">": exp.GT,
+    ">=": exp.GTE,
+}
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?", re.ASCII)
+_MOMENTS: Mapping[str, tuple[Callable[[str], date | time], str]] = {
+    "date": (date.fromisoformat, "2024-12-31"),
+    "time": (time.fromisoformat, "18:30"),
+    "timestamp": (datetime.fromisoformat, "2024-12-31 18:30"),
+    "timestamptz": (datetime.fromisoformat, "2024-12-31 18:30+01:00"),
+}
+
+
+class Condition(Value):
+    column: Text
+    operator: Literal[
+        "=",
+        "!=",
+        "<",
+        "<=",
+        ">",
+        ">=",
+        "in",
+        "not_in",
+        "contains",
+        "not_contains",
+        "starts_with",
+        "ends_with",
+        "empty",
+        "not_empty",
+    ] = "="
+    value: Scalar = None
+    values: tuple[Scalar, ...] = ()
+    """For `in` and `not_in`."""
+
+    def variables(self) -> frozenset[str]:
+        texts = [each for each in (self.value, *self.values) if isinstance(each, str)]
+        return frozenset(name for text in texts for name in REFERENCE.findall(text))
+
+    def tree(self, table: Table, variables: Mapping[str, Scalar], field: str) -> exp.Expr:
+        column = table.column(self.column, f"{field}.column")
+        negated = self.operator.startswith("not_") or self.operator == "!="
+        operator = "=" if self.operator == "!=" else self.operator.removeprefix("not_")
+        test = self._test(operator, column, variables, f"{field}.value")
+        return unless(test) if negated else test
+
+    def _test(
+        self, operator: str, column: Column, variables: Mapping[str, Scalar], field: str
+    ) -> exp.Expr:
+        def text_of(value: Scalar) -> str:
+            if value is None:
+                raise Broken("Enter a value.", field=field)
+            return expand(as_text(value), variables)
+
+        subject = trees.column(column.name)
+        as_string = exp.cast(subject, "text")
+        if operator == "empty":
+            return exp.EQ(this=trees.call("ifnull", as_string, _text("")), expression=_text(""))
+        if operator == "in":
+            if not self.values:
+                raise Broken("Enter at least one value.", field=field)
+            options = [_literal(column, text_of(each), field) for each in self.values]
+            return exp.In(this=subject, expressions=options)
+        if operator in COMPARISONS:
+            value = _literal(column, text_of(self.value), field)
+            return COMPARISONS[operator](this=subject, expression=value)
+        return trees.call(operator, as_string, _text(text_of(self.value)))
+
+
+def _shape(data: Any) -> str:
+    nested = "conditions" in data if isinstance(data, dict) else isinstance(data, Conditions)
+    return "group" if nested else "single"
+
+
+class Conditions(Value):
+    match: Literal["all", "any"] = "all"
+    conditions: tuple[
+        Annotated[
+            Annotated[Condition, Tag("single")] | Annotated["Conditions", Tag("group")],
+            Discriminator(_shape),
+        ],
+        ...,
+    ] = ()
+
+    def variables(self) -> frozenset[str]:
+        return frozenset().union(*(each.variables() for each in self.conditions))
+
+    def tree(self, table: Table, variables: Mapping[str, Scalar], field: str) -> exp.Expr:
+        if not self.conditions:
+            raise Broken("Add a condition.", field=f"{field}.conditions")
+        tests = [
+            each.tree(table, variables, f"{field}.conditions.{index}")
+            for index, each in enumerate(self.conditions)
+        ]
+        return exp.paren((exp.and_ if self.match == "all" else exp.or_)(*tests))
+
+
+def unless(test: exp.Expr) -> exp.Expr:
+    """The opposite of a test. A null passes no test, so it passes every opposite."""
+    return exp.not_(trees.call("ifnull", test, exp.false()))
+
+
+def _text(text: str) -> exp.Expr:
+    return exp.Literal.string(text)
+
+
+def _literal(column: Column, text: str, field: str) -> exp.Expr:
+    """Checked here, because DuckDB would round the text 2.6 to fit a column of integers."""
+    kind, word = column.parsed_type.kind, text.strip()
+
+    def misfit(expected: str) -> Broken:
+        return Broken(f'{column.name} holds {expected}, and "{text}" is not one.', field=field)
+
+    if kind == "string":
+        return _text(text)
+    if column.parsed_type.numeric:
+        if not _NUMBER.fullmatch(word):
+            raise misfit("numbers, written like 1234.5")
+        if kind == "float":
+            return exp.cast(_text(word), "double")
+        return exp.Literal.number(format(Decimal(word), "f"))
+    if kind == "boolean":
+        if word.lower() not in ("true", "false"):
+            raise misfit("the values true and false")
+        return exp.Boolean(this=word.lower() == "true")
+    if kind not in _MOMENTS:
+        raise Broken(f"A column of type {column.type} cannot be compared.", field=field)
+    parse, example = _MOMENTS[kind]
+    try:
+        moment = parse(word)
+        if kind != "timestamptz" and getattr(moment, "tzinfo", None):
+            raise ValueError
+    except ValueError:
+        raise misfit(f"{kind}s, written like {example}") from None
+    return exp.cast(_text(moment.isoformat()), kind, dialect="duckdb")

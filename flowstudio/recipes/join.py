@@ -1,0 +1,142 @@
+"""Join: the first input, matched with each further one in turn. Null keys match nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+from sqlglot import exp
+
+from flowstudio.core.errors import Broken, Refused
+from flowstudio.core.nodes import Scalar
+from flowstudio.core.schema import Column, Text
+from flowstudio.core.values import Value
+from flowstudio.recipes import trees
+from flowstudio.recipes.base import Context, Settings, Table
+from flowstudio.recipes.conditions import COMPARISONS
+
+_DATES = {"date", "timestamp", "timestamptz"}
+
+
+class JoinCondition(Value):
+    left: Text
+    right: Text
+    operator: Literal["=", "!=", "<", "<=", ">", ">="] = "="
+    left_input: Annotated[int, Field(ge=0)] = 0
+    """Which of the earlier inputs has the column `left`, counted from 0."""
+
+
+class Join(Value):
+    type: Literal["inner", "left", "right", "full", "cross", "anti"] = "left"
+    conditions: tuple[JoinCondition, ...] = ()
+
+
+class ColumnChoice(Value):
+    only: tuple[Text, ...] | None = None
+    """Exactly these. Left out, all are taken, those added later too."""
+    without: tuple[Text, ...] = ()
+    prefix: Text = ""
+
+    def chosen(self, table: Table, field: str) -> list[str]:
+        names = [column.name for column in table.columns]
+        if self.only is not None:
+            names = [table.column(name, field).name for name in self.only]
+        return [name for name in names if name not in self.without]
+
+
+@dataclass
+class _Output:
+    name: str
+    value: exp.Expr
+    origins: set[tuple[int, str]]
+
+
+class JoinSettings(Settings):
+    input_count: ClassVar[tuple[int, int | None]] = (2, None)
+
+    joins: tuple[Join, ...]
+    """One for each input after the first."""
+    columns: tuple[ColumnChoice, ...] = ()
+    """One for each input. Inputs beyond the list give all their columns."""
+
+    def check(self, aliases: tuple[str, ...], variables: Mapping[str, Scalar]) -> None:
+        if len(self.joins) != len(aliases) - 1 or len(self.columns) > len(aliases):
+            raise Refused(
+                f"With {len(aliases)} inputs, it needs {len(aliases) - 1} joins "
+                f"and at most {len(aliases)} choices of columns.",
+                field="settings.joins",
+            )
+
+    def queries(self, context: Context) -> tuple[str, ...]:
+        columns = [(each.name, each.value) for each in self._outputs(context.tables)]
+        query = trees.select_named(columns, "settings.columns")
+        query = query.from_(trees.table(context.tables[0], "t0"))
+        for index, join in enumerate(self.joins, 1):
+            on = self._on(context.tables, index) if join.type != "cross" else None
+            query = query.join(
+                trees.table(context.tables[index], f"t{index}"), on=on, join_type=join.type
+            )
+        return (trees.render(query),)
+
+    def _on(self, tables: tuple[Table, ...], index: int) -> exp.Expr:
+        field, join = f"settings.joins.{index - 1}.conditions", self.joins[index - 1]
+        if not join.conditions:
+            raise Broken(f"Choose the columns on which {tables[index].name} joins.", field=field)
+        tests = []
+        for number, each in enumerate(join.conditions):
+            at = f"{field}.{number}"
+            if each.left_input >= index or self._only_filters(each.left_input):
+                raise Broken("Choose a column of an earlier input.", field=f"{at}.left")
+            left = tables[each.left_input].column(each.left, f"{at}.left")
+            right = tables[index].column(each.right, f"{at}.right")
+            _check_comparable(left, right, f"{at}.right")
+            tests.append(
+                COMPARISONS[each.operator](
+                    this=trees.column(left.name, f"t{each.left_input}"),
+                    expression=trees.column(right.name, f"t{index}"),
+                )
+            )
+        return exp.and_(*tests)
+
+    def _only_filters(self, index: int) -> bool:
+        return index > 0 and self.joins[index - 1].type == "anti"
+
+    def _outputs(self, tables: tuple[Table, ...]) -> list[_Output]:
+        outputs: list[_Output] = []
+        for index, table in enumerate(tables):
+            if self._only_filters(index):
+                continue
+            choice = self.columns[index] if index < len(self.columns) else ColumnChoice()
+            for name in choice.chosen(table, f"settings.columns.{index}"):
+                value, label = trees.column(name, f"t{index}"), choice.prefix + name
+                earlier = next((o for o in outputs if o.name.lower() == label.lower()), None)
+                if earlier and self._equated(index, name) & earlier.origins:
+                    # A key that both sides call the same appears once, as with USING.
+                    earlier.origins.add((index, name))
+                    if self.joins[index - 1].type in ("right", "full"):
+                        earlier.value = exp.Coalesce(this=earlier.value, expressions=[value])
+                else:
+                    label = f"{table.name}_{label}" if earlier else label
+                    outputs.append(_Output(label, value, {(index, name)}))
+        return outputs
+
+    def _equated(self, index: int, name: str) -> set[tuple[int, str]]:
+        """The earlier columns that the join of this input sets equal to its column."""
+        if index == 0 or (join := self.joins[index - 1]).type == "cross":
+            return set()
+        return {
+            (each.left_input, each.left)
+            for each in join.conditions
+            if each.operator == "=" and each.right == name
+        }
+
+
+def _check_comparable(left: Column, right: Column, field: str) -> None:
+    """DuckDB would cast text to a number, and so match 007 with 7."""
+    a, b = left.parsed_type, right.parsed_type
+    if not (a == b or (a.numeric and b.numeric) or {a.kind, b.kind} <= _DATES):
+        raise Broken(
+            f"{left.name} is of type {a} and {right.name} of type {b}, so they cannot be "
+            "matched. Choose other columns, or change the type of one.",
+            field=field,
+        )

@@ -1,0 +1,93 @@
+"""Edits to a user's SQL at the positions of DuckDB's own tokens. All else stays as written."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import duckdb
+
+from flowstudio.core.errors import Refused
+from flowstudio.core.nodes import Scalar
+from flowstudio.core.quoting import quote_text
+from flowstudio.recipes.variables import REFERENCE, as_text
+
+
+class _Use(NamedTuple):
+    name: str
+    start: int
+    end: int
+    place: Literal["value", "text", "elsewhere"]
+
+
+def line_at(query: str, byte: int) -> int:
+    return query.encode()[:byte].count(b"\n") + 1
+
+
+@lru_cache(maxsize=20_000)
+def _uses(query: str) -> tuple[_Use, ...]:
+    matches = list(REFERENCE.finditer(query))
+    if not matches:
+        return ()
+    # Masked as a word of the same length, a reference is one token and moves no other.
+    masked = REFERENCE.sub(lambda match: "_" * len(match[0]), query).encode()
+    tokens = duckdb.tokenize(masked.decode())
+    starts = [start for start, _ in tokens]
+    uses = []
+    for match in matches:
+        byte = len(query[: match.start()].encode())
+        index = bisect_right(starts, byte) - 1
+        start, kind = tokens[index] if index >= 0 else (0, None)
+        token = masked[start : starts[index + 1] if index + 1 < len(starts) else None].rstrip()
+        place: Literal["value", "text", "elsewhere"] = "elsewhere"
+        if kind == duckdb.token_type.comment:
+            continue
+        if token.startswith(b"'"):
+            place = "text"
+        elif start == byte and len(token) == len(match[0]):
+            place = "value"
+        uses.append(_Use(match[1], match.start(), match.end(), place))
+    return tuple(uses)
+
+
+def variables_in(query: str) -> frozenset[str]:
+    return frozenset(use.name for use in _uses(query))
+
+
+def with_variables(query: str, variables: Mapping[str, Scalar]) -> str:
+    """Each variable becomes a literal, or text inside one: never SQL code."""
+    parts, done = [], 0
+    for use in _uses(query):
+        value = variables[use.name]
+        if use.place == "elsewhere":
+            line = query.count("\n", 0, use.start) + 1
+            raise Refused(
+                f"Line {line}: ${{{use.name}}} stands where only SQL code can. "
+                "A variable is a value: write it on its own, or inside plain single quotes.",
+                line=line,
+            )
+        text = quote_text(as_text(value))[1:-1] if use.place == "text" else _literal(value)
+        parts += [query[done : use.start], text]
+        done = use.end
+    return "".join([*parts, query[done:]])
+
+
+def _literal(value: Scalar) -> str:
+    if value is None:
+        return " NULL "
+    if isinstance(value, str):
+        return f" {quote_text(value)} "
+    text = as_text(value)
+    if isinstance(value, float) and "e" not in text:
+        text += "e0"  # Else a decimal, whose type would change with the number of digits.
+    return f" ({text}) " if text.startswith("-") else f" {text} "
+
+
+@lru_cache(maxsize=20_000)
+def without_terminator(query: str) -> str:
+    """A single statement with its semicolons blanked, so that it can stand in parentheses."""
+    data = bytearray(query.encode())
+    for start, _ in duckdb.tokenize(query):
+        if data[start : start + 1] == b";":
+            data[start] = ord(" ")
+    return data.decode()

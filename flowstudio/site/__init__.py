@@ -1,0 +1,1 @@
+"""The whole, put together: settings, URLs, ASGI, Celery and the launcher."""

@@ -1,0 +1,38 @@
+"""The Celery application. It only carries hints: the database knows what is to be run."""
+
+from celery import Celery
+from django.conf import settings
+
+from flowstudio.site.environment import channel_layers
+
+app = Celery("flowstudio", include=["flowstudio.jobs.tasks"])
+app.set_default()
+app.conf.update(
+    CELERY_DB_REUSE_MAX=1000,
+    accept_content=["json"],
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    task_default_queue="flowstudio",
+    task_ignore_result=True,
+    task_publish_retry=False,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_prefetch_multiplier=1,
+    worker_proc_alive_timeout=60,
+    worker_redirect_stdouts=False,
+)
+
+
+def use_broker(redis_url: str | None) -> None:
+    """Route tasks and live events through Redis, or through this process's memory."""
+    settings.REDIS_URL = redis_url
+    settings.CHANNEL_LAYERS = channel_layers(redis_url)
+    if redis_url is None:
+        app.conf.broker_url = "memory://"
+        app.conf.broker_transport_options = {"polling_interval": 0.01}
+    else:
+        app.conf.broker_url = redis_url.replace("unix://", "redis+socket://", 1)
+        app.conf.broker_transport_options = {"socket_connect_timeout": 2, "max_retries": 0}
+
+
+use_broker(settings.REDIS_URL)

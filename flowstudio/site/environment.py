@@ -1,0 +1,84 @@
+"""Reading the environment and the home, for the settings."""
+
+import os
+import secrets
+import sys
+from pathlib import Path
+from typing import Any
+
+
+def open_home() -> Path:
+    home = Path(os.environ.get("FLOWSTUDIO_HOME") or "~/.flowstudio").expanduser().resolve()
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        _refuse(f"Cannot use {home} as FLOWSTUDIO_HOME: {error.strerror}.")
+    return home
+
+
+def secret_key(home: Path) -> str:
+    if given := os.environ.get("FLOWSTUDIO_SECRET_KEY"):
+        return given
+    path = home / "secret_key"
+    if not path.exists():
+        # Linked into place, so that of two first starts one wins and neither reads half a key.
+        draft = home / f"secret_key.{secrets.token_hex(8)}"
+        try:
+            draft.touch(mode=0o600)
+            draft.write_text(secrets.token_urlsafe(50))
+            os.link(draft, path)
+        except FileExistsError:
+            pass
+        except OSError as error:
+            _refuse(f"Cannot write to FLOWSTUDIO_HOME, {home}: {error.strerror}.")
+        draft.unlink()
+    return path.read_text()
+
+
+def whole_number(name: str, default: int) -> int:
+    text = os.environ.get(name) or str(default)
+    if not text.isdecimal() or int(text) < 1:
+        _refuse(f'{name} must be a whole number from 1 up, not "{text}".')
+    return int(text)
+
+
+def listed(name: str) -> list[str]:
+    return [each.strip() for each in os.environ.get(name, "").split(",") if each.strip()]
+
+
+def quarter_of_memory() -> str:
+    return f"{os.sysconf('SC_PAGE_SIZE') * os.sysconf('SC_PHYS_PAGES') // 4 // 2**20}MiB"
+
+
+def database(home: Path) -> dict[str, Any]:
+    config: dict[str, Any] = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": home / "flowstudio.sqlite3",
+    }
+    if url := os.environ.get("DATABASE_URL"):
+        import dj_database_url
+
+        try:
+            config = dict(dj_database_url.parse(url))
+        except ValueError:
+            _refuse("DATABASE_URL must look like postgres://user:password@host/database.")
+    if config["ENGINE"].endswith("sqlite3"):
+        config["OPTIONS"] = {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+        }
+    return config
+
+
+def channel_layers(redis_url: str | None) -> dict[str, Any]:
+    if redis_url is None:
+        return {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+    # The list-based Redis layer drops idle sockets, and new events once 100 wait.
+    backend = "channels_redis.pubsub.RedisPubSubChannelLayer"
+    return {"default": {"BACKEND": backend, "CONFIG": {"hosts": [redis_url]}}}
+
+
+def _refuse(message: str) -> None:
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(2)

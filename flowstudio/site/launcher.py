@@ -1,0 +1,47 @@
+"""The `flowstudio` command, which is also `manage.py`."""
+
+import os
+import sys
+
+VERBS = {
+    "serve": "Start the studio and print the address to open",
+    "worker": "Add workers that run activities",
+    "apply": "Create a project from a flow file, or make its Flow match the file",
+    "dump": "Print a project's flow file",
+    "jsonschema": "Print the flow file's JSON Schema",
+    "build": "Build items, and wait for the job",
+    "export": "Write a dataset as CSV, JSON, Parquet or xlsx",
+    "schema": "Print a dataset's declared schema",
+    "createsuperuser": "Add an account",
+    "changepassword": "Set an account's password",
+}
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "flowstudio.site.settings"
+    arguments = sys.argv[1:]
+    if arguments in ([], ["help"], ["-h"], ["--help"]):
+        verbs = "\n".join(f"  {verb:<17}{summary}" for verb, summary in VERBS.items())
+        print(f"Usage: flowstudio VERB [options]\n\n{verbs}\n\nAdd --help to a verb for more.")
+        return
+    if arguments == ["--version"]:
+        from flowstudio import __version__
+
+        print(__version__)
+        return
+
+    import django
+    from django.core.management import execute_from_command_line, get_commands
+
+    from flowstudio.core.errors import suggestion
+
+    django.setup()
+    if arguments[0] not in (*get_commands(), "help"):
+        hint = suggestion(arguments[0], VERBS)
+        print(f'Error: "{arguments[0]}" is not a verb.{hint}', file=sys.stderr)
+        sys.exit(2)
+    if arguments[0] in ("createsuperuser", "changepassword"):
+        from flowstudio.framework.home import migrate_if_needed
+
+        migrate_if_needed()
+    execute_from_command_line(sys.argv)

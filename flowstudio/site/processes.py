@@ -1,0 +1,132 @@
+"""The processes and threads that `serve` and `worker` start, and stop again."""
+
+import logging
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import redis
+from django.conf import settings
+
+from flowstudio.core.errors import Refused
+from flowstudio.jobs import watcher
+from flowstudio.site.celery import app
+
+logger = logging.getLogger(__name__)
+
+DEFAULT_WORKERS = max(2, min(4, os.cpu_count() or 2))
+
+
+@contextmanager
+def _child(command: Sequence[str], **environment: str) -> Iterator[None]:
+    """Runs a command for as long as the context lasts, starting it again should it die."""
+    ended = threading.Event()
+
+    def start() -> subprocess.Popen[bytes]:
+        # The child leads its own group: Ctrl-C reaches us alone, and we choose the order to stop.
+        return subprocess.Popen(
+            [sys.executable, str(Path(__file__).with_name("tether.py")), *command],
+            env=os.environ | environment,
+            stdin=subprocess.PIPE,
+            start_new_session=True,
+        )
+
+    def supervise() -> None:
+        while not ended.is_set():
+            with start() as process:
+                while process.poll() is None and not ended.wait(0.1):
+                    pass
+            if not ended.is_set():
+                logger.error("%s stopped. Starting it again.", " ".join(command))
+                ended.wait(2)
+
+    supervisor = threading.Thread(target=supervise, daemon=True)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        supervisor.join()
+
+
+def redis_program() -> str | None:
+    return shutil.which("redis-server") or shutil.which("valkey-server")
+
+
+def wait_for_redis(url: str, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            with redis.Redis.from_url(url, socket_connect_timeout=2, socket_timeout=2) as client:
+                client.ping()
+            return
+        except (redis.RedisError, ValueError) as error:
+            if isinstance(error, ValueError) or time.monotonic() > deadline:
+                raise Refused(f"Redis does not answer: {error}") from None
+            time.sleep(0.05)
+
+
+@contextmanager
+def private_redis(program: str) -> Iterator[str]:
+    """On a unix socket in a folder that only this user can enter. Gives its URL."""
+    # A socket's path must stay under 108 bytes, which TMPDIR or the home may not allow.
+    parent = None if len(tempfile.gettempdir()) < 60 else "/tmp"
+    with tempfile.TemporaryDirectory(prefix="flowstudio-", dir=parent) as folder:
+        socket = Path(folder, "redis.sock")
+        command = [program, "--port", "0", "--unixsocket", str(socket), "--save", ""]
+        with _child([*command, "--dir", folder, "--logfile", str(settings.HOME / "redis.log")]):
+            wait_for_redis(f"unix://{socket}", seconds=15)
+            yield f"unix://{socket}"
+
+
+@contextmanager
+def workers(count: int) -> Iterator[None]:
+    """Celery workers: processes with Redis, and without it threads of this process."""
+    if count == 0:
+        yield
+    elif settings.REDIS_URL:
+        command = [
+            *(sys.executable, "-m", "celery", "--quiet", "--app", "flowstudio.site.celery"),
+            *("worker", f"--concurrency={count}", f"--hostname=flowstudio-{os.getpid()}@%h"),
+            *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+        ]
+        with _child(command, REDIS_URL=settings.REDIS_URL, C_FORCE_ROOT="1"):
+            yield
+    else:
+        with _worker_threads(count):
+            yield
+
+
+@contextmanager
+def _worker_threads(count: int) -> Iterator[None]:
+    worker = app.WorkController(
+        pool_cls="threads",
+        concurrency=count,
+        hostname=f"flowstudio-{os.getpid()}@threads",
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    threading.Thread(target=worker.start, name="celery", daemon=True).start()
+    try:
+        yield
+    finally:
+        watcher.shutting_down.set()
+
+
+@contextmanager
+def stopping_on_sigterm() -> Iterator[None]:
+    """So that `kill` and a closed terminal clean up as Ctrl-C does."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            signal.signal(number, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield

@@ -1,0 +1,32 @@
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import LogoutView
+from django.http import HttpRequest, JsonResponse
+from django.urls import include, path, re_path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.generic import TemplateView
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
+
+from flowstudio.accounts.views import SignInView
+from flowstudio.framework.api import Error
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> JsonResponse:
+    message = "The API has no such route. Routes end with a slash, and /api/docs/ lists them."
+    return JsonResponse(Error(code="not_found", message=message).plain(), status=404)
+
+
+studio = login_required(never_cache(TemplateView.as_view(template_name="studio.html")))
+
+urlpatterns = [
+    path("sign-in/", SignInView.as_view()),
+    path("sign-out/", LogoutView.as_view()),
+    path("api/v1/", include("flowstudio.accounts.api")),
+    path("api/v1/projects/", include("flowstudio.projects.api.urls")),
+    path("api/v1/projects/<str:key>/", include("flowstudio.jobs.api")),
+    path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("api/docs/", login_required(SpectacularSwaggerView.as_view())),
+    re_path(r"^api/", no_such_route),
+    re_path(r"^(?:$|projects/|tokens/?$)", studio),
+]

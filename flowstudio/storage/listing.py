@@ -1,0 +1,93 @@
+"""Finding a source's files, and telling without reading them whether they changed."""
+
+import glob
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from flowstudio.core.errors import DataError
+from flowstudio.core.sources import FilesSource, Source
+from flowstudio.core.values import digest
+from flowstudio.storage.readers.base import SourceFile
+from flowstudio.storage.store import Store
+
+# What editors, spreadsheets and other writers leave beside the data: .DS_Store, _SUCCESS, ~$a.xlsx
+_NOT_DATA = (".", "_", "~$")
+
+
+@dataclass(frozen=True)
+class SourceListing:
+    files: tuple[SourceFile, ...]
+    stamp: str
+    """Changes when the source counts as changed."""
+    identity: str
+    """Changes whenever the files may have, whatever a marker says or a copy preserved."""
+
+
+def list_source(source: Source, store: Store, private: Path) -> SourceListing:
+    """`private` is the folder of the studio's own state, which no source may read."""
+    try:
+        if isinstance(source, FilesSource):
+            files = _server_files(source, private)
+        else:
+            files = [SourceFile(store.upload_path(each.id), each.name) for each in source.files]
+            files.sort(key=lambda file: file.name)
+            if not files:
+                raise DataError("It has no files. Drop one on it.")
+            if lost := next((file for file in files if not file.path.is_file()), None):
+                raise DataError(f"The upload {lost.name} is not in this project. Upload it again.")
+        stats = [(str(file.path), file.path.stat()) for file in files]
+    except OSError as error:
+        raise DataError(f"Cannot read {error.filename}: {error.strerror}.") from None
+    if isinstance(source, FilesSource):
+        seen = [(path, each.st_size, each.st_mtime_ns) for path, each in stats]
+        stamp = marker_stamp(source) or digest(seen)
+        exact = [seen, [(each.st_ctime_ns, each.st_ino) for _, each in stats]]
+        return SourceListing(tuple(files), stamp, digest(exact))
+    stamp = digest([file.path.name for file in files])
+    return SourceListing(tuple(files), stamp, stamp)
+
+
+def marker_stamp(source: Source) -> str | None:
+    if not isinstance(source, FilesSource) or source.marker is None:
+        return None
+    try:
+        stat = Path(source.marker).stat()
+    except OSError:
+        return "no marker"
+    return digest([stat.st_size, stat.st_mtime_ns])
+
+
+def _server_files(source: FilesSource, private: Path) -> list[SourceFile]:
+    path = Path(source.path)
+    root = next(each for each in (path, *path.parents) if each.exists())
+    if root == path:
+        found = list(_below(path)) if path.is_dir() else [path]
+    else:
+        # Unlike Path.glob, this leaves out hidden folders, and takes `a**b` as a shell would.
+        pattern = str(path.relative_to(root))
+        matches = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207
+        found = [root / match for match in matches if not Path(match).name.startswith(_NOT_DATA)]
+    marker = Path(source.marker) if source.marker else None
+    found = sorted({each for each in found if each.is_file() and (each != marker or each == path)})
+    if not found:
+        raise DataError(f"There is no file at {source.path}. Put one there, or change the path.")
+    if any(each.resolve().is_relative_to(private) for each in found):
+        raise DataError(f"{source.path} reaches into Flow Studio's own home. Choose another path.")
+    base = root if root.is_dir() else root.parent
+    return [SourceFile(each, str(each.relative_to(base))) for each in found]
+
+
+def _below(folder: Path) -> Iterator[Path]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    visited = set()
+    for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
+        if (real := Path(parent).resolve()) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith(_NOT_DATA))
+        yield from (Path(parent, name) for name in names if not name.startswith(_NOT_DATA))

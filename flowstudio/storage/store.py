@@ -1,0 +1,91 @@
+"""A project's files. Each is written once, under a name of its own, and never changed."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from uuid import uuid4
+
+from flowstudio.core.quoting import quote_name, quote_text
+from flowstudio.core.schema import Column, Schema
+
+
+@dataclass(frozen=True)
+class Store:
+    root: Path
+
+    @property
+    def versions(self) -> Path:
+        return self.root / "versions"
+
+    def new_version_file(self, item: str) -> str:
+        """A fresh name, relative to `versions`. No user's text is ever part of a path."""
+        (self.versions / item).mkdir(parents=True, exist_ok=True)
+        return f"{item}/{uuid4().hex}.parquet"
+
+    def flush(self, file: str) -> None:
+        """Before a version is published, so that a power cut cannot leave it hollow."""
+        for path in (self.versions / file, (self.versions / file).parent):
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+    def discard(self, files: Iterable[str]) -> None:
+        for file in files:
+            (self.versions / file).unlink(missing_ok=True)
+
+    def upload_path(self, upload: str) -> Path:
+        return self.root / "uploads" / upload
+
+    def save_upload(self, chunks: Iterable[bytes]) -> str:
+        upload = uuid4().hex
+        path = self.upload_path(upload)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
+        return upload
+
+    def remove(self) -> None:
+        shutil.rmtree(self.root, ignore_errors=True)
+
+    def scan(self, files: Sequence[str]) -> str:
+        """A query for these files as they are stored."""
+        # DuckDB takes every path for a glob, and the home's may hold such characters.
+        paths = (re.sub(r"[*?\[]", r"[\g<0>]", str(self.versions / file)) for file in files)
+        listed = ", ".join(map(quote_text, paths))
+        return f"SELECT * FROM read_parquet([{listed}], hive_partitioning = false)"
+
+
+def conform(name: str, query: str, stored: Schema, declared: Schema) -> tuple[str, list[str]]:
+    """A stored version read by column name under the declared schema, and warnings about it."""
+    found = {column.name: column for column in stored}
+    values = (
+        f"{_converted(name, found.get(column.name), column)} AS {quote_name(column.name)}"
+        for column in declared
+    )
+    lacking = ", ".join(column.name for column in declared if column.name not in found)
+    warning = f"The stored data of {name} lacks {lacking}, which reads as null until it is rebuilt."
+    return f"SELECT {', '.join(values)} FROM ({query})", [warning] if lacking else []
+
+
+def _converted(name: str, stored: Column | None, declared: Column) -> str:
+    wanted = declared.parsed_type.sql()
+    if stored is None:
+        return f"NULL::{wanted}"
+    value = quote_name(stored.name)
+    if stored.type == declared.type or declared.type == "string":
+        return f"CAST({value} AS {wanted})"
+    # A cast may round, so each value must survive the way there and back.
+    there = f"TRY_CAST({value} AS {wanted})"
+    misfit = quote_text(
+        f"The stored column {stored.name} of {name} is of type {stored.type} and does not fit "
+        f"the declared type {declared.type}. Rebuild {name}."
+    )
+    back = f"TRY_CAST({there} AS {stored.parsed_type.sql()})"
+    return f"CASE WHEN {back} IS NOT DISTINCT FROM {value} THEN {there} ELSE error({misfit}) END"

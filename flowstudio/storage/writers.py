@@ -1,0 +1,132 @@
+"""Writing a query's rows as a file for people and other programs."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from duckdb import DuckDBPyConnection
+
+from flowstudio.core.errors import DataError
+from flowstudio.core.quoting import quote_name, quote_text
+from flowstudio.core.schema import Column, Schema
+
+Format = Literal["csv", "json", "parquet", "xlsx"]
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_BATCH = 10_000
+_XLSX_ROWS, _XLSX_COLUMNS, _XLSX_TEXT = 1_048_575, 16_384, 32_767
+
+
+def _csv(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Path) -> None:
+    """An apostrophe goes before text that a spreadsheet would run, as spreadsheets do it."""
+
+    def inert(column: Column) -> str:
+        value = quote_name(column.name)
+        if column.type == "string":
+            starts = ", ".join(map(quote_text, _FORMULA_STARTS))
+            number = rf"regexp_full_match({value}, '[+-][\d.,]*')"
+            value = f"if(left({value}, 1) IN ({starts}) AND NOT {number}, '''' || {value}, {value})"
+        header = f"'{column.name}" if column.name.startswith(_FORMULA_STARTS) else column.name
+        return f"{value} AS {quote_name(header)}"
+
+    rows = f"SELECT {', '.join(map(inert, schema))} FROM ({query})"
+    cursor.execute(f"COPY ({rows}) TO {quote_text(str(target))} (FORMAT csv, HEADER)")
+
+
+def _json(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Path) -> None:
+    def member(column: Column) -> str:
+        value = quote_name(column.name)
+        match column.parsed_type.kind:
+            case "decimal":  # to_json would pass it through a float.
+                text = rf"regexp_replace({value}::VARCHAR, '^(-?)\.', '\10.')"
+            case "float":  # JSON has no NaN or infinity.
+                text = f"if(isfinite({value}), to_json({value}), to_json({value}::VARCHAR))"
+            case "timestamp":
+                text = f"to_json(replace({value}::VARCHAR, ' ', 'T'))"
+            case "timestamptz":
+                iso = rf"regexp_replace(replace({value}::VARCHAR, ' ', 'T'), '[+-]\d\d$', '\0:00')"
+                text = f"to_json({iso})"
+            case _:
+                text = f"to_json({value})"
+        name = f"to_json({quote_text(column.name)})::VARCHAR"
+        return f"{name} || ': ' || coalesce(({text})::VARCHAR, 'null')"
+
+    cursor.execute(f"SELECT concat_ws(', ', {', '.join(map(member, schema))}) FROM ({query})")
+    with target.open("w", encoding="utf-8") as file:
+        file.write("[")
+        separator = ""
+        while rows := cursor.fetchmany(_BATCH):
+            file.write(separator + ",\n".join(f"{{{members}}}" for (members,) in rows))
+            separator = ",\n"
+        file.write("]\n")
+
+
+def _parquet(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Path) -> None:
+    cursor.execute(f"COPY ({query}) TO {quote_text(str(target))} (FORMAT parquet)")
+
+
+def _xlsx(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Path) -> None:
+    from xlsxwriter import Workbook
+
+    [(count,)] = cursor.execute(f"SELECT count(*) FROM ({query})").fetchall()
+    if count > _XLSX_ROWS or len(schema) > _XLSX_COLUMNS:
+        raise DataError(
+            f"A sheet holds {_XLSX_ROWS:,} rows of {_XLSX_COLUMNS:,} columns, and this has "
+            f"{count:,} of {len(schema):,}. Export it as CSV or Parquet."
+        )
+    cursor.execute(f"SELECT {', '.join(map(_xlsx_cell, schema))} FROM ({query})")
+    options = {"constant_memory": True, "tmpdir": str(target.parent)}
+    with Workbook(str(target), options) as book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        patterns = {"date": "yyyy-mm-dd", "time": "hh:mm:ss", "timestamp": "yyyy-mm-dd hh:mm:ss"}
+        styles = {kind: book.add_format({"num_format": each}) for kind, each in patterns.items()}
+        for index, column in enumerate(schema):
+            sheet.set_column(index, index, 20 if column.type == "timestamp" else 14)
+            sheet.write_string(0, index, column.name, bold)
+        line = 0
+        while rows := cursor.fetchmany(_BATCH):
+            for row in rows:
+                line += 1
+                for index, column in enumerate(schema):
+                    native, text = row[2 * index], row[2 * index + 1]
+                    _write_cell(sheet, line, index, column, native, text, styles.get(column.type))
+
+
+def _xlsx_cell(column: Column) -> str:
+    """Two values: the cell where a sheet can hold it exactly, and its text for where not."""
+    value = quote_name(column.name)
+    match column.parsed_type.kind:
+        case "integer" | "decimal":
+            digits = f"trim(regexp_replace({value}::VARCHAR, '[-.]', '', 'g'), '0')"
+            native = f"if(length({digits}) <= 15, {value}::DOUBLE, NULL)"
+        case "float":
+            native = f"if(isfinite({value}), {value}, NULL)"
+        case "date" | "timestamp":
+            native = f"if({value} >= '1900-03-01' AND {value} < '9999-12-31', {value}, NULL)"
+        case "boolean" | "time":
+            native = value
+        case _:
+            native = "NULL"
+    return f"{native}, {value}::VARCHAR"
+
+
+def _write_cell(
+    sheet: Any, line: int, index: int, column: Column, native: object, text: str | None, style: Any
+) -> None:
+    if native is not None:
+        sheet.write(line, index, native, style)
+    elif text is not None:
+        if len(text) > _XLSX_TEXT:
+            raise DataError(
+                f"Row {line} of {column.name} has {len(text):,} characters, and a cell holds "
+                f"{_XLSX_TEXT:,}. Export it as CSV or Parquet."
+            )
+        sheet.write_string(line, index, text)
+
+
+WRITERS: Mapping[Format, Callable[[DuckDBPyConnection, str, Schema, Path], None]] = {
+    "csv": _csv,
+    "json": _json,
+    "parquet": _parquet,
+    "xlsx": _xlsx,
+}
