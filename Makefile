@@ -1,0 +1,58 @@
+PYTHON ?= python3
+BIN := .venv/bin
+NODE_BIN := frontend/node_modules/.bin
+# Checks load Django's settings, which would otherwise create and open the user's own home.
+SCRATCH := FLOWSTUDIO_HOME=.scratch/home DATABASE_URL= REDIS_URL=
+
+VENV := .venv/.installed
+MODULES := frontend/node_modules/.package-lock.json
+BUNDLE := static/dist/studio.js
+
+.PHONY: run test lint format pins api-types
+
+run: $(VENV) $(BUNDLE)
+	$(BIN)/flowstudio serve $(ARGS)
+
+test: lint $(BUNDLE)
+	tests/install-programs.sh
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV) api-types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(SCRATCH) $(BIN)/mypy
+	$(BIN)/lint-imports
+	$(SCRATCH) $(BIN)/flowstudio makemigrations --check --dry-run
+	$(NODE_BIN)/biome ci --error-on-warnings
+	$(NODE_BIN)/tsc --project frontend
+
+format: $(VENV) $(MODULES)
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(NODE_BIN)/biome check --write
+
+api-types: $(VENV) $(MODULES)
+	$(SCRATCH) $(BIN)/flowstudio spectacular --validate --fail-on-warn --file .scratch/openapi.yaml
+	$(NODE_BIN)/openapi-typescript .scratch/openapi.yaml --default-non-nullable=false \
+		--output frontend/src/api/schema.d.ts
+
+# The newest versions that pyproject.toml allows, for every platform and supported Python.
+pins: COMPILE := $(BIN)/uv pip compile pyproject.toml --upgrade --universal --quiet --no-annotate \
+	--python-version 3.11 --custom-compile-command "make pins"
+pins: $(VENV)
+	$(COMPILE) --output-file requirements.txt
+	$(COMPILE) --output-file requirements-dev.txt --extra dev --constraint requirements.txt
+
+$(VENV): requirements-dev.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Flow Studio needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	@touch $@
+
+$(MODULES): frontend/package-lock.json
+	@command -v npm >/dev/null || { echo "Flow Studio needs Node.js 20.19 or newer." >&2; exit 1; }
+	cd frontend && npm ci --include=dev --no-audit --no-fund
+
+$(BUNDLE): $(MODULES) frontend/vite.config.ts $(shell find frontend/src -type f ! -name '*.d.ts')
+	cd frontend && npm run --silent build

@@ -1,0 +1,50 @@
+/** The dialog that is open in a project. Any page can open any of them. */
+import { useEffect } from "react";
+import { create } from "zustand";
+import type { BuildRequest, FlowNode, Item } from "../api/types";
+import { BuildDialog } from "../build/BuildDialog";
+import { FilesDialog } from "../sources/FilesDialog";
+import { ServerFilesDialog } from "../sources/ServerFilesDialog";
+import type { Place } from "./edits";
+import { DescribeDialog, RenameDialog, ZoneDialog } from "./labelling";
+import { ClearDialog, DeleteDialog } from "./removing";
+
+type Dialog =
+  | { kind: "build"; request: BuildRequest; thenShowFlow?: boolean }
+  | { kind: "rename" | "describe"; node: FlowNode }
+  | { kind: "zone"; ids: string[]; place?: Place }
+  | { kind: "delete"; ids: string[] }
+  | { kind: "clear"; item: Item }
+  | { kind: "files"; item: Item; files: File[] }
+  | { kind: "server-files"; place?: Place };
+
+const useDialog = create<{ dialog: Dialog | null }>(() => ({ dialog: null }));
+
+export const openDialog = (dialog: Dialog) => useDialog.setState({ dialog });
+
+const onClose = () => useDialog.setState({ dialog: null });
+
+export function Dialogs() {
+  const dialog = useDialog((state) => state.dialog);
+  useEffect(() => onClose, []);
+  switch (dialog?.kind) {
+    case "build":
+      return <BuildDialog {...dialog} onClose={onClose} />;
+    case "rename":
+      return <RenameDialog {...dialog} onClose={onClose} />;
+    case "describe":
+      return <DescribeDialog {...dialog} onClose={onClose} />;
+    case "zone":
+      return <ZoneDialog {...dialog} onClose={onClose} />;
+    case "delete":
+      return <DeleteDialog {...dialog} onClose={onClose} />;
+    case "clear":
+      return <ClearDialog {...dialog} onClose={onClose} />;
+    case "files":
+      return <FilesDialog {...dialog} onClose={onClose} />;
+    case "server-files":
+      return <ServerFilesDialog {...dialog} onClose={onClose} />;
+    default:
+      return null;
+  }
+}

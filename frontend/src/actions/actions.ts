@@ -1,0 +1,337 @@
+/** What can be done to each thing on the canvas. Menus, the side panel and keys share these. */
+import {
+  Copy,
+  Download,
+  Eraser,
+  FilePlus2,
+  Frame,
+  HardDrive,
+  LayoutGrid,
+  Lock,
+  type LucideIcon,
+  Pencil,
+  Play,
+  Plus,
+  SquarePen,
+  Table2,
+  TextCursorInput,
+  Trash2,
+  Upload,
+} from "lucide-react";
+import { type NavigateFunction, useNavigate } from "react-router";
+import type { FlowNode, Item, Recipe, Status, Zone } from "../api/types";
+import { FORMATS, startDownload } from "../explore/download";
+import { REBUILD } from "../flow/appearance";
+import { quickEdit, update } from "../flow/editing";
+import type { Graph } from "../flow/graph";
+import { useGraph, useStatuses } from "../flow/queries";
+import { RECIPE_KINDS } from "../recipes/kinds";
+import { paths } from "../shell/paths";
+import { pickFiles, uploadAsDatasets } from "../sources/uploading";
+import { openDialog } from "./Dialogs";
+import { duplicate, moveToZone, type Place, tidy } from "./edits";
+
+export interface Action {
+  label: string;
+  icon?: LucideIcon;
+  run?: () => void;
+  children?: Action[];
+  /** Why it does not apply. */
+  disabled?: string | false;
+  /** A second line. */
+  hint?: string;
+  /** Its present setting, beside a submenu. */
+  value?: string;
+  key?: string;
+  checked?: boolean;
+  /** Also a button in the side panel. */
+  main?: "primary" | "secondary";
+}
+
+export function useActions(): Actions {
+  return new Actions(useGraph(), useStatuses() ?? {}, useNavigate());
+}
+
+class Actions {
+  constructor(
+    private readonly graph: Graph,
+    private readonly statuses: Record<string, Status>,
+    private readonly navigate: NavigateFunction,
+  ) {}
+
+  forNodes(ids: string[]): Action[][] {
+    const node = ids.length === 1 ? this.graph.node(ids[0] as string) : undefined;
+    if (!node) return this.forSelection(ids);
+    if (node.kind === "zone") return [[this.buildAll(node)], this.housekeeping(node)];
+    return node.kind === "recipe" ? this.forRecipe(node) : this.forItem(node);
+  }
+
+  forCanvas(place: Place): Action[][] {
+    const zone = this.graph.zones.get(place.zone ?? "");
+    const adding = [{ label: "New dataset", icon: Plus, children: this.newDataset(place) }];
+    if (!zone) return [adding, this.wholeFlow(place)];
+    return [adding, [this.buildAll(zone), this.tidy()], this.housekeeping(zone, " zone")];
+  }
+
+  /** Runs the action that has this key, if there is one that applies. */
+  press(key: string, ids: string[]): boolean {
+    const found = ids.length
+      ? this.forNodes(ids)
+          .flat()
+          .find((each) => each.key === key)
+      : undefined;
+    if (found && !found.disabled) found.run?.();
+    return found !== undefined;
+  }
+
+  wholeFlow(place?: Place): Action[] {
+    const run = () => openDialog({ kind: "zone", ids: [], place });
+    return [this.buildAll(), { label: "Create zone…", icon: Frame, run }, this.tidy()];
+  }
+
+  newDataset(place?: Place): Action[] {
+    return [
+      {
+        label: "Upload files…",
+        icon: Upload,
+        hint: "CSV or Parquet, from this computer",
+        run: () => this.chooseFiles(place),
+      },
+      {
+        label: "Files on the server…",
+        icon: HardDrive,
+        hint: "A file, folder or glob that may change",
+        run: () => openDialog({ kind: "server-files", place }),
+      },
+    ];
+  }
+
+  newRecipe(ids: string[]): Action[] {
+    const { key, items, datasets } = this.graph;
+    const inputs = ids.filter((id) => items.get(id)?.kind === "dataset");
+    return Object.entries(RECIPE_KINDS).map(
+      ([
+        type,
+        {
+          label,
+          icon,
+          hint,
+          inputs: [least, most],
+        },
+      ]) => ({
+        label,
+        icon,
+        hint,
+        disabled:
+          (least > 0 && !datasets.length && "Add a dataset first") ||
+          (inputs.length > most && "It takes one input"),
+        run: () => this.navigate(paths.newRecipe(key, type, inputs)),
+      }),
+    );
+  }
+
+  async chooseFiles(place?: Place) {
+    const { key } = this.graph;
+    const added = (await uploadAsDatasets(key, await pickFiles(), place)).at(-1);
+    // Unless the user has gone on to another page meanwhile.
+    if (added && location.pathname === paths.flow(key)) {
+      this.navigate(paths.flow(key, added), { replace: true });
+    }
+  }
+
+  exports(item: Item): Action {
+    return {
+      label: "Export",
+      icon: Download,
+      disabled: this.whyNoData(item),
+      children: FORMATS.map(([format, label]) => ({
+        label,
+        run: () => startDownload(this.graph.key, item, format),
+      })),
+    };
+  }
+
+  private whyNoData(item: Item): string | false {
+    if (item.kind !== "dataset") return "Only for datasets";
+    const status = this.statuses[item.id];
+    if (item.source) return status?.state === "broken" && "Its files cannot be read";
+    return !status?.version && "It is not built";
+  }
+
+  private forItem(item: Item): Action[][] {
+    const { graph } = this;
+    const notDataset = item.kind !== "dataset" && "Only for datasets";
+    const alone = !graph.parents.has(item.id) && !graph.readersOf(item.id).length;
+    const replace: Action = {
+      label: "Add or replace files…",
+      icon: FilePlus2,
+      run: async () => {
+        const files = await pickFiles();
+        if (files.length) openDialog({ kind: "files", item, files });
+      },
+    };
+    const clear: Action = {
+      label: "Clear data…",
+      icon: Eraser,
+      disabled:
+        item.rebuild === "protected"
+          ? "It is write-protected"
+          : !this.statuses[item.id]?.version && "It is not built",
+      run: () => openDialog({ kind: "clear", item }),
+    };
+    return [
+      [
+        {
+          label: "Explore",
+          icon: Table2,
+          key: "Enter",
+          main: "secondary",
+          disabled: notDataset,
+          run: () => this.navigate(paths.dataset(graph.key, item.id)),
+        },
+        { ...this.build([item.id]), disabled: alone && "No recipe builds or reads it" },
+      ],
+      [
+        {
+          label: "Add recipe",
+          icon: Plus,
+          disabled: notDataset,
+          children: this.newRecipe([item.id]),
+        },
+        this.rebuild(item),
+        this.zones([item.id], item.zone),
+        this.exports(item),
+      ],
+      this.housekeeping(
+        item,
+        "",
+        item.source?.type === "upload" ? [replace] : item.source ? [] : [clear],
+      ),
+    ];
+  }
+
+  private forRecipe(recipe: Recipe): Action[][] {
+    const { graph } = this;
+    const copy = {
+      label: "Duplicate",
+      icon: Copy,
+      run: () => quickEdit(graph, duplicate(graph, recipe)),
+    };
+    return [
+      [
+        {
+          label: "Open",
+          icon: SquarePen,
+          key: "Enter",
+          main: "secondary",
+          run: () => this.navigate(paths.recipe(graph.key, recipe.id)),
+        },
+        { ...this.build([recipe.id]), label: "Run…" },
+      ],
+      this.housekeeping(recipe, "", [copy]),
+    ];
+  }
+
+  private forSelection(ids: string[]): Action[][] {
+    const built = ids.filter((id) => this.graph.recipes.has(id) || this.graph.parents.has(id));
+    return [
+      [this.build(built.length ? built : ids)],
+      [
+        { label: "Add recipe", icon: Plus, children: this.newRecipe(ids) },
+        { label: "Create zone…", icon: Frame, run: () => openDialog({ kind: "zone", ids }) },
+        this.zones(ids),
+      ],
+      [this.remove(ids)],
+    ];
+  }
+
+  private build(targets: string[]): Action {
+    const run = () => openDialog({ kind: "build", request: { targets } });
+    return { label: "Build…", icon: Play, key: "B", main: "primary", run };
+  }
+
+  private buildAll(zone?: Zone): Action {
+    const { graph } = this;
+    const any = graph.snapshot.recipes.some((recipe) => !zone || graph.zoneOf(recipe) === zone.id);
+    return {
+      ...this.build([]),
+      label: zone ? "Build zone…" : "Build all…",
+      key: undefined,
+      disabled: !any && "There are no recipes yet",
+      run: () => openDialog({ kind: "build", request: { all: true, zone: zone?.id } }),
+    };
+  }
+
+  private tidy(): Action {
+    const { graph } = this;
+    const disabled = !graph.shapes.length && "The Flow is empty";
+    return {
+      label: "Tidy layout",
+      icon: LayoutGrid,
+      disabled,
+      run: () => quickEdit(graph, tidy(graph)),
+    };
+  }
+
+  private rebuild(item: Item): Action {
+    return {
+      label: "Rebuild behaviour",
+      icon: Lock,
+      value: REBUILD[item.rebuild].label,
+      disabled: !this.graph.parents.has(item.id) && "No recipe builds it",
+      children: Object.entries(REBUILD).map(([rebuild, { label, hint }]) => ({
+        label,
+        hint,
+        checked: rebuild === item.rebuild,
+        disabled: rebuild === "protected" && item.kind === "model" && "Not for models",
+        run: () =>
+          quickEdit(this.graph, {
+            summary: `Make ${item.name} ${label.toLowerCase()}`,
+            operations: [update(item.id, { rebuild })],
+          }),
+      })),
+    };
+  }
+
+  private zones(ids: string[], current?: string | null): Action {
+    const { graph } = this;
+    const to = (zone: string | null): Action => ({
+      label: zone ? graph.nameOf(zone) : "No zone",
+      checked: zone === current,
+      run: () => zone !== current && quickEdit(graph, moveToZone(graph, ids, zone)),
+    });
+    const create = { label: "New zone…", icon: Plus, run: () => openDialog({ kind: "zone", ids }) };
+    return {
+      label: "Move to zone",
+      icon: Frame,
+      children: [...[...graph.zones.keys(), null].map(to), create],
+    };
+  }
+
+  private remove(ids: string[], noun = ""): Action {
+    return {
+      label: `Delete${noun}…`,
+      icon: Trash2,
+      key: "Del",
+      run: () => openDialog({ kind: "delete", ids }),
+    };
+  }
+
+  private housekeeping(node: FlowNode, noun = "", more: Action[] = []): Action[] {
+    return [
+      {
+        label: `Rename${noun}…`,
+        icon: TextCursorInput,
+        key: "F2",
+        run: () => openDialog({ kind: "rename", node }),
+      },
+      {
+        label: `Describe${noun}…`,
+        icon: Pencil,
+        run: () => openDialog({ kind: "describe", node }),
+      },
+      ...more,
+      this.remove([node.id], noun),
+    ];
+  }
+}

@@ -1,0 +1,195 @@
+/** The canvas's edits, each as the operations of one change. */
+import type { Item, Operation, Point, Recipe, Schemas, SourceDraft } from "../api/types";
+import {
+  FRAME,
+  framesOf,
+  freeSpot,
+  type Positions,
+  STEP,
+  spotAfter,
+  zoneAt,
+} from "../canvas/geometry";
+import { placing, positionsOf, tidyPositions } from "../canvas/layout";
+import { type Edit, update } from "../flow/editing";
+import { type Graph, newId } from "../flow/graph";
+
+/** Where on the canvas the user asked for something. */
+export interface Place {
+  position: Point;
+  zone?: string;
+}
+
+export function listed(graph: Graph, ids: string[]): string {
+  return ids.length > 3 ? `${ids.length} nodes` : ids.map((id) => graph.nameOf(id)).join(", ");
+}
+
+const add = (node: Schemas["AddRequest"]["node"]): Operation => ({ op: "add", node });
+
+/** An item that is dropped inside another zone's frame joins that zone. */
+export async function moveNodes(graph: Graph, moved: Positions): Promise<Edit> {
+  const before = await positionsOf(graph);
+  const frames = framesOf(graph, before);
+  const [only, ...others] = [...moved].filter(([id]) => graph.items.has(id));
+  const operations = placing(graph, new Map([...before, ...moved]));
+  if (only && !others.length) {
+    const [id, position] = only;
+    const own = graph.items.get(id)?.zone;
+    const zone = zoneAt(new Map([...frames].filter(([each]) => each !== own)), position);
+    if (zone && zone !== zoneAt(frames, before.get(id) ?? position)) {
+      operations.push(...graph.withSiblings([id]).map((item) => update(item, { zone })));
+      return { summary: `Move ${graph.nameOf(id)} to ${graph.nameOf(zone)}`, operations };
+    }
+  }
+  return { summary: `Move ${listed(graph, [...moved.keys()])}`, operations };
+}
+
+export async function tidy(graph: Graph): Promise<Edit> {
+  const operations = placing(graph, await tidyPositions(graph));
+  // A change needs an operation, even where all is tidy already.
+  return {
+    summary: "Tidy the layout",
+    operations: [{ op: "update_project", fields: {} }, ...operations],
+  };
+}
+
+/** Nodes that lie outside the zone's frame go to free space at its foot. */
+export async function moveToZone(graph: Graph, ids: string[], zone: string | null): Promise<Edit> {
+  const positions = new Map(await positionsOf(graph));
+  const frames = framesOf(graph, positions);
+  const frame = frames.get(zone ?? "");
+  const items = graph.withSiblings(ids);
+  for (const id of items) {
+    const [parent, position] = [graph.parents.get(id), positions.get(id) as Point];
+    if ((zoneAt(frames, position) ?? null) === zone) continue;
+    positions.delete(id);
+    if (parent) positions.delete(parent.id);
+    if (zone) positions.delete(zone);
+    const below = spotAfter(positions, []).y + STEP.y / 2;
+    const wanted = frame
+      ? { x: frame.x + FRAME.side, y: frame.y + FRAME.top }
+      : { x: position.x, y: below };
+    const spot = freeSpot(positions, wanted, parent ? 2 : 1);
+    if (parent) positions.set(parent.id, spot);
+    positions.set(id, parent ? { ...spot, x: spot.x + STEP.x } : spot);
+  }
+  return {
+    summary: `Move ${listed(graph, items)} ${zone ? `to ${graph.nameOf(zone)}` : "out of the zone"}`,
+    operations: [...placing(graph, positions), ...items.map((id) => update(id, { zone }))],
+  };
+}
+
+export async function createZone(
+  graph: Graph,
+  title: string,
+  ids: string[],
+  place?: Place,
+): Promise<Edit> {
+  const id = newId();
+  const key =
+    title
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("_") ?? "zone";
+  const name = graph.freeName(
+    key,
+    graph.snapshot.zones.map((zone) => zone.name),
+  );
+  const operations = [
+    ...placing(graph, await positionsOf(graph)),
+    add({ kind: "zone", id, name, title, position: place?.position }),
+    ...graph.withSiblings(ids).map((item) => update(item, { zone: id })),
+  ];
+  return { summary: `Create the zone ${title}`, operations };
+}
+
+export async function addSource(
+  graph: Graph,
+  id: string,
+  name: string,
+  source: SourceDraft,
+  place?: Place,
+): Promise<Edit> {
+  const positions = await positionsOf(graph);
+  const position = place ? freeSpot(positions, place.position) : spotAfter(positions, []);
+  // Below a zone, a whole step would still touch its frame.
+  if (!place && graph.zones.size) position.y += STEP.y / 4;
+  const node = add({ kind: "dataset", id, name, source, position, zone: place?.zone });
+  return { summary: `Add ${name}`, operations: [...placing(graph, positions), node] };
+}
+
+export type RecipeFields = Pick<Recipe, "type" | "inputs" | "settings">;
+
+/** The recipe and its output land in free space after its inputs, in the zone that is there. */
+export async function addRecipe(
+  graph: Graph,
+  id: string,
+  fields: RecipeFields,
+  name: string,
+): Promise<Edit> {
+  const positions = await positionsOf(graph);
+  const inputs = fields.inputs.map((each) => each.item);
+  const position = spotAfter(positions, inputs, 2);
+  const after = { ...position, x: position.x + STEP.x };
+  const frames = framesOf(graph, positions);
+  const zone = zoneAt(frames, after) ?? graph.items.get(inputs[0] ?? "")?.zone;
+  const output = newId();
+  const operations = [
+    ...placing(graph, positions),
+    add({ kind: "dataset", id: output, name, position: after, zone }),
+    add({
+      kind: "recipe",
+      id,
+      name: graph.freeName(`compute_${name}`),
+      outputs: [output],
+      position,
+      ...fields,
+    }),
+  ];
+  return { summary: `Add ${name} and its recipe`, operations };
+}
+
+export function duplicate(
+  graph: Graph,
+  { type, inputs, settings, outputs }: Recipe,
+): Promise<Edit> {
+  const name = graph.freeName(`${graph.nameOf(outputs[0] ?? "")}_copy`);
+  return addRecipe(graph, newId(), { type, inputs, settings }, name);
+}
+
+/** A recipe cannot be without an input or its last output, so it goes with them. */
+export function removal(graph: Graph, ids: string[], withDownstream: boolean) {
+  const chosen = ids.filter((id) => graph.items.has(id));
+  const made = ids.flatMap((id) => graph.recipes.get(id)?.outputs ?? []);
+  const dependants = [...new Set([...made, ...graph.downstream([...chosen, ...made])])].filter(
+    (id) => !ids.includes(id),
+  );
+  const items = new Set(withDownstream ? [...chosen, ...dependants] : chosen);
+  const recipes = graph.snapshot.recipes.filter(
+    ({ id, inputs, outputs }) =>
+      ids.includes(id) ||
+      inputs.some((each) => items.has(each.item)) ||
+      outputs.every((each) => items.has(each)),
+  );
+  const zones = ids.filter((id) => graph.zones.has(id));
+  const gone = new Set([...items, ...recipes.map((recipe) => recipe.id), ...zones]);
+  const stays = <T extends Item | Recipe>(nodes: T[]) => nodes.filter((node) => !gone.has(node.id));
+  const operations: Operation[] = [
+    ...[...gone].map((id): Operation => ({ op: "remove", id })),
+    ...stays(graph.snapshot.items)
+      .filter((item) => gone.has(item.zone ?? ""))
+      .map((item) => update(item.id, { zone: null })),
+    ...stays(graph.snapshot.recipes)
+      .filter((recipe) => recipe.outputs.some((id) => gone.has(id)))
+      .map((recipe) =>
+        update(recipe.id, { outputs: recipe.outputs.filter((id) => !gone.has(id)) }),
+      ),
+  ];
+  return {
+    dependants,
+    recipes: recipes.map((recipe) => recipe.id).filter((id) => !ids.includes(id)),
+    edit: async (): Promise<Edit> => ({
+      summary: `Delete ${listed(graph, ids)}`,
+      operations: [...placing(graph, await positionsOf(graph)), ...operations],
+    }),
+  };
+}

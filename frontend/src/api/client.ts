@@ -1,0 +1,64 @@
+import createClient from "openapi-fetch";
+import type { paths } from "./schema";
+import type { Problem, Schemas } from "./types";
+
+export const csrfToken =
+  document.querySelector<HTMLMetaElement>("meta[name=csrf-token]")?.content ?? "";
+
+export const api = createClient<paths>({ headers: { "X-CSRFToken": csrfToken } });
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly code: string,
+    readonly field: string | null = null,
+  ) {
+    super(message);
+  }
+}
+
+const UNREACHABLE = "The studio's server does not answer. Check that it is running.";
+
+function failure(status: number, body: unknown): ApiError {
+  if (status === 401) {
+    return new ApiError("You are signed out. Sign in again, then reload.", "signed_out");
+  }
+  if (typeof body === "object" && body && "message" in body) {
+    const { message, code, field } = body as Problem;
+    return new ApiError(message, code, field);
+  }
+  return new ApiError(`The server failed (status ${status}). Its log says why.`, "server");
+}
+
+/** The answer's body, or an `ApiError` that can be shown as it is. */
+export async function ok<T>(
+  request: Promise<{ data?: T; error?: unknown; response: Response }>,
+): Promise<T> {
+  const { data, error, response } = await request.catch((cause: Error) => {
+    throw cause.name === "AbortError" ? cause : new ApiError(UNREACHABLE, "offline");
+  });
+  if (!response.ok) throw failure(response.status, error);
+  return data as T;
+}
+
+/** Not through `fetch`, which cannot report an upload's progress. */
+export function upload(key: string, file: File, onProgress: (percent: number) => void) {
+  return new Promise<Schemas["Upload"]>((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", `/api/v1/projects/${key}/uploads/`);
+    request.setRequestHeader("X-CSRFToken", csrfToken);
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => onProgress((100 * loaded) / total);
+    request.onload = () =>
+      request.status === 201
+        ? resolve(request.response)
+        : reject(failure(request.status, request.response));
+    request.onerror = () =>
+      reject(
+        new ApiError(`${file.name} was not sent. Is it a file, and the server up?`, "offline"),
+      );
+    const form = new FormData();
+    form.append("file", file);
+    request.send(form);
+  });
+}

@@ -1,0 +1,41 @@
+import { QueryClient, type QueryKey } from "@tanstack/react-query";
+
+// Nothing polls: the websocket says what to fetch again. The server is often this very computer,
+// so requests go out even when the browser believes that it is offline.
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: { retry: false, refetchOnWindowFocus: false, networkMode: "always" },
+    mutations: { networkMode: "always" },
+  },
+});
+
+const again = new Map<string, boolean>();
+
+/** Fetch again. Calls in quick succession share one request, which starts after the last. */
+export async function refresh(queryKey: QueryKey) {
+  const id = JSON.stringify(queryKey);
+  const underWay = again.has(id);
+  again.set(id, true);
+  if (underWay) return;
+  while (again.get(id)) {
+    // An answer that is already on its way may be older than the news.
+    if (queryClient.isFetching({ queryKey })) {
+      await queryClient.invalidateQueries({ queryKey }, { cancelRefetch: false });
+    }
+    again.set(id, false);
+    await queryClient.invalidateQueries({ queryKey });
+    await new Promise((resolve) => setTimeout(resolve, 120));
+  }
+  again.delete(id);
+}
+
+/** Every key of a project starts with its own, so that one call refreshes them all. */
+export const keys = {
+  project: (key: string) => ["project", key],
+  flow: (key: string) => ["project", key, "flow"],
+  /** All that follows from the Flow and its data. */
+  derived: (key: string, ...rest: unknown[]) => ["project", key, "derived", ...rest],
+  jobs: (key: string, ...page: number[]) => ["project", key, "jobs", ...page],
+  job: (key: string, job: number) => ["project", key, "job", job],
+  log: (key: string, job: number, position: number) => ["project", key, "log", job, position],
+};

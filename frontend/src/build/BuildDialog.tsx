@@ -1,0 +1,118 @@
+import "./build.css";
+import { Checkbox, Stack } from "@mantine/core";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { useNavigate } from "react-router";
+import { api, ok } from "../api/client";
+import { keys, refresh } from "../api/queryClient";
+import type { BuildRequest } from "../api/types";
+import { useCanvas } from "../canvas/store";
+import type { Graph } from "../flow/graph";
+import { useGraph } from "../flow/queries";
+import { remember } from "../jobs/queries";
+import { showJob } from "../live/store";
+import { FormDialog } from "../shell/FormDialog";
+import { count } from "../shell/format";
+import { Waiting } from "../shell/Placeholder";
+import { paths } from "../shell/paths";
+import { ModePicker } from "./ModePicker";
+import { PlanView } from "./PlanView";
+
+interface Props {
+  request: BuildRequest;
+  /** For a page that has no job drawer. */
+  thenShowFlow?: boolean;
+  onClose: () => void;
+}
+
+function titleOf(graph: Graph, { targets = [], zone }: BuildRequest): string {
+  const [first, ...others] = targets;
+  if (!first) return zone ? `Build all in ${graph.nameOf(zone)}` : "Build all";
+  const verb = graph.recipes.has(first) ? "Run" : "Build";
+  return `${verb} ${graph.nameOf(first)}${others.length ? ` and ${others.length} more` : ""}`;
+}
+
+export function BuildDialog({ request: asked, thenShowFlow, onClose }: Props) {
+  const graph = useGraph();
+  const navigate = useNavigate();
+  const { key } = graph;
+  const fromSource = !!asked.targets?.some((id) => graph.items.has(id) && !graph.parents.has(id));
+  const [request, setRequest] = useState<BuildRequest>({
+    mode: fromSource ? "outputs" : "upstream",
+    ...asked,
+  });
+  const set = (fields: BuildRequest) => setRequest({ ...request, ...fields });
+  const options = { params: { path: { key } }, body: request };
+  const { data: plan, ...planning } = useQuery({
+    queryKey: keys.derived(key, "plan", request),
+    queryFn: () => ok(api.POST("/api/v1/projects/{key}/plan/", options)),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const start = useMutation({
+    mutationFn: () => ok(api.POST("/api/v1/projects/{key}/jobs/", options)),
+    onSuccess: (job) => {
+      remember(key, job);
+      showJob(job.id);
+      onClose();
+      if (thenShowFlow) navigate(paths.flow(key, asked.targets?.[0]));
+    },
+  });
+  // A plan looks at the sources' files afresh, and the badges must not disagree with it.
+  useEffect(() => void refresh(keys.derived(key, "states")), [key]);
+  useEffect(() => {
+    const planned = plan?.activities.flatMap((each) => [each.recipe_id, ...each.output_ids]);
+    useCanvas.setState({ planned: planned ? new Set(planned) : null });
+    return () => useCanvas.setState({ planned: null });
+  }, [plan]);
+
+  const size = plan?.activities.length ?? 0;
+  const unknown = !plan || planning.isPlaceholderData;
+  const allMatch =
+    plan && !plan.schema_updates.length && plan.problems.every((p) => p.kind !== "schema");
+  return (
+    <FormDialog
+      title={titleOf(graph, request)}
+      size={720}
+      submit={size ? `Build ${count(size, "activity", "activities")}` : "Build"}
+      focusSubmit
+      // Enter works before the plan has arrived: the server plans again, and refuses if it must.
+      disabled={!unknown && (!size || plan.problems.length > 0)}
+      onSubmit={start.mutate}
+      onClose={onClose}
+      busy={start.isPending}
+      error={planning.error ?? (start.submittedAt > planning.dataUpdatedAt ? start.error : null)}
+      aside={
+        <Checkbox
+          label={
+            <>Update output schemas {allMatch && <span className="muted">(all match)</span>}</>
+          }
+          checked={request.update_schemas ?? false}
+          onChange={(event) => set({ update_schemas: event.target.checked })}
+        />
+      }
+    >
+      <Stack gap="sm" className="build">
+        <ModePicker
+          mode={request.mode ?? "upstream"}
+          stopAtZone={request.stop_at_zone ?? false}
+          onChange={(mode, stop_at_zone) => set({ mode, stop_at_zone })}
+          withDirections={!request.all}
+          onlyDownstream={fromSource}
+          withZones={graph.zones.size > 0 && (!request.all || !!request.zone)}
+        />
+        {plan ? (
+          <PlanView
+            plan={plan}
+            stale={planning.isPlaceholderData}
+            onAddTarget={(id) => set({ targets: [...(request.targets ?? []), id] })}
+            onUpdateSchemas={() => set({ update_schemas: true })}
+            onLeave={onClose}
+          />
+        ) : (
+          planning.isPending && <Waiting />
+        )}
+      </Stack>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,264 @@
+import { ActionIcon, Anchor, Badge, Button, Group, Stack, Text, Title } from "@mantine/core";
+import { Ellipsis } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { ActionMenu } from "../actions/ActionMenu";
+import { type Action, useActions } from "../actions/actions";
+import { openDialog } from "../actions/Dialogs";
+import type { FlowNode, Item, Recipe } from "../api/types";
+import { appearance, NodeIcon, REBUILD } from "../flow/appearance";
+import { inputIds, labelOf } from "../flow/graph";
+import { useGraph, useStatuses } from "../flow/queries";
+import { StatusNotice } from "../flow/StatusNotice";
+import { count, formatNumber, when, who } from "../shell/format";
+import { paths } from "../shell/paths";
+
+export function SidePanel({ selection }: { selection: string[] }) {
+  const graph = useGraph();
+  const actions = useActions();
+  const node = selection.length === 1 ? graph.node(selection[0] as string) : undefined;
+  const groups = selection.length ? actions.forNodes(selection) : [actions.wholeFlow()];
+  return (
+    <Stack component="aside" className="side-panel" p={18} gap="md" aria-label="Details">
+      {node ? (
+        <NodeDetails node={node} buttons={<Buttons groups={groups} />} />
+      ) : selection.length ? (
+        <>
+          <Heading
+            title={`${selection.length} nodes`}
+            subtitle={selection.map((id) => graph.nameOf(id)).join(", ")}
+          />
+          <Buttons groups={groups} />
+        </>
+      ) : (
+        <Overview buttons={<Buttons groups={groups} />} />
+      )}
+    </Stack>
+  );
+}
+
+function Heading({ icon, title, subtitle }: { icon?: ReactNode; title: string; subtitle: string }) {
+  return (
+    <Group gap={10} wrap="nowrap">
+      {icon}
+      <div style={{ minWidth: 0 }}>
+        <Title order={2} className="message" lh={1.25}>
+          {title}
+        </Title>
+        <Text c="dimmed" size="sm" lineClamp={3}>
+          {subtitle}
+        </Text>
+      </div>
+    </Group>
+  );
+}
+
+/** The main actions as buttons, and all of them in a menu. */
+function Buttons({ groups }: { groups: Action[][] }) {
+  const main = groups.flat().filter((action) => action.main && !action.disabled);
+  return (
+    <Group gap={8}>
+      {main
+        .sort((a, b) => Number(b.main === "primary") - Number(a.main === "primary"))
+        .map(({ label, icon: Icon, run, main }) => (
+          <Button
+            key={label}
+            variant={main === "primary" ? "filled" : "default"}
+            px={14}
+            leftSection={main === "primary" && Icon && <Icon size={15} />}
+            onClick={run}
+          >
+            {label}
+          </Button>
+        ))}
+      <ActionMenu groups={groups} position="bottom-end">
+        <ActionIcon variant="default" size={36} aria-label="All actions">
+          <Ellipsis size={16} />
+        </ActionIcon>
+      </ActionMenu>
+    </Group>
+  );
+}
+
+type Fact = [name: string, value: ReactNode];
+
+function Facts({
+  title,
+  facts,
+  plain,
+}: {
+  title: string;
+  facts: (Fact | null)[];
+  plain?: boolean;
+}) {
+  return (
+    <section>
+      <h3 className="caption">{title}</h3>
+      <dl className="facts">
+        {facts
+          .filter((fact) => fact !== null)
+          .map(([name, value]) => (
+            <div key={name}>
+              <dt className={plain ? "ellipsis" : "ellipsis muted"} title={name}>
+                {name}
+              </dt>
+              <dd className={plain ? "ellipsis muted" : "ellipsis"}>{value}</dd>
+            </div>
+          ))}
+      </dl>
+    </section>
+  );
+}
+
+function Overview({ buttons }: { buttons: ReactNode }) {
+  const { settings, items, recipes } = useGraph();
+  const statuses = Object.values(useStatuses() ?? {});
+  const labels = {
+    up_to_date: "Up to date",
+    outdated: "Outdated",
+    never_built: "Not built",
+    failed: "Failed",
+    broken: "Broken",
+  };
+  const facts = Object.entries(labels).map(([state, label]): Fact | null => {
+    const found = statuses.filter((status) => status.state === state).length;
+    return found ? [label, formatNumber(found)] : null;
+  });
+  return (
+    <>
+      <Heading
+        title={settings.name}
+        subtitle={`${count(items.size, "item")} and ${count(recipes.size, "recipe")}`}
+      />
+      {settings.description && (
+        <Text size="sm" className="message">
+          {settings.description}
+        </Text>
+      )}
+      {recipes.size > 0 && buttons}
+      {facts.some(Boolean) && <Facts title="State" facts={facts} />}
+      {items.size > 0 && (
+        <Text size="sm" c="dimmed">
+          Click a node for its details, double-click to open it, and right-click for all that it can
+          do. Hold Shift to select several.
+        </Text>
+      )}
+    </>
+  );
+}
+
+function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) {
+  const graph = useGraph();
+  const edit = graph.snapshot.edits[node.id];
+  return (
+    <>
+      {node.kind === "zone" ? (
+        <Heading title={labelOf(node)} subtitle="Zone" />
+      ) : (
+        <>
+          <Heading
+            icon={<NodeIcon node={node} />}
+            title={node.name}
+            subtitle={appearance(node).label}
+          />
+          <StatusNotice node={node} />
+        </>
+      )}
+      {buttons}
+      <Stack gap={6} align="start">
+        {node.description && (
+          <Text size="sm" className="message">
+            {node.description}
+          </Text>
+        )}
+        {node.tags.length > 0 && (
+          <Group gap={4}>
+            {node.tags.map((tag) => (
+              <Badge key={tag} variant="light" tt="none" fw={550}>
+                {tag}
+              </Badge>
+            ))}
+          </Group>
+        )}
+        <Anchor component="button" size="sm" onClick={() => openDialog({ kind: "describe", node })}>
+          {node.description || node.tags.length ? "Edit description" : "Add a description"}
+        </Anchor>
+      </Stack>
+      {node.kind === "recipe" ? (
+        <RecipeFacts recipe={node} />
+      ) : (
+        node.kind !== "zone" && <ItemFacts item={node} />
+      )}
+      {edit && (
+        <Text size="xs" c="dimmed">
+          Last edited {when(edit.at)} by {who(edit.author)}
+        </Text>
+      )}
+    </>
+  );
+}
+
+function RecipeFacts({ recipe }: { recipe: Recipe }) {
+  const graph = useGraph();
+  const columns = (id: string): Fact => {
+    const schema = graph.items.get(id)?.schema;
+    return [graph.nameOf(id), schema ? count(schema.length, "column") : ""];
+  };
+  return (
+    <>
+      {recipe.inputs.length > 0 && (
+        <Facts title="Inputs" plain facts={inputIds(recipe).map(columns)} />
+      )}
+      <Facts title="Outputs" plain facts={recipe.outputs.map(columns)} />
+    </>
+  );
+}
+
+function ItemFacts({ item }: { item: Item }) {
+  const { key } = useGraph();
+  const { version, rows } = useStatuses()?.[item.id] ?? {};
+  const { source } = item;
+  const size: Fact | null = typeof rows === "number" ? ["Rows", formatNumber(rows)] : null;
+  const files =
+    source?.type === "upload" ? source.files.map((file) => file.name).join(", ") : source?.path;
+  return (
+    <>
+      {source && (
+        <Facts
+          title="Source"
+          facts={[
+            [
+              "Files",
+              <span key="files" title={files}>
+                {files}
+              </span>,
+            ],
+            size,
+          ]}
+        />
+      )}
+      {version && (
+        <Facts
+          title="Last build"
+          facts={[
+            ["Finished", when(version.created_at)],
+            ["By", who(version.author)],
+            version.job === null
+              ? null
+              : [
+                  "Job",
+                  <Anchor key="job" component={Link} to={paths.job(key, version.job)} inherit>
+                    Job {version.job}
+                  </Anchor>,
+                ],
+            size,
+            ["Rebuild behaviour", REBUILD[item.rebuild].label],
+          ]}
+        />
+      )}
+      {item.schema && (
+        <Facts title="Columns" plain facts={item.schema.map(({ name, type }) => [name, type])} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+import { ActionIcon, Button, Group, Tooltip } from "@mantine/core";
+import { type FitViewOptions, Panel, useReactFlow, useViewport } from "@xyflow/react";
+import { ChevronDown, type LucideIcon, Maximize, Minus, Plus, Redo2, Undo2 } from "lucide-react";
+import { ActionMenu } from "../actions/ActionMenu";
+import { useActions } from "../actions/actions";
+import { stepHistory } from "../flow/editing";
+import { useGraph } from "../flow/queries";
+
+export const FIT: FitViewOptions = {
+  maxZoom: 1,
+  padding: { top: "72px", bottom: "72px", left: "24px", right: "24px" },
+};
+
+function IconButton(props: {
+  icon: LucideIcon;
+  label: string;
+  hint?: string;
+  off?: boolean;
+  run: () => void;
+}) {
+  return (
+    <Tooltip label={props.hint ?? props.label}>
+      <ActionIcon
+        variant="default"
+        size={36}
+        aria-label={props.label}
+        disabled={props.off}
+        onClick={props.run}
+      >
+        <props.icon size={16} />
+      </ActionIcon>
+    </Tooltip>
+  );
+}
+
+export function Toolbar({ selection }: { selection: string[] }) {
+  const { key, snapshot } = useGraph();
+  const actions = useActions();
+  const plus = <Plus size={15} />;
+  return (
+    <Panel position="top-left">
+      <Group gap={8}>
+        <ActionMenu groups={[actions.newDataset()]}>
+          <Button variant="default" leftSection={plus}>
+            Dataset
+          </Button>
+        </ActionMenu>
+        <ActionMenu groups={[actions.newRecipe(selection)]}>
+          <Button variant="default" leftSection={plus}>
+            Recipe
+          </Button>
+        </ActionMenu>
+        <ActionIcon.Group>
+          <IconButton
+            icon={Undo2}
+            label="Undo"
+            hint={snapshot.undo ? `Undo: ${snapshot.undo}` : "Nothing to undo"}
+            off={!snapshot.undo}
+            run={() => stepHistory(key, "undo")}
+          />
+          <IconButton
+            icon={Redo2}
+            label="Redo"
+            hint={snapshot.redo ? `Redo: ${snapshot.redo}` : "Nothing to redo"}
+            off={!snapshot.redo}
+            run={() => stepHistory(key, "redo")}
+          />
+        </ActionIcon.Group>
+        <ActionMenu groups={[actions.wholeFlow()]}>
+          <Button variant="default" rightSection={<ChevronDown size={15} />}>
+            Flow actions
+          </Button>
+        </ActionMenu>
+      </Group>
+    </Panel>
+  );
+}
+
+export function ZoomControls() {
+  const { zoomIn, zoomOut, fitView } = useReactFlow();
+  const { zoom } = useViewport();
+  const smooth = { duration: 150 };
+  return (
+    <Panel position="bottom-left">
+      <ActionIcon.Group>
+        <IconButton icon={Minus} label="Zoom out" run={() => zoomOut(smooth)} />
+        <ActionIcon.GroupSection variant="default" size={36} w={56} fz="sm">
+          {Math.round(zoom * 100)}%
+        </ActionIcon.GroupSection>
+        <IconButton icon={Plus} label="Zoom in" run={() => zoomIn(smooth)} />
+        <IconButton
+          icon={Maximize}
+          label="Fit the Flow"
+          run={() => fitView({ ...FIT, ...smooth })}
+        />
+      </ActionIcon.Group>
+    </Panel>
+  );
+}

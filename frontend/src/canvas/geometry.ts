@@ -1,0 +1,63 @@
+/** Sizes are fixed, so nothing needs measuring. A node's position is the centre of its shape. */
+import type { Rect } from "@xyflow/react";
+import type { Point } from "../api/types";
+import type { Graph } from "../flow/graph";
+
+export type Positions = Map<string, Point>;
+
+export const ITEM_SIZE = 56;
+export const RECIPE_SIZE = 42;
+/** The distance from an item to the next recipe, and from one row to the next. */
+export const STEP = { x: 108, y: 132 };
+/** How far a zone's frame reaches beyond the centres of its nodes. */
+export const FRAME = { side: 76, top: 72, bottom: 84 };
+
+export const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
+
+export function membersOf(graph: Graph, zone: string): string[] {
+  return graph.shapes.filter((node) => graph.zoneOf(node) === zone).map((node) => node.id);
+}
+
+/** A zone is drawn around its nodes. Only an empty one has a position of its own. */
+export function framesOf(graph: Graph, positions: Positions): Map<string, Rect> {
+  const frames = new Map<string, Rect>();
+  for (const zone of graph.zones.keys()) {
+    const members = membersOf(graph, zone);
+    const points = (members.length ? members : [zone]).flatMap((id) => positions.get(id) ?? []);
+    if (!points.length) continue;
+    const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+    const [x, y] = [Math.min(...xs) - FRAME.side, Math.min(...ys) - FRAME.top];
+    const [right, bottom] = [Math.max(...xs) + FRAME.side, Math.max(...ys) + FRAME.bottom];
+    frames.set(zone, { x, y, width: right - x, height: bottom - y });
+  }
+  return frames;
+}
+
+export function zoneAt(frames: Map<string, Rect>, { x, y }: Point): string | undefined {
+  return [...frames].findLast(
+    ([, at]) => x >= at.x && x <= at.x + at.width && y >= at.y && y <= at.y + at.height,
+  )?.[0];
+}
+
+/** The nearest place, at or below `wanted`, with room for a row of `length` nodes. */
+export function freeSpot(positions: Positions, wanted: Point, length = 1): Point {
+  const [left, right] = [wanted.x - STEP.x * 0.9, wanted.x + STEP.x * (length - 0.1)];
+  const inTheWay = [...positions.values()].filter(({ x }) => x > left && x < right);
+  let y = wanted.y;
+  while (inTheWay.some((other) => Math.abs(other.y - y) < STEP.y * 0.85)) y += STEP.y / 2;
+  return rounded({ x: wanted.x, y });
+}
+
+/** Where a node goes that follows these others. With none, it starts a new row at the left. */
+export function spotAfter(positions: Positions, others: string[], length = 1): Point {
+  const points = others.flatMap((id) => positions.get(id) ?? []);
+  if (points.length) {
+    const x = Math.max(...points.map((point) => point.x)) + STEP.x;
+    const y = points.reduce((sum, point) => sum + point.y, 0) / points.length;
+    return freeSpot(positions, { x, y }, length);
+  }
+  const all = [...positions.values()];
+  if (!all.length) return { x: 0, y: 0 };
+  const x = Math.min(...all.map((point) => point.x));
+  return { x, y: Math.max(...all.map((point) => point.y)) + STEP.y };
+}

@@ -1,0 +1,160 @@
+import { Tooltip } from "@mantine/core";
+import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
+import { Check, Columns3, Lock, type LucideIcon, RefreshCw, TriangleAlert, X } from "lucide-react";
+import { type CSSProperties, memo } from "react";
+import type { Item, Recipe, Status, Zone } from "../api/types";
+import { appearance, REBUILD } from "../flow/appearance";
+import { labelOf } from "../flow/graph";
+import { useLive } from "../live/store";
+import { shortRows } from "../shell/format";
+import { useCanvas } from "./store";
+
+export type ItemNode = Node<{ node: Item }, "item">;
+export type RecipeNode = Node<{ node: Recipe }, "recipe">;
+export type ZoneNode = Node<{ node: Zone; tint: number }, "zone">;
+export type CanvasNode = ItemNode | RecipeNode | ZoneNode;
+
+function useNode(id: string) {
+  const status = useCanvas((canvas) => canvas.statuses[id]);
+  const work = useCanvas((canvas) => canvas.work[id]?.state);
+  const activity = useCanvas((canvas) => canvas.work[id]?.activity);
+  const percent = useLive((live) => (activity && live.percents[activity]) || 0);
+  const planned = useCanvas((canvas) => canvas.planned?.has(id));
+  return { status, work, percent, planned };
+}
+
+const handles = (
+  <>
+    <Handle type="target" position={Position.Left} isConnectable={false} />
+    <Handle type="source" position={Position.Right} isConnectable={false} />
+  </>
+);
+
+function Badge(props: { icon: LucideIcon; color: string; label: string; corner?: string }) {
+  return (
+    <Tooltip label={props.label} openDelay={80}>
+      <span
+        className={`badge ${props.corner ?? ""}`}
+        style={{ background: `var(--${props.color})` }}
+        role="img"
+        aria-label={props.label}
+      >
+        <props.icon size={11} strokeWidth={3} />
+      </span>
+    </Tooltip>
+  );
+}
+
+function StateBadge({ status }: { status?: Status }) {
+  switch (status?.state) {
+    case "up_to_date":
+      return <Badge icon={Check} color="good" label="Up to date" />;
+    case "outdated":
+      return <Badge icon={RefreshCw} color="warn" label={`Outdated: ${status.explanation}`} />;
+    case "failed":
+      return <Badge icon={X} color="bad" label={`Failed: ${status.explanation}`} />;
+    case "broken":
+      return <Badge icon={TriangleAlert} color="bad" label={`Broken: ${status.explanation}`} />;
+    default:
+      return null;
+  }
+}
+
+const CAPTIONS: Partial<Record<Status["state"], string>> = {
+  never_built: "not built",
+  outdated: "outdated",
+  failed: "failed",
+  broken: "cannot be read",
+};
+
+function caption(item: Item, status?: Status): string {
+  if (!status) return "";
+  if (status.rows === null) return CAPTIONS[status.state] ?? (item.source ? "source" : "");
+  return CAPTIONS[status.state] ?? shortRows(status.rows);
+}
+
+function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
+  const { status, work, percent, planned } = useNode(id);
+  const { icon: Icon, color } = appearance(node);
+  const hollow = !node.source && status && !status.version;
+  return (
+    <div
+      className={`node ${node.kind}`}
+      style={{ "--color": color } as CSSProperties}
+      data-state={work ?? status?.state}
+      data-hollow={hollow || undefined}
+      data-planned={planned}
+    >
+      <div className="shape">
+        <Icon size={24} strokeWidth={1.7} />
+      </div>
+      {!work && <StateBadge status={status} />}
+      {node.rebuild !== "normal" && !node.source && (
+        <Badge
+          icon={Lock}
+          color="source"
+          corner="left"
+          label={`Held back. ${REBUILD[node.rebuild].hint}`}
+        />
+      )}
+      {status?.schema_difference && (
+        <Badge
+          icon={Columns3}
+          color="warn"
+          corner="bottom"
+          label={`Schema needs attention: its recipe ${status.schema_difference}`}
+        />
+      )}
+      <div className="label">
+        <b title={node.name}>{node.name}</b>
+        <span>{work === "running" ? `building ${percent}%` : (work ?? caption(node, status))}</span>
+      </div>
+      {handles}
+    </div>
+  );
+}
+
+function RecipeShape({ id, data: { node } }: NodeProps<RecipeNode>) {
+  const { status, work, percent, planned } = useNode(id);
+  const { icon: Icon, color, label } = appearance(node);
+  return (
+    <div
+      className="node recipe"
+      style={{ "--color": color } as CSSProperties}
+      data-state={work ?? status?.state}
+      data-planned={planned}
+    >
+      {work === "running" && (
+        <svg className={percent ? "ring" : "ring spin"} viewBox="0 0 56 56" aria-hidden>
+          <circle cx={28} cy={28} r={26} />
+          <circle
+            cx={28}
+            cy={28}
+            r={26}
+            pathLength={100}
+            strokeDasharray={`${percent || 25} 100`}
+          />
+        </svg>
+      )}
+      <div className="shape" title={`${node.name} (${label})`}>
+        <Icon size={18} />
+      </div>
+      <StateBadge status={status} />
+      {handles}
+    </div>
+  );
+}
+
+function ZoneFrame({ data: { node, tint } }: NodeProps<ZoneNode>) {
+  return (
+    <div className="zone" data-tint={tint % 4}>
+      <b className="zone-title ellipsis">{labelOf(node)}</b>
+    </div>
+  );
+}
+
+export const nodeTypes = {
+  item: memo(ItemShape),
+  recipe: memo(RecipeShape),
+  zone: memo(ZoneFrame),
+};

@@ -1,0 +1,23 @@
+import type { Viewport } from "@xyflow/react";
+import { create } from "zustand";
+import type { Status } from "../api/types";
+
+export interface Work {
+  state: "waiting" | "queued" | "running";
+  /** An `activityKey`. */
+  activity: string;
+}
+
+/** What changes often. Each node subscribes to its own part, so the node list stays as it is. */
+interface Canvas {
+  statuses: Record<string, Status>;
+  /** By the id of each recipe and output that a job has yet to finish. */
+  work: Record<string, Work>;
+  /** The nodes of the plan in the Build dialog. */
+  planned: Set<string> | null;
+}
+
+export const useCanvas = create<Canvas>(() => ({ statuses: {}, work: {}, planned: null }));
+
+/** By project, so that coming back from an editor shows the same part of the Flow. */
+export const viewports = new Map<string, Viewport>();

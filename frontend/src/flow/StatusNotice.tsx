@@ -1,0 +1,60 @@
+import { Anchor } from "@mantine/core";
+import { Link } from "react-router";
+import type { Item, Recipe, Status } from "../api/types";
+import { Notice, type Tone } from "../shell/Notice";
+import { paths } from "../shell/paths";
+import { useGraph, useStatuses } from "./queries";
+
+const HEADINGS: Partial<Record<Status["state"], [Tone, string]>> = {
+  up_to_date: ["good", "Up to date"],
+  never_built: ["plain", "Not built yet"],
+  outdated: ["warning", "Outdated"],
+  failed: ["error", "Its last build failed"],
+  broken: ["error", "Broken"],
+};
+
+/** A node's state in words, with the way to put it right. */
+export function StatusNotice({
+  node,
+  onlyTrouble,
+}: {
+  node: Item | Recipe;
+  onlyTrouble?: boolean;
+}) {
+  const graph = useGraph();
+  const status = useStatuses()?.[node.id];
+  if (!status) return null;
+  const [tone, title] = HEADINGS[status.state] ?? [];
+  const parent = graph.parents.get(node.id);
+  const text =
+    status.reason === "never_built" && status.state !== "failed" ? "" : status.explanation;
+  const link = (to: string, label: string) => (
+    <Anchor component={Link} to={to} inherit underline="always" display="block">
+      {label}
+    </Anchor>
+  );
+  return (
+    <>
+      {title && !(onlyTrouble && (tone === "good" || tone === "plain")) && (
+        <Notice tone={tone} title={title}>
+          {text && (
+            <>
+              {/[.?!]$/.test(text) ? text : `${text}.`}
+              {status.failed_job !== null &&
+                link(paths.job(graph.key, status.failed_job), `See job ${status.failed_job}`)}
+              {status.state === "broken" &&
+                node.kind === "dataset" &&
+                link(paths.dataset(graph.key, node.id, "settings"), "Open its settings")}
+            </>
+          )}
+        </Notice>
+      )}
+      {status.schema_difference && parent && (
+        <Notice tone="warning" title="Schema needs attention">
+          Its recipe {status.schema_difference}.
+          {link(paths.recipe(graph.key, parent.id), "Review it in the recipe")}
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import { Brain, FileText, Folder, HardDrive, type LucideIcon, Table2 } from "lucide-react";
+import type { Item, Recipe } from "../api/types";
+import { recipeKind } from "../recipes/kinds";
+
+export interface Appearance {
+  icon: LucideIcon;
+  color: string;
+  /** What the node is, in words. */
+  label: string;
+}
+
+export function appearance(node: Item | Pick<Recipe, "kind" | "type">): Appearance {
+  if (node.kind === "recipe") {
+    const kind = recipeKind(node.type);
+    return { ...kind, label: `${kind.label} recipe` };
+  }
+  if (node.kind === "folder") return { icon: Folder, color: "var(--accent)", label: "Folder" };
+  if (node.kind === "model") return { icon: Brain, color: "var(--good)", label: "Model" };
+  if (node.source?.type === "upload") {
+    return { icon: FileText, color: "var(--source)", label: "Dataset from uploaded files" };
+  }
+  if (node.source) {
+    return { icon: HardDrive, color: "var(--source)", label: "Dataset from files on the server" };
+  }
+  return { icon: Table2, color: "var(--accent)", label: "Dataset" };
+}
+
+export function NodeIcon({ node }: { node: Parameters<typeof appearance>[0] }) {
+  const { icon: Icon, color } = appearance(node);
+  const borderRadius = node.kind === "recipe" ? "50%" : 8;
+  const box = { display: "grid", placeItems: "center", flex: "none", width: 34, height: 34 };
+  return (
+    <span style={{ ...box, borderRadius, background: color, color: "white" }}>
+      <Icon size={17} />
+    </span>
+  );
+}
+
+export const REBUILD = {
+  normal: { label: "Normal", hint: "Built whenever a build reaches it" },
+  explicit: { label: "Explicit", hint: "Built only when it is itself the target" },
+  protected: { label: "Write-protected", hint: "Never built" },
+};

@@ -1,0 +1,90 @@
+import { useMutation } from "@tanstack/react-query";
+import { useRef } from "react";
+import { ApiError, api, ok } from "../api/client";
+import { keys, queryClient, refresh } from "../api/queryClient";
+import type { Operation } from "../api/types";
+import { notify, notifyError } from "../shell/notify";
+import type { Graph } from "./graph";
+import { latestGraph, newest, useGraph } from "./queries";
+
+export interface Edit {
+  summary: string;
+  operations: Operation[];
+}
+
+export const update = (id: string, fields: Record<string, unknown>): Operation => ({
+  op: "update",
+  id,
+  fields,
+});
+
+function accept(key: string, snapshot: string): Graph {
+  const graph = newest(key, snapshot);
+  queryClient.setQueryData(keys.flow(key), graph);
+  refresh(keys.derived(key));
+  return graph;
+}
+
+/** `base` is the revision that the user was looking at. */
+export async function sendEdit(key: string, edit: Edit, base: number): Promise<Graph> {
+  const body = { ...edit, summary: edit.summary.slice(0, 500), base_revision: base };
+  const options = { params: { path: { key } }, body, parseAs: "text" } as const;
+  return accept(key, await ok(api.POST("/api/v1/projects/{key}/changes/", options)));
+}
+
+/** For an edit made by one click, where a failure loses nothing that was typed. */
+export async function quickEdit(graph: Graph, edit: Edit | Promise<Edit>) {
+  try {
+    await sendEdit(graph.key, await edit, graph.revision);
+  } catch (error) {
+    notifyError(error as Error);
+  }
+}
+
+export async function stepHistory(key: string, action: "undo" | "redo") {
+  const summary = latestGraph(key).snapshot[action];
+  if (!summary) return;
+  try {
+    const options = { params: { path: { key } }, parseAs: "text" } as const;
+    accept(key, await ok(api.POST(`/api/v1/projects/{key}/${action}/`, options)));
+    notify(`${action === "undo" ? "Undone" : "Redone"}: ${summary}`);
+  } catch (error) {
+    notifyError(error as Error);
+    refresh(keys.flow(key));
+  }
+}
+
+/**
+ * Saving a form. It is based on the Flow as it stood when the form opened. After a conflict the
+ * form keeps what was typed, and saving again knowingly overwrites the other edit.
+ */
+export function useSave() {
+  const { key, revision } = useGraph();
+  const base = useRef(revision);
+  const mutation = useMutation({
+    mutationFn: async (edit: Edit | Promise<Edit>) => {
+      try {
+        const graph = await sendEdit(key, await edit, base.current);
+        base.current = graph.revision;
+        return graph;
+      } catch (error) {
+        if (!(error instanceof ApiError) || error.code !== "conflict") throw error;
+        await queryClient.refetchQueries({ queryKey: keys.flow(key) });
+        base.current = latestGraph(key).revision;
+        const advice = "What you entered is still here. Save again to put it in place of theirs.";
+        throw new ApiError(`${error.message} ${advice}`, error.code);
+      }
+    },
+  });
+  return {
+    /** Gives the new Flow, or nothing if the edit was refused. */
+    save: (edit: Edit | Promise<Edit>) => mutation.mutateAsync(edit).catch(() => undefined),
+    /** For a form that has just taken its values from this revision. */
+    rebase: (to: number) => {
+      base.current = to;
+    },
+    reset: mutation.reset,
+    error: mutation.error,
+    busy: mutation.isPending,
+  };
+}

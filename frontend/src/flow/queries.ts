@@ -1,0 +1,39 @@
+import { useQuery } from "@tanstack/react-query";
+import { createContext, use } from "react";
+import { api, ok } from "../api/client";
+import { parseExactly } from "../api/exact";
+import { keys, queryClient } from "../api/queryClient";
+import { Graph } from "./graph";
+
+export const GraphContext = createContext<Graph | null>(null);
+
+export const useGraph = () => use(GraphContext) as Graph;
+
+export const latestGraph = (key: string) => queryClient.getQueryData(keys.flow(key)) as Graph;
+
+/** Answers can overtake one another, and the newest Flow must stay. */
+export function newest(key: string, snapshot: string): Graph {
+  const graph = new Graph(parseExactly(snapshot));
+  const known = queryClient.getQueryData<Graph>(keys.flow(key));
+  return known && known.revision > graph.revision ? known : graph;
+}
+
+export function useFlowQuery(key: string) {
+  const options = { params: { path: { key } }, parseAs: "text" } as const;
+  return useQuery({
+    queryKey: keys.flow(key),
+    queryFn: async () => newest(key, await ok(api.GET("/api/v1/projects/{key}/flow/", options))),
+    gcTime: 0,
+  });
+}
+
+export function useStatuses() {
+  const { key } = useGraph();
+  return useQuery({
+    queryKey: keys.derived(key, "states"),
+    queryFn: () => ok(api.GET("/api/v1/projects/{key}/states/", { params: { path: { key } } })),
+    select: (data) => data.states,
+    // No event tells that a source's files changed while the user was in another window.
+    refetchOnWindowFocus: true,
+  }).data;
+}

@@ -1,0 +1,71 @@
+import { Button, CloseButton, Group, Stack, Text, Title } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useRef, useState } from "react";
+import { Link } from "react-router";
+import type { Job } from "../api/types";
+import { useGraph } from "../flow/queries";
+import { showJob, useLive } from "../live/store";
+import { paths } from "../shell/paths";
+import { ActivityList } from "./ActivityList";
+import { JobButtons, JobFacts, JobOutcome, StateIcon } from "./parts";
+import { isActive, jobQuery, useJobs } from "./queries";
+
+/** Shows the job that is running, whoever started it, and stays until it is closed. */
+export function JobDrawer() {
+  const { key } = useGraph();
+  const newest = useJobs().data?.jobs.find(isActive)?.id;
+  useEffect(() => {
+    if (newest !== undefined) showJob(newest);
+  }, [newest]);
+  const shown = useLive((live) => live.drawer);
+  const { data: job } = useQuery({ ...jobQuery(key, shown ?? 0), enabled: shown !== null });
+  return job ? <Drawer key={job.id} job={job} /> : null;
+}
+
+function Drawer({ job }: { job: Job }) {
+  const { key } = useGraph();
+  const [allLogs, setAllLogs] = useState(false);
+  const list = useRef<HTMLDivElement>(null);
+  const front = job.activities.find((each) => each.state === "running")?.position;
+  const failed = job.activities.some((each) => each.state === "failed");
+  useEffect(() => {
+    // The list follows the work, unless the user is pointing at it.
+    if (failed) list.current?.scrollTo({ top: 0 });
+    else if (front !== undefined && !list.current?.matches(":hover")) {
+      list.current?.querySelector("[data-state=running]")?.scrollIntoView({ block: "center" });
+    }
+  }, [front, failed]);
+  return (
+    <section className="drawer" aria-label="Job">
+      <Group px={22} h={50} gap="xs" wrap="nowrap" flex="none">
+        <StateIcon state={job.state} size={18} />
+        <Title order={2} fz={14.5} className="ellipsis">
+          {job.title}
+        </Title>
+        <Text c="dimmed" size="sm" flex="none" mr="auto">
+          <JobFacts job={job} />
+        </Text>
+        <Group gap="xs" wrap="nowrap" flex="none">
+          <Button
+            size="xs"
+            fz="sm"
+            variant={allLogs ? "light" : "default"}
+            aria-pressed={allLogs}
+            onClick={() => setAllLogs(!allLogs)}
+          >
+            Log
+          </Button>
+          <Button size="xs" fz="sm" variant="default" component={Link} to={paths.job(key, job.id)}>
+            Timeline
+          </Button>
+          <JobButtons job={job} onRetried={({ id }) => showJob(id)} />
+          <CloseButton aria-label="Close the job" onClick={() => showJob(null)} />
+        </Group>
+      </Group>
+      <Stack ref={list} gap="xs" px={16} style={{ overflow: "auto" }}>
+        <JobOutcome job={job} />
+        <ActivityList job={job} allLogs={allLogs} />
+      </Stack>
+    </section>
+  );
+}

@@ -1,0 +1,101 @@
+/** The small pieces that the drawer and the jobs pages share. */
+import { Anchor, Button } from "@mantine/core";
+import {
+  Ban,
+  CircleCheck,
+  CircleStop,
+  CircleX,
+  Clock,
+  LoaderCircle,
+  Play,
+  RotateCw,
+  SkipForward,
+  Square,
+} from "lucide-react";
+import { Link } from "react-router";
+import type { Activity, Job, JobSummary } from "../api/types";
+import { useGraph } from "../flow/queries";
+import { count, duration } from "../shell/format";
+import { Notice } from "../shell/Notice";
+import { paths } from "../shell/paths";
+import { isActive, useJobAction, useNow } from "./queries";
+
+export const STATES = {
+  planned: { icon: Play, color: "var(--accent)", label: "Planned" },
+  waiting: { icon: Clock, color: "var(--muted)", label: "Waiting" },
+  queued: { icon: Clock, color: "var(--accent)", label: "Queued" },
+  running: { icon: LoaderCircle, color: "var(--accent)", label: "Running" },
+  done: { icon: CircleCheck, color: "var(--good)", label: "Done" },
+  skipped: { icon: SkipForward, color: "var(--good)", label: "Skipped" },
+  failed: { icon: CircleX, color: "var(--bad)", label: "Failed" },
+  blocked: { icon: Ban, color: "var(--warn)", label: "Blocked" },
+  aborted: { icon: CircleStop, color: "var(--muted)", label: "Aborted" },
+};
+
+export function StateIcon({ state, size = 16 }: { state: Activity["state"]; size?: number }) {
+  const { icon: Icon, color, label } = STATES[state];
+  const className = state === "running" ? "spin" : undefined;
+  const style = { flex: "none", display: "block" };
+  return <Icon {...{ size, color, className, style }} role="img" aria-label={label} />;
+}
+
+export function Elapsed({ from, to }: { from: string | null; to: string | null }) {
+  const now = useNow(from !== null && to === null);
+  return from && duration((to ? Date.parse(to) : now) - Date.parse(from));
+}
+
+export function JobFacts({ job }: { job: JobSummary }) {
+  const activities = count(job.total, "activity", "activities");
+  return (
+    <>
+      Job {job.id} · {STATES[job.state].label} · {isActive(job) && `${job.ended} of `}
+      {activities} · <Elapsed from={job.created_at} to={job.finished_at} />
+    </>
+  );
+}
+
+export function JobButtons({ job, onRetried }: { job: Job; onRetried: (job: Job) => void }) {
+  const abort = useJobAction(job.id, "abort");
+  const retry = useJobAction(job.id, "retry", onRetried);
+  if (job.state === "done") return null;
+  const [action, label, Icon] = isActive(job)
+    ? [abort, "Abort", Square]
+    : [retry, "Retry", RotateCw];
+  return (
+    <Button
+      key={label}
+      size="xs"
+      fz="sm"
+      variant="default"
+      c={isActive(job) ? "red" : undefined}
+      leftSection={<Icon size={13} />}
+      loading={action.isPending}
+      onClick={() => action.mutate()}
+    >
+      {label}
+    </Button>
+  );
+}
+
+/** A failure leads with its cause. */
+export function JobOutcome({ job }: { job: Job }) {
+  const graph = useGraph();
+  if (job.total === 0) return <Notice tone="good">Everything was up to date already.</Notice>;
+  const failed = job.activities.find((each) => each.state === "failed");
+  if (!failed) return job.message ? <Notice tone="plain">{job.message}.</Notice> : null;
+  return (
+    <Notice title={`${failed.outputs.join(", ")} could not be built`}>
+      {failed.message}{" "}
+      {graph.recipes.has(failed.recipe_id) && (
+        <Anchor
+          component={Link}
+          to={paths.recipe(graph.key, failed.recipe_id)}
+          inherit
+          underline="always"
+        >
+          Open {graph.nameOf(failed.recipe_id)}
+        </Anchor>
+      )}
+    </Notice>
+  );
+}

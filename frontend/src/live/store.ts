@@ -1,0 +1,17 @@
+import { create } from "zustand";
+
+interface Live {
+  connection: "connecting" | "live" | "offline";
+  /** By `activityKey`. Kept apart from the jobs, so that a tick redraws one ring and one bar. */
+  percents: Record<string, number>;
+  /** The job in the drawer. */
+  drawer: number | null;
+}
+
+export const FRESH: Live = { connection: "connecting", percents: {}, drawer: null };
+
+export const useLive = create<Live>(() => FRESH);
+
+export const activityKey = (job: number, position: number) => `${job}:${position}`;
+
+export const showJob = (drawer: number | null) => useLive.setState({ drawer });

@@ -1,0 +1,159 @@
+import {
+  Button,
+  Code,
+  Group,
+  Paper,
+  Select,
+  Stack,
+  Text,
+  Textarea,
+  TextInput,
+  Title,
+} from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { Download, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useNavigate } from "react-router";
+import { api, ok } from "../api/client";
+import { useGraph } from "../flow/queries";
+import { useDraft } from "../flow/useDraft";
+import { FormDialog } from "../shell/FormDialog";
+import { same } from "../shell/lists";
+import { ErrorNotice } from "../shell/Notice";
+import { notify } from "../shell/notify";
+import { SAVED, UnsavedGuard } from "../shell/UnsavedGuard";
+import { VariablesEditor } from "./VariablesEditor";
+import { fromRows, nameProblem, toRows, valueProblem } from "./variables";
+
+export function SettingsPage() {
+  const { key, settings } = useGraph();
+  const stored = { ...settings, variables: toRows(settings.variables) };
+  const { draft, setDraft, dirty, save, discard, error, busy } = useDraft(stored);
+  const [deleting, setDeleting] = useState(false);
+  const rows = draft.variables.filter((row) => row.name || row.text);
+  const invalid =
+    !draft.name.trim() || rows.some((row) => nameProblem(row, rows) ?? valueProblem(row));
+
+  async function submit() {
+    const values = Object.entries({ ...draft, variables: fromRows(rows) });
+    const changed = values.filter(([field, value]) => !same(value, Reflect.get(settings, field)));
+    const operations = [{ op: "update_project" as const, fields: Object.fromEntries(changed) }];
+    if (await save({ summary: "Change the project's settings", operations })) notify("Saved");
+  }
+
+  return (
+    <div className="page">
+      <title>Settings · Flow Studio</title>
+      <Stack maw={820} mx="auto">
+        <Group gap="xs">
+          <Title mr="auto">Settings</Title>
+          {dirty && (
+            <Button variant="default" onClick={discard}>
+              Discard
+            </Button>
+          )}
+          <Button onClick={submit} disabled={!dirty || invalid} loading={busy}>
+            Save
+          </Button>
+        </Group>
+        <ErrorNotice error={error} />
+        <Section title="Variables">
+          <Text c="dimmed" size="sm">
+            Write <Code>{"${name}"}</Code> in a query or a filter. Changing a variable outdates only
+            what uses it.
+          </Text>
+          <VariablesEditor
+            rows={draft.variables}
+            saved={Object.keys(settings.variables)}
+            onChange={(variables) => setDraft({ ...draft, variables })}
+          />
+        </Section>
+        <Section title="Project">
+          <Group grow align="start">
+            <TextInput
+              label="Name"
+              description={`Its key is ${key}.`}
+              value={draft.name}
+              onChange={(event) => setDraft({ ...draft, name: event.target.value })}
+            />
+            <Select
+              label="Time zone"
+              description="Changing it outdates every built dataset."
+              searchable
+              data={[...new Set(["UTC", settings.timezone, ...Intl.supportedValuesOf("timeZone")])]}
+              value={draft.timezone}
+              onChange={(timezone) => timezone && setDraft({ ...draft, timezone })}
+            />
+          </Group>
+          <Textarea
+            label="Description"
+            value={draft.description}
+            onChange={(event) => setDraft({ ...draft, description: event.target.value })}
+          />
+        </Section>
+        <Group justify="space-between">
+          <Button
+            component="a"
+            href={`/api/v1/projects/${key}/flow-file/`}
+            download
+            variant="default"
+            leftSection={<Download size={15} />}
+          >
+            Download the flow file
+          </Button>
+          <Button
+            variant="default"
+            c="red"
+            leftSection={<Trash2 size={15} />}
+            onClick={() => setDeleting(true)}
+          >
+            Delete project…
+          </Button>
+        </Group>
+      </Stack>
+      <UnsavedGuard dirty={dirty} />
+      {deleting && <DeleteProject onClose={() => setDeleting(false)} />}
+    </div>
+  );
+}
+
+function Section({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <Paper component="section" withBorder radius="lg" p="lg">
+      <Stack gap="sm">
+        <Title order={2}>{title}</Title>
+        {children}
+      </Stack>
+    </Paper>
+  );
+}
+
+function DeleteProject({ onClose }: { onClose: () => void }) {
+  const { key, settings } = useGraph();
+  const navigate = useNavigate();
+  const [typed, setTyped] = useState("");
+  const remove = useMutation({
+    mutationFn: () => ok(api.DELETE("/api/v1/projects/{key}/", { params: { path: { key } } })),
+    onSuccess: () => navigate("/", { state: SAVED }),
+  });
+  return (
+    <FormDialog
+      title={`Delete ${settings.name}?`}
+      submit="Delete for good"
+      danger
+      disabled={typed !== key}
+      onSubmit={remove.mutate}
+      onClose={onClose}
+      error={remove.error}
+      busy={remove.isPending}
+    >
+      <Text>Its Flow, uploaded files, built data and jobs are deleted. This cannot be undone.</Text>
+      <TextInput
+        label={`Type ${key} to confirm`}
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+        data-autofocus
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,77 @@
+import { Group, Loader, Stack, Text } from "@mantine/core";
+import { MousePointerClick, Rows3 } from "lucide-react";
+import { Grid } from "../explore/Grid";
+import { count } from "../shell/format";
+import { Notice } from "../shell/Notice";
+import { Placeholder, Waiting } from "../shell/Placeholder";
+import type { usePreview } from "./preview";
+
+const ROWS = 100;
+
+export function PreviewPane({
+  preview,
+  error,
+  stale,
+  lacksInputs,
+}: ReturnType<typeof usePreview> & { lacksInputs: boolean }) {
+  const problem = error ?? preview?.problem;
+  const size = preview?.rows.length ?? 0;
+
+  function content() {
+    if (lacksInputs)
+      return (
+        <Placeholder
+          icon={MousePointerClick}
+          title="Choose what it reads"
+          text="The preview follows the form as you fill it in."
+        />
+      );
+    if (problem)
+      return <Placeholder icon={MousePointerClick} title="No preview yet" text={problem.message} />;
+    if (!preview) return <Waiting />;
+    if (!size) {
+      const text = preview.sampled
+        ? "None in the sample. The whole input may still give some."
+        : "With these settings, the output is empty.";
+      return <Placeholder icon={Rows3} title="No rows" text={text} />;
+    }
+    return (
+      <Grid
+        key={JSON.stringify(preview.columns)}
+        columns={preview.columns}
+        sample={preview.rows}
+        total={size}
+        rowData={preview.rows}
+      />
+    );
+  }
+
+  return (
+    <section className="fill" aria-label="Preview" aria-busy={stale}>
+      <Group className="title-bar" gap="sm" h={42} wrap="nowrap">
+        <h2 className="caption">Preview</h2>
+        {preview && !problem && (
+          <Text size="sm" c="dimmed" truncate>
+            {size === ROWS ? `The first ${ROWS} rows` : count(size, "row")},{" "}
+            {count(preview.columns.length, "column")}
+            {preview.sampled && (
+              <Text span inherit c="yellow" fw={550}>
+                {" "}
+                · A sample: it reads only the start of the first input
+              </Text>
+            )}
+          </Text>
+        )}
+        {stale && <Loader size={14} ml="auto" aria-label="Updating" />}
+      </Group>
+      <Stack gap={8} className="notices">
+        {preview?.warnings.map((warning) => (
+          <Notice key={warning} tone="warning">
+            {warning}
+          </Notice>
+        ))}
+      </Stack>
+      {content()}
+    </section>
+  );
+}

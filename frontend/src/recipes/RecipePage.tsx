@@ -1,0 +1,168 @@
+import { Anchor, Button, Stack, Text, TextInput } from "@mantine/core";
+import { useHotkeys } from "@mantine/hooks";
+import { Play } from "lucide-react";
+import { useState } from "react";
+import { Link, useLocation, useParams, useSearchParams } from "react-router";
+import { appearance, NodeIcon } from "../flow/appearance";
+import type { Graph } from "../flow/graph";
+import { useGraph } from "../flow/queries";
+import { SchemaOffer } from "../schema/SchemaOffer";
+import { ErrorNotice, Notice } from "../shell/Notice";
+import { NoSuchPage } from "../shell/Placeholder";
+import { paths } from "../shell/paths";
+import { TitleBar } from "../shell/TitleBar";
+import { UnsavedGuard } from "../shell/UnsavedGuard";
+import { editorFor } from "./editors";
+import { Section } from "./form";
+import { InputsField } from "./InputsField";
+import { RECIPE_KINDS, recipeKind } from "./kinds";
+import { PreviewPane } from "./PreviewPane";
+import { usePreview } from "./preview";
+import { type Start, tablesOf, useRecipeEditing } from "./useRecipeEditing";
+
+function newRecipe(graph: Graph, search: URLSearchParams): Start | undefined {
+  const type = search.get("type") ?? "";
+  if (!Object.hasOwn(RECIPE_KINDS, type)) return undefined;
+  const ids = [...new Set(search.get("inputs")?.split(","))].filter((id) => graph.items.has(id));
+  const inputs = ids
+    .slice(0, recipeKind(type).inputs[1])
+    .map((item) => ({ item, alias: graph.nameOf(item) }));
+  return { type, inputs, settings: editorFor(type).initial(tablesOf(graph, inputs)) };
+}
+
+export function RecipePage() {
+  const { pathname, search } = useLocation();
+  return <Opened key={pathname + search} />;
+}
+
+function Opened() {
+  const graph = useGraph();
+  const { id = "" } = useParams();
+  const [search] = useSearchParams();
+  const [start] = useState(() =>
+    search.has("type") ? newRecipe(graph, search) : graph.recipes.get(id),
+  );
+  return start ? (
+    <RecipeEditor start={start} />
+  ) : (
+    <NoSuchPage text="This recipe is not in the Flow." />
+  );
+}
+
+function RecipeEditor({ start }: { start: Start }) {
+  const graph = useGraph();
+  const { type } = start;
+  const [kind, editor] = [recipeKind(type), editorFor(type)];
+  const { stored, draft, setDraft, name, setName, dirty, discard, submit, busy, error, offer } =
+    useRecipeEditing(start);
+  const { inputs, settings } = draft;
+  const tables = tablesOf(graph, inputs);
+  const lacksInputs = inputs.length < kind.inputs[0];
+  const result = usePreview(draft, !lacksInputs);
+  const problem = result.preview?.problem ?? null;
+  const mismatch = !result.stale && !!result.preview?.updates.length;
+  const incomplete = lacksInputs || !name.trim();
+  const saveable = !incomplete && (!stored || dirty || mismatch);
+  useHotkeys([["mod+S", () => saveable && !busy && submit(false)]], [], true);
+
+  return (
+    <>
+      <TitleBar
+        back={{
+          to: paths.flow(graph.key, stored?.id ?? start.inputs[0]?.item),
+          label: "Back to the Flow",
+        }}
+        icon={<NodeIcon node={{ kind: "recipe", type }} />}
+        title={stored?.name ?? `New ${appearance({ kind: "recipe", type }).label}`}
+        subtitle={stored ? `${kind.label} recipe${dirty ? " · Unsaved changes" : ""}` : kind.hint}
+      >
+        {stored && dirty && (
+          <Button variant="subtle" color="gray" onClick={discard}>
+            Discard
+          </Button>
+        )}
+        <Button variant="default" disabled={!saveable || busy} onClick={() => submit(false)}>
+          {stored ? "Save" : "Create"}
+        </Button>
+        <Button
+          leftSection={<Play size={15} />}
+          disabled={incomplete || busy}
+          onClick={() => submit(true)}
+        >
+          {!stored ? "Create and run…" : dirty ? "Save and run…" : "Run…"}
+        </Button>
+      </TitleBar>
+      <Stack gap={8} className="notices">
+        <ErrorNotice error={error} />
+        {start.id && !stored && (
+          <Notice tone="warning">
+            {start.name} was deleted in another tab. You can create it again from here.
+          </Notice>
+        )}
+        {mismatch && !dirty && (
+          <Notice tone="warning">
+            The recipe's columns differ from its output's schema. Save to see the difference.
+          </Notice>
+        )}
+      </Stack>
+      <div className="fill across">
+        <Stack
+          w={editor.wide ? "46%" : 440}
+          p={18}
+          gap="lg"
+          flex="none"
+          style={{ overflow: "auto", borderRight: "1px solid var(--line)" }}
+        >
+          <InputsField
+            kind={kind}
+            inputs={inputs}
+            outputs={stored?.outputs ?? []}
+            showAliases={type === "sql"}
+            onChange={(next, origins) =>
+              setDraft({
+                inputs: next,
+                settings:
+                  editor.withInputs?.(settings, tablesOf(graph, next), origins, tables) ?? settings,
+              })
+            }
+          />
+          <Section title="Output">
+            {stored ? (
+              <Text size="sm">
+                {stored.outputs.map((id) => (
+                  <Anchor
+                    key={id}
+                    component={Link}
+                    to={paths.dataset(graph.key, id)}
+                    inherit
+                    mr="sm"
+                  >
+                    {graph.nameOf(id)}
+                  </Anchor>
+                ))}
+              </Text>
+            ) : (
+              <TextInput
+                aria-label="Output name"
+                maxLength={90}
+                value={name}
+                error={name.trim() !== graph.freeName(name.trim()) && "This name is taken."}
+                onChange={(event) => setName(event.target.value)}
+              />
+            )}
+          </Section>
+          <editor.Form
+            {...{ settings, tables, problem }}
+            onChange={(next) => setDraft({ inputs, settings: next })}
+            errorAt={(field) =>
+              problem?.field === `settings.${field}` ? problem.message : undefined
+            }
+          />
+        </Stack>
+        <PreviewPane {...result} lacksInputs={lacksInputs} />
+      </div>
+      {offer && <SchemaOffer {...offer} />}
+      <UnsavedGuard dirty={dirty} />
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+/** What a recipe type's form is given, and the fields that the forms share. */
+import { type ComboboxItem, Group, Select, type SelectProps, Stack } from "@mantine/core";
+import type { ComponentType, ReactNode } from "react";
+import type { Column, Problem } from "../api/types";
+
+/** An input, as the recipe calls it. */
+export interface Table {
+  name: string;
+  columns: Column[];
+}
+
+export interface FormProps<S> {
+  settings: S;
+  onChange: (settings: S) => void;
+  tables: Table[];
+  problem: Problem | null;
+  /** The message for this path below `settings`, if the problem is there. */
+  errorAt: (field: string) => string | undefined;
+}
+
+export interface Editor<S> {
+  Form: ComponentType<FormProps<S>>;
+  initial: (tables: Table[]) => S;
+  /** The settings for other inputs. `origins` has each one's former position, or -1 if it is new. */
+  withInputs?: (settings: S, tables: Table[], origins: number[], former: Table[]) => S;
+  wide?: boolean;
+}
+
+export function Section({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <Stack component="section" gap={8} aria-label={title}>
+      <h2 className="caption ellipsis">{title}</h2>
+      {children}
+    </Stack>
+  );
+}
+
+export function FieldRow({ children }: { children: ReactNode }) {
+  return (
+    <Group gap={6} wrap="nowrap" align="start">
+      {children}
+    </Group>
+  );
+}
+
+export function options(labels: Record<string, string>): ComboboxItem[] {
+  return Object.entries(labels).map(([value, label]) => ({ value, label }));
+}
+
+export const isNumeric = (column: Column) => /^(integer|float|decimal)/.test(column.type);
+
+/** The names to offer. One that is chosen stays among them after its column has gone. */
+export function columnNames(columns: Column[], chosen: (string | null)[]): string[] {
+  return [
+    ...new Set([...columns.map((column) => column.name), ...chosen.filter((name) => name)]),
+  ] as string[];
+}
+
+export function columnOption(columns: Column[]) {
+  return ({ option }: { option: ComboboxItem }) => (
+    <Group justify="space-between" wrap="nowrap" w="100%" gap="md">
+      <span className="ellipsis">{option.label}</span>
+      <span className="ellipsis muted">
+        {columns.find((each) => each.name === option.value)?.type ?? "missing"}
+      </span>
+    </Group>
+  );
+}
+
+export const WIDE_LIST = { width: 280, position: "bottom-start" } as const;
+
+interface ColumnSelectProps extends Omit<SelectProps, "onChange" | "value"> {
+  columns: Column[];
+  value: string | null;
+  onChange: (name: string) => void;
+}
+
+export function ColumnSelect({ columns, value, onChange, ...props }: ColumnSelectProps) {
+  return (
+    <Select
+      searchable
+      flex={1}
+      placeholder="Column"
+      nothingFoundMessage="No such column"
+      comboboxProps={WIDE_LIST}
+      data={columnNames(columns, [value])}
+      renderOption={columnOption(columns)}
+      value={value || null}
+      onChange={(name) => name && onChange(name)}
+      onFocus={(event) => event.target.select()}
+      {...props}
+    />
+  );
+}

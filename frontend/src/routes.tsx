@@ -1,0 +1,37 @@
+import { createBrowserRouter } from "react-router";
+import { TokensPage } from "./accounts/TokensPage";
+import { FlowPage } from "./canvas/FlowPage";
+import { JobPage } from "./jobs/JobPage";
+import { JobsPage } from "./jobs/JobsPage";
+import { ProjectList } from "./projects/ProjectList";
+import { SettingsPage } from "./projects/SettingsPage";
+import { Crashed, NoSuchPage, Waiting } from "./shell/Placeholder";
+import { ProjectShell } from "./shell/ProjectShell";
+
+// The grid and the code editor are most of the bundle, and the canvas needs neither.
+const explore = async () => ({ Component: (await import("./explore/ExplorePage")).ExplorePage });
+const recipe = async () => ({ Component: (await import("./recipes/RecipePage")).RecipePage });
+
+export const router = createBrowserRouter([
+  {
+    ErrorBoundary: Crashed,
+    HydrateFallback: Waiting,
+    children: [
+      { path: "/", Component: ProjectList },
+      { path: "/tokens", Component: TokensPage },
+      {
+        path: "/projects/:key",
+        Component: ProjectShell,
+        children: [
+          { index: true, Component: FlowPage },
+          { path: "datasets/:id/:tab?", lazy: explore },
+          { path: "recipes/:id", lazy: recipe },
+          { path: "jobs", Component: JobsPage },
+          { path: "jobs/:job", Component: JobPage },
+          { path: "settings", Component: SettingsPage },
+        ],
+      },
+      { path: "*", Component: NoSuchPage },
+    ],
+  },
+]);

@@ -1,0 +1,38 @@
+import { Badge, Paper, Table } from "@mantine/core";
+import type { Schemas } from "../api/types";
+
+export function DifferenceView({ difference }: { difference: Schemas["Difference"] }) {
+  const { added, removed, retyped, reordered } = difference;
+  const rows = [
+    ...removed.map(({ name, type }) => ["red", "Removed", name, type]),
+    ...added.map(({ name, type }) => ["green", "Added", name, type]),
+    ...retyped.map(({ name, before, after }) => [
+      "yellow",
+      "New type",
+      name,
+      `${before} → ${after}`,
+    ]),
+    ...(reordered ? [["blue", "Reordered", "The columns come in another order", ""]] : []),
+  ];
+  return (
+    <Paper withBorder mah={260} style={{ overflow: "auto" }}>
+      <Table aria-label="Schema difference">
+        <Table.Tbody>
+          {rows.map(([color, what, name, type]) => (
+            <Table.Tr key={`${what} ${name}`}>
+              <Table.Td w={110}>
+                <Badge color={color} variant="light" tt="none" fw={600}>
+                  {what}
+                </Badge>
+              </Table.Td>
+              <Table.Td className="message">{name}</Table.Td>
+              <Table.Td c="dimmed" ta="right">
+                {type}
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </Paper>
+  );
+}

@@ -1,0 +1,58 @@
+import { Button, Group, Modal, Stack } from "@mantine/core";
+import type { ReactNode } from "react";
+import { ErrorNotice } from "./Notice";
+
+interface Props {
+  title: string;
+  submit: string;
+  onSubmit: () => unknown;
+  onClose: () => void;
+  error?: Error | null;
+  busy?: boolean;
+  disabled?: boolean;
+  danger?: boolean;
+  size?: number;
+  /** Stands at the left of the buttons. */
+  aside?: ReactNode;
+  /** For a dialog with nothing to type, so that Enter confirms it. */
+  focusSubmit?: boolean;
+  children: ReactNode;
+}
+
+export function FormDialog(props: Props) {
+  const { busy, disabled, onClose } = props;
+  return (
+    <Modal opened title={props.title} onClose={onClose} size={props.size ?? 460}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.stopPropagation();
+          if (!busy && !disabled) props.onSubmit();
+        }}
+      >
+        <Stack gap="sm">
+          {props.children}
+          <ErrorNotice error={props.error} />
+          <Group gap="xs" mt={6} wrap="nowrap">
+            {props.aside}
+            <Button variant="default" ml="auto" flex="none" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button
+              type="submit"
+              flex="none"
+              color={props.danger ? "red" : undefined}
+              loading={busy}
+              // Not `disabled`, which would take the focus away while a check is under way.
+              data-disabled={disabled || undefined}
+              aria-disabled={disabled}
+              data-autofocus={props.focusSubmit || undefined}
+            >
+              {props.submit}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

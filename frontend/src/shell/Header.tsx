@@ -1,0 +1,55 @@
+import { Avatar, Group, Menu, UnstyledButton } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { BookOpen, KeyRound, LogOut } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { Link } from "react-router";
+import { api, csrfToken, ok } from "../api/client";
+
+export function Header({ children, status }: { children?: ReactNode; status?: ReactNode }) {
+  return (
+    <Group component="header" className="header" gap={22} wrap="nowrap">
+      <Link to="/" className="brand">
+        <img src="/static/icon.svg" alt="" width={22} height={22} />
+        Flow Studio
+      </Link>
+      {children}
+      <Group ml="auto" gap="md" wrap="nowrap">
+        {status}
+        <AccountMenu />
+      </Group>
+    </Group>
+  );
+}
+
+function AccountMenu() {
+  const me = useQuery({
+    queryKey: ["me"],
+    queryFn: () => ok(api.GET("/api/v1/me/")),
+    staleTime: Infinity,
+  });
+  const signOut = useRef<HTMLFormElement>(null);
+  return (
+    <Menu position="bottom-end" width={200}>
+      <Menu.Target>
+        <UnstyledButton aria-label="Account">
+          <Avatar size={28} color="blue" name={me.data?.username} />
+        </UnstyledButton>
+      </Menu.Target>
+      <form ref={signOut} method="post" action="/sign-out/" hidden>
+        <input type="hidden" name="csrfmiddlewaretoken" value={csrfToken} />
+      </form>
+      <Menu.Dropdown>
+        <Menu.Label>Signed in as {me.data?.username}</Menu.Label>
+        <Menu.Item component={Link} to="/tokens" leftSection={<KeyRound size={15} />}>
+          API tokens
+        </Menu.Item>
+        <Menu.Item component="a" href="/api/docs/" leftSection={<BookOpen size={15} />}>
+          API reference
+        </Menu.Item>
+        <Menu.Item onClick={() => signOut.current?.submit()} leftSection={<LogOut size={15} />}>
+          Sign out
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,99 @@
+import { Button, Group, Menu, Text } from "@mantine/core";
+import { ChevronDown, Radio, WifiOff } from "lucide-react";
+import { useEffect } from "react";
+import { Link, Outlet, useLocation, useParams } from "react-router";
+import { Dialogs } from "../actions/Dialogs";
+import { GraphContext, useFlowQuery } from "../flow/queries";
+import { follow } from "../live/socket";
+import { useLive } from "../live/store";
+import { useProjects } from "../projects/ProjectList";
+import { Header } from "./Header";
+import { NoSuchPage, Waiting } from "./Placeholder";
+import { paths } from "./paths";
+
+export function ProjectShell() {
+  const key = useParams().key as string;
+  return <Shell key={key} projectKey={key} />;
+}
+
+function Shell({ projectKey: key }: { projectKey: string }) {
+  const { data: graph, error } = useFlowQuery(key);
+  const exists = graph !== undefined;
+  useEffect(() => (exists ? follow(key) : undefined), [key, exists]);
+  return (
+    <>
+      <Header status={graph && <Connection problem={error?.message} />}>
+        {graph && <Navigation projectKey={key} name={graph.settings.name} />}
+      </Header>
+      {graph ? (
+        <GraphContext value={graph}>
+          <main className="fill">
+            <Outlet />
+          </main>
+          <Dialogs />
+        </GraphContext>
+      ) : error ? (
+        <NoSuchPage text={error.message} />
+      ) : (
+        <Waiting />
+      )}
+    </>
+  );
+}
+
+function Navigation({ projectKey: key, name }: { projectKey: string; name: string }) {
+  const section = useLocation().pathname.split("/")[3];
+  const current = section === "jobs" ? "Jobs" : section === "settings" ? "Settings" : "Flow";
+  const tabs = { Flow: paths.flow(key), Jobs: paths.jobs(key), Settings: paths.settings(key) };
+  return (
+    <>
+      <Menu position="bottom-start" width={240}>
+        <Menu.Target>
+          <Button variant="subtle" color="dark" px={8} rightSection={<ChevronDown size={15} />}>
+            <Text inherit truncate maw={260}>
+              {name}
+            </Text>
+          </Button>
+        </Menu.Target>
+        <Menu.Dropdown mah={420} style={{ overflow: "auto" }}>
+          <ProjectLinks />
+        </Menu.Dropdown>
+      </Menu>
+      <Group component="nav" gap={22} wrap="nowrap">
+        {Object.entries(tabs).map(([label, to]) => (
+          <Link key={to} to={to} className="tab" aria-current={label === current || undefined}>
+            {label}
+          </Link>
+        ))}
+      </Group>
+    </>
+  );
+}
+
+function ProjectLinks() {
+  return (
+    <>
+      {useProjects().data?.projects.map(({ key, name }) => (
+        <Menu.Item key={key} component={Link} to={paths.flow(key)}>
+          {name}
+        </Menu.Item>
+      ))}
+      <Menu.Divider />
+      <Menu.Item component={Link} to="/">
+        All projects
+      </Menu.Item>
+    </>
+  );
+}
+
+function Connection({ problem }: { problem?: string }) {
+  const connection = useLive((live) => live.connection);
+  if (connection === "connecting") return null;
+  const live = connection === "live";
+  return (
+    <Group gap={6} wrap="nowrap" c={live ? "green" : "red"} fz="sm" fw={500} role="status">
+      {live ? <Radio size={16} /> : <WifiOff size={16} />}
+      {live ? "Live" : `Offline. ${problem ?? "Reconnecting…"}`}
+    </Group>
+  );
+}

@@ -1,0 +1,33 @@
+const whole = new Intl.NumberFormat("en");
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
+const calendar = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
+
+export const formatNumber = (value: number) => whole.format(value);
+
+export function count(value: number, one: string, many = `${one}s`): string {
+  return `${whole.format(value)} ${value === 1 ? one : many}`;
+}
+
+export function shortRows(rows: number): string {
+  return rows < 10_000 ? count(rows, "row") : `${compact.format(rows)} rows`;
+}
+
+export function duration(milliseconds: number): string {
+  const seconds = Math.max(0, milliseconds) / 1000;
+  if (seconds < 0.995) return `${seconds.toFixed(2)} s`;
+  if (seconds < 60) return `${seconds.toFixed(1)} s`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes} min ${Math.floor(seconds % 60)} s`;
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export function when(iso: string): string {
+  const moment = new Date(iso);
+  const daysAgo = Math.round(
+    (new Date().setHours(0, 0, 0, 0) - new Date(iso).setHours(0, 0, 0, 0)) / 86_400_000,
+  );
+  return `${["today", "yesterday"][daysAgo] ?? calendar.format(moment)}, ${clock.format(moment)}`;
+}
+
+export const who = (author: string | null) => author ?? "the command line";

@@ -1,0 +1,106 @@
+import { Checkbox, Progress, Radio, Stack, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useId, useState } from "react";
+import { EditDialog } from "../actions/EditDialog";
+import { upload } from "../api/client";
+import type { Item, Schemas } from "../api/types";
+import { update } from "../flow/editing";
+import { useGraph } from "../flow/queries";
+import { DifferenceView } from "../schema/DifferenceView";
+import { accepting } from "../schema/SchemaOffer";
+import { Notice } from "../shell/Notice";
+import { useDetection } from "./detection";
+
+/** New files for an uploaded dataset: in place of the present ones, or beside them. */
+export function FilesDialog({
+  item,
+  files,
+  onClose,
+}: {
+  item: Item;
+  files: File[];
+  onClose: () => void;
+}) {
+  const { key } = useGraph();
+  const present = item.source as Schemas["UploadSource"];
+  const [how, setHow] = useState("replace");
+  const [percent, setPercent] = useState(0);
+  const [updating, setUpdating] = useState(true);
+  const uploads = useQuery({
+    queryKey: ["uploads", useId()],
+    queryFn: async () => {
+      const stored = [];
+      for (const [index, file] of files.entries()) {
+        stored.push(
+          await upload(key, file, (part) => setPercent((100 * index + part) / files.length)),
+        );
+      }
+      return stored;
+    },
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  const source = uploads.data && {
+    ...present,
+    files: [...(how === "add" ? present.files : []), ...uploads.data],
+  };
+  const { detection, error } = useDetection(source ?? null, item.id);
+  const change = detection?.update;
+  const names = (list: { name: string }[]) => list.map((file) => file.name).join(", ");
+  const twice =
+    how === "add" && files.find((file) => present.files.some((old) => old.name === file.name));
+  return (
+    <EditDialog
+      title={`${names(files)} for ${item.name}`}
+      size={540}
+      submit={how === "add" ? "Add" : "Replace"}
+      focusSubmit
+      disabled={!detection && !error}
+      error={uploads.error ?? error}
+      onClose={onClose}
+      edit={() => ({
+        summary: `${how === "add" ? "Add files to" : "Replace the files of"} ${item.name}`,
+        operations: [update(item.id, { source }), ...accepting(change && updating ? [change] : [])],
+      })}
+    >
+      <Radio.Group aria-label="What to do with the files" value={how} onChange={setHow}>
+        <Stack gap="xs">
+          <Radio
+            value="replace"
+            label="Replace its files"
+            description={`In place of ${names(present.files)}`}
+          />
+          <Radio
+            value="add"
+            label="Add to its files"
+            description="The dataset gets the rows of all of them"
+          />
+        </Stack>
+      </Radio.Group>
+      {twice && (
+        <Notice tone="warning">
+          It has a file named {twice.name} already. The rows of both will count.
+        </Notice>
+      )}
+      {!detection && !error && !uploads.error && (
+        <Progress value={percent} animated aria-label="Progress" />
+      )}
+      {detection?.warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+      {detection && !change && <Text c="dimmed">The columns stay the same.</Text>}
+      {change && (
+        <>
+          <DifferenceView difference={change.difference} />
+          <Checkbox
+            label="Update the schema"
+            checked={updating}
+            onChange={(event) => setUpdating(event.target.checked)}
+          />
+        </>
+      )}
+    </EditDialog>
+  );
+}

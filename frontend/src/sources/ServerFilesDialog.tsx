@@ -1,0 +1,46 @@
+import { TextInput } from "@mantine/core";
+import { useState } from "react";
+import { useNavigate } from "react-router";
+import { EditDialog } from "../actions/EditDialog";
+import { addSource, type Place } from "../actions/edits";
+import type { Schemas } from "../api/types";
+import { newId } from "../flow/graph";
+import { useGraph } from "../flow/queries";
+import { count } from "../shell/format";
+import { Notice } from "../shell/Notice";
+import { paths } from "../shell/paths";
+import { useDetection } from "./detection";
+import { PathFields } from "./PathFields";
+import { nameFromFile } from "./uploading";
+
+export function ServerFilesDialog({ place, onClose }: { place?: Place; onClose: () => void }) {
+  const graph = useGraph();
+  const navigate = useNavigate();
+  const [id] = useState(newId);
+  const [source, setSource] = useState<Schemas["FilesSourceRequest"]>({ type: "files", path: "" });
+  const [typed, setTyped] = useState<string | null>(null);
+  const last = source.path.split("/").findLast((part) => part && !part.includes("*"));
+  const name = typed ?? (last ? graph.freeName(nameFromFile(last)) : "");
+  const { detection, error } = useDetection(source.path ? source : null);
+  return (
+    <EditDialog
+      title="Files on the server"
+      size={540}
+      submit="Add dataset"
+      disabled={!source.path || !name.trim()}
+      edit={() => addSource(graph, id, name.trim(), source, place)}
+      onSaved={() => navigate(paths.flow(graph.key, id), { replace: true })}
+      onClose={onClose}
+    >
+      <PathFields value={source} onChange={(fields) => setSource({ ...source, ...fields })} />
+      <TextInput label="Name" value={name} onChange={(event) => setTyped(event.target.value)} />
+      {error && <Notice tone="warning">{error.message}</Notice>}
+      {detection && (
+        <Notice tone="good">
+          Found {count(detection.files.length, "file")} with{" "}
+          {count(detection.columns.length, "column")}.
+        </Notice>
+      )}
+    </EditDialog>
+  );
+}
