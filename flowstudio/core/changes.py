@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue
 from flowstudio.core.errors import NotFound, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Id, Node, ProjectSettings
-from flowstudio.core.values import Value, canonical, refusing_invalid
+from flowstudio.core.values import UNTAGGED, Value, canonical, refusing_invalid
 
 
 class Add(Value):
@@ -38,7 +38,7 @@ class UpdateProject(Value):
     fields: dict[str, JsonValue]
 
 
-Operation = Annotated[Add | Update | Remove | UpdateProject, Field(discriminator="op")]
+Operation = Annotated[Add | Update | Remove | UpdateProject, Field(discriminator="op"), UNTAGGED]
 
 
 def perform(flow: Flow, operations: Iterable[Operation]) -> Flow:

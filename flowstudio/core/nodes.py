@@ -2,8 +2,9 @@
 
 import re
 import secrets
+from functools import cache
 from typing import Annotated, Any, Literal, Self
-from zoneinfo import ZoneInfo
+from zoneinfo import available_timezones
 
 from pydantic import (
     AfterValidator,
@@ -15,7 +16,7 @@ from pydantic import (
 
 from flowstudio.core.schema import Schema, Text
 from flowstudio.core.sources import Source
-from flowstudio.core.values import Value
+from flowstudio.core.values import UNTAGGED, Value
 
 
 def new_id() -> str:
@@ -45,17 +46,23 @@ def _valid_variable(name: str) -> str:
     return name
 
 
+@cache
+def _timezones() -> set[str]:
+    """Without the host's own files, such as localtime and posix/UTC, which DuckDB does not know."""
+    return available_timezones() - {"localtime"}
+
+
 def _valid_timezone(name: str) -> str:
-    try:
-        ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise ValueError(f'"{name}" is not a time zone. Write it like Europe/Berlin') from None
+    if name != "UTC" and name not in _timezones():
+        raise ValueError(f'"{name}" is not a time zone. Write it like Europe/Berlin')
     return name
 
 
 def _single_value(value: object) -> object:
     if isinstance(value, list | tuple | dict):
         raise ValueError("should be text, a number, true or false")
+    if isinstance(value, int) and not -(2**63) <= value < 2**63:
+        raise ValueError("is too large for an integer. Write it as text, in quotes")
     return value
 
 
@@ -70,8 +77,8 @@ ItemKind = Literal["dataset", "folder", "model"]
 
 
 class Position(Value):
-    x: int
-    y: int
+    x: Annotated[int, Field(gt=-(2**31), lt=2**31)]
+    y: Annotated[int, Field(gt=-(2**31), lt=2**31)]
 
 
 class Described(Value):
@@ -148,4 +155,4 @@ class ProjectSettings(Value):
     variables: Variables = Field(default_factory=dict)
 
 
-Node = Annotated[Item | Recipe | Zone, Field(discriminator="kind")]
+Node = Annotated[Item | Recipe | Zone, Field(discriminator="kind"), UNTAGGED]

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from flowstudio.core.schema import Text
-from flowstudio.core.values import Value
+from flowstudio.core.values import UNTAGGED, Value
 
 
 def _known_encoding(name: str) -> str:
@@ -22,9 +22,9 @@ class ReadSettings(Value):
 
     separator: Annotated[str, Field(pattern=r'^[^"\r\n\x00]$')] | None = None
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
-    header_row: Annotated[int, Field(ge=1)] | None = None
+    header_row: Annotated[int, Field(ge=1, lt=2**31)] | None = None
     """The line that holds the column names, counted from 1."""
-    skip_footer: Annotated[int, Field(ge=0)] = 0
+    skip_footer: Annotated[int, Field(ge=0, lt=2**31)] = 0
     """How many rows to drop from the end of each file."""
     date_order: Literal["dmy", "mdy"] | None = None
     decimal_mark: Literal[".", ","] | None = None
@@ -53,4 +53,4 @@ class FilesSource(ReadSettings):
     """A file that alone tells whether the source has changed."""
 
 
-Source = Annotated[UploadSource | FilesSource, Field(discriminator="type")]
+Source = Annotated[UploadSource | FilesSource, Field(discriminator="type"), UNTAGGED]

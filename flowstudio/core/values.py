@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel, ConfigDict, ValidationError, WrapValidator
+from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
 
 from flowstudio.core.errors import Refused
 
@@ -55,6 +55,25 @@ def refusing_invalid(where: str = "", *, node: str | None = None, at: str = "") 
         text = "; ".join(f"{path}: {what}" if path else what for path, what in found)
         message = f"{where}: {text}." if where else f"{text}."
         raise Refused(message, node=node, field=found[0][0] or None) from None
+
+
+def _without_tag(value: object, validate: Callable[[object], object]) -> object:
+    try:
+        return validate(value)
+    except ValidationError as error:
+        moved = [
+            InitErrorDetails(
+                type=PydanticCustomError(each["type"], "{said}", {"said": each["msg"]}),
+                loc=each["loc"][1:],
+                input=each["input"],
+            )
+            for each in error.errors()
+        ]
+        raise ValidationError.from_exception_data(error.title, moved) from None
+
+
+UNTAGGED = WrapValidator(_without_tag)
+"""For a tagged union, whose tag pydantic would put into an error's path as if it were a key."""
 
 
 def _path(at: str, error: ErrorDetails) -> str:

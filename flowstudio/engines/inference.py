@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from flowstudio.core.errors import Broken, Refused
+from flowstudio.core.errors import Broken, UserError
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
 from flowstudio.core.schema import Schema
@@ -59,7 +59,7 @@ def _compile(sandbox: Sandbox, key: _Key) -> tuple[Compiled, ...] | Broken:
             tables = {each.name: empty_table(each.columns) for each in key.context.tables}
             define_tables(cursor, tables)
             schemas = [bind(cursor, query, written_in=written_in) for query in queries]
-    except (Broken, Refused) as error:
+    except UserError as error:
         return Broken(error.message, field=error.field, line=error.line)
     return tuple(
         Compiled(typed(query, schema), schema)

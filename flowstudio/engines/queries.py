@@ -10,12 +10,13 @@ from duckdb import DuckDBPyConnection
 from flowstudio.core.errors import Broken
 from flowstudio.core.quoting import quote_name, quote_text
 from flowstudio.core.schema import Column, Schema, repeated
-from flowstudio.core.types import type_from_duckdb
+from flowstudio.core.storable import legible
+from flowstudio.core.types import Type, type_from_duckdb
 from flowstudio.engines.errors import explain, reporting_data_errors
 from flowstudio.recipes.sql_text import line_at
 
 # Digests made by another algorithm or DuckDB release differ, and so count as a change.
-_DIGEST_TAG = f"1/{duckdb.__version__}"
+_DIGEST_TAG = f"2/{duckdb.__version__}"
 
 
 def define_tables(cursor: DuckDBPyConnection, tables: Mapping[str, str]) -> None:
@@ -45,9 +46,20 @@ def bind(cursor: DuckDBPyConnection, query: str, *, written_in: str | None = Non
             field=written_in,
         )
     return tuple(
-        Column(name=name, type=str(type_from_duckdb(found)))
+        _column(name, found, written_in)
         for name, found in zip(relation.columns, relation.types, strict=True)
     )
+
+
+def _column(name: str, found: object, written_in: str | None) -> Column:
+    try:
+        return Column(name=name, type=str(type_from_duckdb(found)))
+    except (ValueError, RecursionError):
+        raise Broken(
+            f'The column "{legible(name)}" has a name or a type that cannot be stored. '
+            "Rename it with AS, or cast it to a simpler type.",
+            field=written_in,
+        ) from None
 
 
 def _locate(cursor: DuckDBPyConnection, query: str) -> tuple[str, int | None] | None:
@@ -84,9 +96,8 @@ class Content:
 
 def measure(cursor: DuckDBPyConnection, query: str, schema: Schema) -> Content:
     # Hashing twice keeps a value that moves between rows from cancelling out in the sum.
-    # Nested values go as text, since `hash` does not tell [] from null.
     sums = (
-        f"sum(hash(hash(#1, #{position}{'::VARCHAR' if each.parsed_type.nested else ''})))"
+        f"sum(hash(hash(#1, {_hashable(f'#{position}', each.parsed_type)})))"
         for position, each in enumerate(schema, 2)
     )
     numbered = f"SELECT row_number() OVER (), * FROM ({query})"
@@ -100,6 +111,13 @@ def measure(cursor: DuckDBPyConnection, query: str, schema: Schema) -> Content:
             for each, total in zip(schema, totals, strict=True)
         },
     )
+
+
+def _hashable(value: str, kind: Type) -> str:
+    """`hash` does not tell [] from null, a 128-bit decimal's -0.01 from 0, or -0.0 from 0.0."""
+    if kind.nested or (kind.kind == "decimal" and kind.digits[0] > 18):
+        return f"{value}::VARCHAR"
+    return f"{value}, signbit({value})" if kind.kind == "float" else value
 
 
 def text_rows(

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from flowstudio.core.errors import Conflict, NotFound, Refused, UserError
+from flowstudio.core.storable import check_storable
 from flowstudio.core.values import Value, refusing_invalid
 
 V = TypeVar("V", bound=Value)
@@ -76,13 +77,21 @@ def _parameters(query: type[Value]) -> list[OpenApiParameter]:
 
 
 def body(request: Request, shape: type[V]) -> V:
-    with refusing_invalid():
-        return shape.model_validate(request.data)
+    try:
+        data = request.data
+    except RecursionError:
+        raise Refused("The body is nested too deeply.") from None
+    return _validated(data, shape)
 
 
 def parameters(request: Request, shape: type[V]) -> V:
+    return _validated(request.query_params.dict(), shape)
+
+
+def _validated(data: object, shape: type[V]) -> V:
+    check_storable(data)
     with refusing_invalid():
-        return shape.model_validate(request.query_params.dict())
+        return shape.model_validate(data)
 
 
 def answer(value: Value | None = None, status: int = 200) -> Response:

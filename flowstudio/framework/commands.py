@@ -28,7 +28,7 @@ class Verb(BaseCommand):
     def run_from_argv(self, argv: list[str]) -> None:
         parser = self.create_parser(argv[0], argv[1])
         parser.called_from_command_line = True
-        options = vars(parser.parse_args(argv[2:]))
+        options = vars(parser.parse_intermixed_args(argv[2:]))
         try:
             self.execute(**options)
             sys.stdout.flush()

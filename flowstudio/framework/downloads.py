@@ -1,11 +1,20 @@
 """Sending a file of any size."""
 
 from collections.abc import AsyncIterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from asgiref.sync import sync_to_async
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+
+class FileView(APIView):
+    """Answers with a file, and with JSON only for errors, so `Accept` need not name JSON."""
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)
 
 
 def download(file: BinaryIO, name: str, size: int) -> StreamingHttpResponse:

@@ -3,6 +3,7 @@ from django.db import models
 from flowstudio.accounts.models import User
 from flowstudio.core.errors import NotFound
 from flowstudio.core.partitions import Slice
+from flowstudio.framework.encoding import KeepingFloats
 from flowstudio.projects.models import Project
 
 
@@ -61,8 +62,8 @@ class JobFlow(models.Model):
     """
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True, related_name="flow")
-    settings = models.JSONField()
-    nodes = models.JSONField()
+    settings = models.JSONField(encoder=KeepingFloats)
+    nodes = models.JSONField(encoder=KeepingFloats)
 
     def __str__(self) -> str:
         return f"Flow of job {self.pk}"

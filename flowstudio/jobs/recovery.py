@@ -2,11 +2,13 @@
 
 import os
 import socket
+from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
 from django.utils import timezone
 
+from flowstudio.core.errors import NotFound
 from flowstudio.jobs import transitions
 from flowstudio.jobs.models import Activity, Runner, State
 
@@ -15,10 +17,10 @@ RUNNER_TIMEOUT = timedelta(seconds=10)
 
 def sweep() -> None:
     now = timezone.now()
-    for activity in Activity.objects.filter(
-        state=State.RUNNING, lease_until__lt=now
-    ).select_related("job"):
-        transitions.expire(activity)
+    silent = Activity.objects.filter(state=State.RUNNING, lease_until__lt=now)
+    for activity in silent.select_related("job"):
+        with suppress(NotFound):  # Its project was deleted meanwhile.
+            transitions.expire(activity)
     # The message may only be waiting for a free worker. A second one does no harm.
     long_ago = now - timedelta(seconds=settings.LEASE_SECONDS)
     if (unanswered := Activity.objects.filter(state=State.QUEUED, sent_at__lt=long_ago)).exists():

@@ -1,12 +1,11 @@
 """Running one activity, from the claim to the published version."""
 
 import logging
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.core.exceptions import ObjectDoesNotExist
 
-from flowstudio.core.errors import Broken, Interrupted, UserError
+from flowstudio.core.errors import Broken, Interrupted, NotFound, UserError
 from flowstudio.core.flow import Flow
 from flowstudio.core.partitions import Slice
 from flowstudio.core.planning.facts import BuildRecord
@@ -29,11 +28,16 @@ logger = logging.getLogger(__name__)
 
 def run_activity(number: int) -> Activity | None:
     """Gives the activity if this call ran it, whatever the outcome."""
-    with suppress(ObjectDoesNotExist):  # Its project was deleted meanwhile.
+    activity = None
+    try:
         if activity := transitions.claim(number):
             _Run(activity, flow_of(activity.job), Watcher(activity)).run()
-            return activity
-    return None
+    except (NotFound, ObjectDoesNotExist):
+        # Its project was deleted meanwhile, and this run may have written into the store since.
+        if activity and not Project.objects.filter(pk=activity.job.project_id).exists():
+            activity.job.project.store.remove()
+        return None
+    return activity
 
 
 @dataclass

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
+from flowstudio.core.storable import legible
 from flowstudio.engines.control import Control
 from flowstudio.jobs.models import Activity
 from flowstudio.jobs.reports import LogLine
@@ -91,5 +92,5 @@ class Watcher:
 
 def storable(text: str) -> str:
     """Messages quote users' data, which may be huge or hold what PostgreSQL refuses."""
-    text = text.replace("\0", "\\0").encode(errors="replace").decode()
+    text = legible(text)
     return text if len(text) <= 4000 else f"{text[:4000]}…"

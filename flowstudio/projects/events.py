@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
+from flowstudio.core.errors import NotFound
 from flowstudio.projects.models import Project
 
 logger = logging.getLogger(__name__)
@@ -23,7 +24,10 @@ def group_of(project: Project) -> str:
 
 def lock(project: int) -> Project:
     """Until the transaction ends, nothing else can change the project's Flow, data or jobs."""
-    return Project.objects.select_for_update(no_key=True).get(pk=project)
+    try:
+        return Project.objects.select_for_update(no_key=True).get(pk=project)
+    except Project.DoesNotExist:
+        raise NotFound("The project was deleted.") from None
 
 
 def announce(locked: Project, event: Event) -> None:

@@ -6,13 +6,14 @@ from django.db import models
 from flowstudio.accounts.models import User
 from flowstudio.core.errors import NotFound, suggestion
 from flowstudio.engines.connections import Sandbox
+from flowstudio.framework.encoding import KeepingFloats
 from flowstudio.storage.store import Store
 
 
 class Project(models.Model):
     key = models.CharField(max_length=50, unique=True)
     uid = models.UUIDField(default=uuid.uuid4, unique=True)
-    settings = models.JSONField()
+    settings = models.JSONField(encoder=KeepingFloats)
     # The number of changes to its Flow.
     revision = models.PositiveBigIntegerField(default=0)
     # The number of its last event. Locking this row also puts all job transitions in one order.
@@ -47,7 +48,7 @@ def find_project(key: str) -> Project:
 class StoredNode(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="nodes")
     node = models.CharField(max_length=32)
-    data = models.JSONField()
+    data = models.JSONField(encoder=KeepingFloats)
     edited_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     edited_at = models.DateTimeField()
 
@@ -70,8 +71,8 @@ class Change(models.Model):
     # None is the command line.
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     summary = models.TextField()
-    operations = models.JSONField()
-    inverse = models.JSONField()
+    operations = models.JSONField(encoder=KeepingFloats)
+    inverse = models.JSONField(encoder=KeepingFloats)
     status = models.CharField(max_length=10, choices=Status)
     # The revision at which it took that status.
     status_since = models.PositiveBigIntegerField()
@@ -121,9 +122,9 @@ class Partition(models.Model):
     item = models.CharField(max_length=32)
     partition = models.TextField(blank=True)
     version = models.ForeignKey(Version, models.RESTRICT, null=True, related_name="+")
-    record = models.JSONField(null=True)
+    record = models.JSONField(encoder=KeepingFloats, null=True)
     # The last attempt, if it failed: its job, its message, and the record that it would have had.
-    failure = models.JSONField(null=True)
+    failure = models.JSONField(encoder=KeepingFloats, null=True)
 
     class Meta:
         constraints = [

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from django.conf import settings
+from django.db import transaction
 
 from flowstudio.core.errors import DataError
 from flowstudio.core.nodes import Item
@@ -16,6 +17,7 @@ from flowstudio.core.values import digest
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.control import Control
 from flowstudio.engines.errors import reporting_data_errors
+from flowstudio.projects import events
 from flowstudio.projects.models import Project, Version, sandbox_for
 from flowstudio.projects.versions import writing_version
 from flowstudio.storage import readers
@@ -75,5 +77,7 @@ def imported(
     ):
         version.imported_from = key
         version.warnings = [*readers.read(listing.files, item.source, item.columns, target, work)]
-    version.save()
+    with transaction.atomic():
+        events.lock(project.pk)  # Against deleting the project at the same moment.
+        version.save()
     return version

@@ -12,7 +12,7 @@ from sqlglot import exp
 from flowstudio.core.errors import Broken
 from flowstudio.core.nodes import Scalar
 from flowstudio.core.schema import Column, Text
-from flowstudio.core.values import Value
+from flowstudio.core.values import UNTAGGED, Value
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Table
 from flowstudio.recipes.variables import REFERENCE, as_text, expand
@@ -91,8 +91,10 @@ class Condition(Value):
 
 
 def _shape(data: Any) -> str:
-    nested = "conditions" in data if isinstance(data, dict) else isinstance(data, Conditions)
-    return "group" if nested else "single"
+    if isinstance(data, dict):
+        # Without its default values, as in a flow file, a group may have no keys at all.
+        return "group" if not data or data.keys() & Conditions.model_fields else "single"
+    return "group" if isinstance(data, Conditions) else "single"
 
 
 class Conditions(Value):
@@ -101,6 +103,7 @@ class Conditions(Value):
         Annotated[
             Annotated[Condition, Tag("single")] | Annotated["Conditions", Tag("group")],
             Discriminator(_shape),
+            UNTAGGED,
         ],
         ...,
     ] = ()

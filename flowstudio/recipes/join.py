@@ -92,11 +92,23 @@ class JoinSettings(Settings):
             _check_comparable(left, right, f"{at}.right")
             tests.append(
                 COMPARISONS[each.operator](
-                    this=trees.column(left.name, f"t{each.left_input}"),
+                    this=self._key(each.left_input, left.name, before=index),
                     expression=trees.column(right.name, f"t{index}"),
                 )
             )
         return exp.and_(*tests)
+
+    def _key(self, index: int, name: str, before: int) -> exp.Expr:
+        """As with USING, rows that a right or full join added have the key of their own side."""
+        value: exp.Expr = trees.column(name, f"t{index}")
+        for later in range(index + 1, before):
+            join = self.joins[later - 1]
+            for each in join.conditions if join.type in ("right", "full") else ():
+                equated = (each.left_input, each.left, each.operator) == (index, name, "=")
+                if equated and each.right.lower() == name.lower():
+                    other = trees.column(each.right, f"t{later}")
+                    value = exp.Coalesce(this=value, expressions=[other])
+        return value
 
     def _only_filters(self, index: int) -> bool:
         return index > 0 and self.joins[index - 1].type == "anti"

@@ -1,5 +1,6 @@
 """Edits to a user's SQL at the positions of DuckDB's own tokens. All else stays as written."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from functools import lru_cache
@@ -11,6 +12,9 @@ from flowstudio.core.errors import Refused
 from flowstudio.core.nodes import Scalar
 from flowstudio.core.quoting import quote_text
 from flowstudio.recipes.variables import REFERENCE, as_text
+
+# Common in pasted SQL. DuckDB's parser takes them for spaces, and its tokenizer for letters.
+_WIDE_SPACE = re.compile("[\u00a0\u2000-\u200f\u202f\u205f\u2060\u3000\ufeff]")
 
 
 class _Use(NamedTuple):
@@ -30,15 +34,17 @@ def _uses(query: str) -> tuple[_Use, ...]:
     if not matches:
         return ()
     # Masked as a word of the same length, a reference is one token and moves no other.
-    masked = REFERENCE.sub(lambda match: "_" * len(match[0]), query).encode()
-    tokens = duckdb.tokenize(masked.decode())
+    masked = REFERENCE.sub(lambda match: "_" * len(match[0]), query)
+    masked = _WIDE_SPACE.sub(lambda match: " " * len(match[0].encode()), masked)
+    tokens = duckdb.tokenize(masked)
+    data = masked.encode()
     starts = [start for start, _ in tokens]
     uses = []
     for match in matches:
         byte = len(query[: match.start()].encode())
         index = bisect_right(starts, byte) - 1
         start, kind = tokens[index] if index >= 0 else (0, None)
-        token = masked[start : starts[index + 1] if index + 1 < len(starts) else None].rstrip()
+        token = data[start : starts[index + 1] if index + 1 < len(starts) else None].rstrip()
         place: Literal["value", "text", "elsewhere"] = "elsewhere"
         if kind == duckdb.token_type.comment:
             continue

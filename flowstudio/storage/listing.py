@@ -8,6 +8,7 @@ from pathlib import Path
 
 from flowstudio.core.errors import DataError
 from flowstudio.core.sources import FilesSource, Source
+from flowstudio.core.storable import legible
 from flowstudio.core.values import digest
 from flowstudio.storage.readers.base import SourceFile
 from flowstudio.storage.store import Store
@@ -39,7 +40,7 @@ def list_source(source: Source, store: Store, private: Path) -> SourceListing:
                 raise DataError(f"The upload {lost.name} is not in this project. Upload it again.")
         stats = [(str(file.path), file.path.stat()) for file in files]
     except OSError as error:
-        raise DataError(f"Cannot read {error.filename}: {error.strerror}.") from None
+        raise DataError(f"Cannot read {legible(str(error.filename))}: {error.strerror}.") from None
     if isinstance(source, FilesSource):
         seen = [(path, each.st_size, each.st_mtime_ns) for path, each in stats]
         stamp = marker_stamp(source) or digest(seen)
@@ -55,12 +56,16 @@ def marker_stamp(source: Source) -> str | None:
     try:
         stat = Path(source.marker).stat()
     except OSError:
-        return "no marker"
-    return digest([stat.st_size, stat.st_mtime_ns])
+        return digest([source.path, "no marker"])
+    # The marker speaks for the files at one path, and says nothing about those at another.
+    return digest([source.path, stat.st_size, stat.st_mtime_ns])
 
 
 def _server_files(source: FilesSource, private: Path) -> list[SourceFile]:
     path = Path(source.path)
+    for given in filter(None, (source.path, source.marker)):
+        if not Path(given).is_absolute():  # Each worker would start it at its own folder.
+            raise DataError(f"{given} is a relative path. Write it in full, starting with /.")
     root = next(each for each in (path, *path.parents) if each.exists())
     if root == path:
         found = list(_below(path)) if path.is_dir() else [path]
@@ -75,6 +80,8 @@ def _server_files(source: FilesSource, private: Path) -> list[SourceFile]:
         raise DataError(f"There is no file at {source.path}. Put one there, or change the path.")
     if any(each.resolve().is_relative_to(private) for each in found):
         raise DataError(f"{source.path} reaches into Flow Studio's own home. Choose another path.")
+    if odd := next((each for each in map(str, found) if legible(each) != each), None):
+        raise DataError(f"The name of {legible(odd)} is not UTF-8. Rename the file.")
     base = root if root.is_dir() else root.parent
     return [SourceFile(each, str(each.relative_to(base))) for each in found]
 

@@ -1,7 +1,6 @@
 """A project's files. Each is written once, under a name of its own, and never changed."""
 
 import os
-import re
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -56,9 +55,9 @@ class Store:
 
     def scan(self, files: Sequence[str]) -> str:
         """A query for these files as they are stored."""
-        # DuckDB takes every path for a glob, and the home's may hold such characters.
-        paths = (re.sub(r"[*?\[]", r"[\g<0>]", str(self.versions / file)) for file in files)
-        listed = ", ".join(map(quote_text, paths))
+        # Glob characters in the home's path stay as they are: escaped, they would not match a
+        # connection's allowed folder, and DuckDB takes a glob that finds nothing for a path.
+        listed = ", ".join(quote_text(str(self.versions / file)) for file in files)
         return f"SELECT * FROM read_parquet([{listed}], hive_partitioning = false)"
 
 

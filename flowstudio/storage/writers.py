@@ -1,6 +1,7 @@
 """Writing a query's rows as a file for people and other programs."""
 
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from flowstudio.core.errors import DataError
 from flowstudio.core.quoting import quote_name, quote_text
 from flowstudio.core.schema import Column, Schema
+from flowstudio.core.types import Type
 
 Format = Literal["csv", "json", "parquet", "xlsx"]
 
@@ -34,31 +36,56 @@ def _csv(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Path) -
 
 
 def _json(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Path) -> None:
-    def member(column: Column) -> str:
-        value = quote_name(column.name)
-        match column.parsed_type.kind:
-            case "decimal":  # to_json would pass it through a float.
-                text = rf"regexp_replace({value}::VARCHAR, '^(-?)\.', '\10.')"
-            case "float":  # JSON has no NaN or infinity.
-                text = f"if(isfinite({value}), to_json({value}), to_json({value}::VARCHAR))"
-            case "timestamp":
-                text = f"to_json(replace({value}::VARCHAR, ' ', 'T'))"
-            case "timestamptz":
-                iso = rf"regexp_replace(replace({value}::VARCHAR, ' ', 'T'), '[+-]\d\d$', '\0:00')"
-                text = f"to_json({iso})"
-            case _:
-                text = f"to_json({value})"
-        name = f"to_json({quote_text(column.name)})::VARCHAR"
-        return f"{name} || ': ' || coalesce(({text})::VARCHAR, 'null')"
-
-    cursor.execute(f"SELECT concat_ws(', ', {', '.join(map(member, schema))}) FROM ({query})")
+    members = [(each.name, quote_name(each.name), each.parsed_type) for each in schema]
+    cursor.execute(f"SELECT {_json_object(members, 0)} FROM ({query})")
     with target.open("w", encoding="utf-8") as file:
         file.write("[")
         separator = ""
         while rows := cursor.fetchmany(_BATCH):
-            file.write(separator + ",\n".join(f"{{{members}}}" for (members,) in rows))
+            file.write(separator + ",\n".join(text for (text,) in rows))
             separator = ",\n"
         file.write("]\n")
+
+
+def _json_object(members: Iterable[tuple[str, str, Type]], depth: int) -> str:
+    pairs = (
+        f"{quote_text(json.dumps(name, ensure_ascii=False))} || ': ' || "
+        + _json_text(value, kind, depth)
+        for name, value, kind in members
+    )
+    return f"'{{' || concat_ws(', ', {', '.join(pairs)}) || '}}'"
+
+
+def _json_text(value: str, kind: Type, depth: int) -> str:
+    """SQL for a value's JSON. Nested values are spelled part by part, by the same rules."""
+    part = f"part{depth}"
+
+    def joined(parts: str, each: str, brackets: str) -> str:
+        texts = f"array_to_string(list_transform({parts}, lambda {part}: {each}), ', ')"
+        return f"'{brackets[0]}' || coalesce({texts}, '') || '{brackets[1]}'"
+
+    match kind.kind:
+        case "list":
+            text = joined(value, _json_text(part, kind.parts[0], depth + 1), "[]")
+        case "map":
+            key = f"to_json(struct_extract({part}, 'key')::VARCHAR)::VARCHAR"
+            entry = _json_text(f"struct_extract({part}, 'value')", kind.parts[1], depth + 1)
+            text = joined(f"map_entries({value})", f"{key} || ': ' || {entry}", "{}")
+        case "struct":
+            fields = (f"struct_extract({value}, {quote_text(name)})" for name in kind.names)
+            text = _json_object(zip(kind.names, fields, kind.parts, strict=True), depth)
+        case "decimal":  # DuckDB writes a half as .5, which is not JSON.
+            text = rf"regexp_replace({value}::VARCHAR, '^(-?)\.', '\10.')"
+        case "float":  # JSON has no NaN or infinity.
+            text = f"if(isfinite({value}), to_json({value}), to_json({value}::VARCHAR))"
+        case "timestamp":
+            text = f"to_json(replace({value}::VARCHAR, ' ', 'T'))"
+        case "timestamptz":
+            iso = rf"regexp_replace(replace({value}::VARCHAR, ' ', 'T'), '[+-]\d\d$', '\0:00')"
+            text = f"to_json({iso})"
+        case _:
+            text = f"to_json({value})"
+    return f"if({value} IS NULL, 'null', ({text})::VARCHAR)"
 
 
 def _parquet(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Path) -> None:
@@ -103,7 +130,9 @@ def _xlsx_cell(column: Column) -> str:
             native = f"if(isfinite({value}), {value}, NULL)"
         case "date" | "timestamp":
             native = f"if({value} >= '1900-03-01' AND {value} < '9999-12-31', {value}, NULL)"
-        case "boolean" | "time":
+        case "time":
+            native = f"if({value} < '24:00:00', {value}, NULL)"
+        case "boolean":
             native = value
         case _:
             native = "NULL"

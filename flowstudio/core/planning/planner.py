@@ -1,16 +1,19 @@
 """Works out what to run. It walks backward from the targets; the job then runs forward."""
 
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
 from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions import WHOLE, Slice
 from flowstudio.core.planning.facts import Facts
-from flowstudio.core.planning.outdated import FORCED, slices_read, why_outdated
+from flowstudio.core.planning.outdated import FORCED, Reason, slices_read, why_outdated
 from flowstudio.core.planning.plan import BuildRequest, Plan, Problem, Step
 from flowstudio.core.planning.scope import Scope, scope_of
 from flowstudio.core.schema import Difference, difference, updated
+
+_PRECEDENCE = get_args(Reason)
 
 
 def make_plan(
@@ -26,10 +29,11 @@ def make_plan(
         if updates:
             steps = _steps(flow, facts, scope, forced, succeeded)
     built = {output for step in steps for output in step.outputs}
+    reached = built | {each.item for each in scope.wanted}
     return Plan(
         flow=flow,
         steps=tuple(steps),
-        held_back={item: why for item, why in scope.held_back.items() if item not in built},
+        held_back={item: why for item, why in scope.held_back.items() if item not in reached},
         schema_updates=updates,
         problems=(*scope.problems, *_problems(flow, facts, steps, request)),
     )
@@ -49,7 +53,8 @@ def _steps(
             else why_outdated(flow, facts, target, reads, builder)
             for target in wanted
         )
-        if why := next(filter(None, whys), None):
+        if found := [*filter(None, whys)]:
+            why = min(found, key=lambda each: _PRECEDENCE.index(each.reason))
             outputs = tuple(item.id for item in flow.outputs(recipe) if scope.may_build(item))
             needs = tuple(sorted({builder[read] for read in reads if read in builder}))
             builder.update({Slice(output): len(steps) for output in outputs})
@@ -70,12 +75,14 @@ def _update_schemas(
     flow: Flow, facts: Facts, steps: Sequence[Step]
 ) -> tuple[Flow, dict[str, Difference]]:
     updates = {}
+    # Filled in place, since a copy of the Flow for each dataset would take quadratic time.
+    draft = flow.with_nodes([])
     for step in steps:
-        for item, found in list(mismatches(flow, facts, flow.recipes[step.recipe])):
+        for item, found in list(mismatches(draft, facts, flow.recipes[step.recipe])):
             if item.id in step.outputs:
-                flow = flow.with_nodes([item])
+                draft.items[item.id] = item
                 updates[item.id] = found
-    return flow, updates
+    return flow.with_nodes(draft.items[key] for key in updates), updates
 
 
 def _problems(
@@ -95,7 +102,8 @@ def _unfit(flow: Flow, facts: Facts, recipe: Recipe, step: Step) -> list[Problem
     inferred = facts.inferred(flow, recipe)
     if isinstance(inferred, Broken):
         # An input without a schema is a consequence: its cause is reported where it lies.
-        if any(item.columns is None and item.id in flow.parents for item in flow.inputs(recipe)):
+        datasets = (item for item in flow.inputs(recipe) if item.kind == "dataset")
+        if any(item.columns is None and item.id in flow.parents for item in datasets):
             return []
         message = f"Recipe {recipe.name} is broken. {inferred.message}"
         return [Problem(kind="broken", node=recipe.id, message=message)]
@@ -117,7 +125,7 @@ def _absent(flow: Flow, facts: Facts, read: Slice, request: BuildRequest) -> Pro
         problem = facts.listing(flow, read).problem
         message = f"{item.name} cannot be read. {problem}"
         return Problem(kind="missing", node=item.id, message=message) if problem else None
-    if facts.stored(read) and item.columns:
+    if facts.stored(read) and (item.columns or item.kind != "dataset"):
         return None
     if item.id not in flow.parents:
         advice = "No recipe builds it: add one, or read another input."

@@ -16,7 +16,7 @@ from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.control import Control
 from flowstudio.engines.queries import text_rows
 from flowstudio.framework.api import Number, Paging, answer, parameters, route
-from flowstudio.framework.downloads import download
+from flowstudio.framework.downloads import FileView, download
 from flowstudio.projects import versions
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import load
@@ -97,7 +97,7 @@ class RowsView(APIView):
         )
 
 
-class ExportView(APIView):
+class ExportView(FileView):
     @route("export", query=ExportQuery, gives=bytes, status=(200, "application/octet-stream"))
     def get(self, request: Request, key: str, item: str) -> StreamingHttpResponse:
         """A whole dataset, as a file."""

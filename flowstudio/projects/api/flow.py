@@ -15,6 +15,7 @@ from flowstudio.core.nodes import Item, ProjectSettings, Recipe, Zone
 from flowstudio.core.schema import Text
 from flowstudio.core.values import Value
 from flowstudio.framework.api import answer, body, route
+from flowstudio.framework.downloads import FileView
 from flowstudio.projects.editing import make_change, next_to, step_history
 from flowstudio.projects.flowfile.dumping import dump
 from flowstudio.projects.flows import load
@@ -78,7 +79,7 @@ class FlowView(APIView):
         return answer(snapshot(find_project(key), user_of(request)))
 
 
-class FlowFileView(APIView):
+class FlowFileView(FileView):
     @route("get_flow_file", gives=str, status=(200, "application/yaml"))
     def get(self, request: Request, key: str) -> HttpResponse:
         """The flow file, as `flowstudio dump` prints it."""

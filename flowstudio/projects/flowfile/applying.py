@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ from flowstudio.core.sources import FilesSource, Source
 from flowstudio.core.values import refusing_invalid
 from flowstudio.projects.editing import change_flow, checked, create_project
 from flowstudio.projects.flowfile.document import DatasetEntry, FlowFile, ItemEntry, NodeEntry
-from flowstudio.projects.models import Change, Project
+from flowstudio.projects.models import Change, Project, find_project
 
 
 def apply_file(
@@ -34,7 +35,9 @@ def apply_file(
     if project is None:
         empty = Flow(ProjectSettings(name=file.name or file.key), {})
         checked(flow_from(file, folder, empty))  # A bad file must not leave a project behind.
-        project = create_project(file.key, empty.settings)
+        with suppress(Refused):  # Another command created it meanwhile.
+            create_project(file.key, empty.settings)
+        project = find_project(file.key)
     return project, change_flow(
         project, None, summary, lambda current: flow_from(file, folder, current.flow), status
     )
@@ -117,7 +120,8 @@ class _Ids:
 
 def _anchored(source: Source | None, folder: Path) -> Source | None:
     def absolute(path: str) -> str:
-        return os.path.normpath(folder / Path(path).expanduser())
+        # Path.expanduser raises for a name such as ~old.csv, which is no user's home.
+        return os.path.normpath(folder / os.path.expanduser(path))  # noqa: PTH111
 
     if not isinstance(source, FilesSource):
         return source

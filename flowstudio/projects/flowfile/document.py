@@ -11,9 +11,17 @@ from flowstudio.core.sources import Source
 from flowstudio.core.values import Value
 from flowstudio.recipes import TYPES
 
+
+class _NullAllowed:
+    def __get_pydantic_json_schema__(self, schema: Any, describe: Any) -> dict[str, Any]:
+        return {"anyOf": [describe(schema), {"type": "null"}]}
+
+
 T = TypeVar("T")
 # In YAML, a key with nothing after it is null.
-OrEmpty = Annotated[T, BeforeValidator(lambda value: {} if value is None else value)]
+OrEmpty = Annotated[
+    T, BeforeValidator(lambda value: {} if value is None else value), _NullAllowed()
+]
 
 
 class NodeEntry(Described):
@@ -84,7 +92,11 @@ def json_schema() -> dict[str, Any]:
     recipe["allOf"] = [
         {
             "if": {"properties": {"type": {"const": name}}},
-            "then": {"properties": {"settings": refs[settings, "validation"]}},
+            "then": {
+                "properties": {
+                    "settings": {"anyOf": [refs[settings, "validation"], {"type": "null"}]}
+                }
+            },
         }
         for name, settings in TYPES.items()
     ]

@@ -7,16 +7,16 @@ from typing import Any
 import yaml
 
 from flowstudio.core.errors import Refused
+from flowstudio.core.storable import check_storable
 from flowstudio.core.values import refusing_invalid
 from flowstudio.projects.flowfile.document import FlowFile
 
 _TAG = "tag:yaml.org,2002:"
-_MAX_VALUES = 5_000_000
 # `NO` is a country, `007` a code, `12:30` a time and `2024-01-31` stays the text that it is.
 _PLAIN = {
     f"{_TAG}bool": r"true|True|TRUE|false|False|FALSE",
     f"{_TAG}int": r"[-+]?(0|[1-9][0-9_]*)",
-    f"{_TAG}float": r"[-+]?([0-9][0-9_]*\.[0-9]*|\.[0-9]+)([eE][-+][0-9]+)?",
+    f"{_TAG}float": r"[-+]?((0|[1-9][0-9_]*)\.[0-9]*|\.[0-9]+)([eE][-+][0-9]+)?",
     f"{_TAG}null": r"~|null|Null|NULL|",
     f"{_TAG}merge": r"<<",
 }
@@ -45,7 +45,14 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        return self.represent_scalar(f"{_TAG}str", data, style="|" if "\n" in data else None)
+        style = None
+        if re.search("[\x85\u2028\u2029]", data):  # Line breaks to YAML, unless they are escaped.
+            style = '"'
+        elif "\n" in data:
+            style = "|"
+        elif any(re.fullmatch(pattern, data) for pattern in _PLAIN.values()):
+            style = "'"
+        return self.represent_scalar(f"{_TAG}str", data, style=style)
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
@@ -59,22 +66,12 @@ def read_flow_file(path: Path) -> FlowFile:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise Refused(f"{path}, line {line}: {error.problem}.", line=line) from None
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError, LookupError, AttributeError) as error:
+        # PyYAML raises the last three for a value that does not fit its tag, as in `!!bool 7`.
         raise Refused(f"{path} is not YAML in UTF-8: {error}") from None
-    _check_size(data, path)
+    check_storable(data, str(path))
     with refusing_invalid(str(path)):
         return FlowFile.model_validate(data)
-
-
-def _check_size(data: object, path: Path) -> None:
-    """Anchors can repeat one another, or themselves, without bound."""
-    stack, count = [data], 0
-    while stack:
-        if isinstance(value := stack.pop(), dict | list):
-            stack += value.values() if isinstance(value, dict) else value
-            count += len(value)
-        if count > _MAX_VALUES:
-            raise Refused(f"{path} expands to more than {_MAX_VALUES:,} values.")
 
 
 def to_yaml(data: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 import django.db.models.deletion
 import uuid
+import flowstudio.framework.encoding
 from django.conf import settings
 from django.db import migrations, models
 
@@ -21,7 +22,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('key', models.CharField(max_length=50, unique=True)),
                 ('uid', models.UUIDField(default=uuid.uuid4, unique=True)),
-                ('settings', models.JSONField()),
+                ('settings', models.JSONField(encoder=flowstudio.framework.encoding.KeepingFloats)),
                 ('revision', models.PositiveBigIntegerField(default=0)),
                 ('sequence', models.PositiveBigIntegerField(default=0)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
@@ -52,8 +53,8 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('item', models.CharField(max_length=32)),
                 ('partition', models.TextField(blank=True)),
-                ('record', models.JSONField(null=True)),
-                ('failure', models.JSONField(null=True)),
+                ('record', models.JSONField(encoder=flowstudio.framework.encoding.KeepingFloats, null=True)),
+                ('failure', models.JSONField(encoder=flowstudio.framework.encoding.KeepingFloats, null=True)),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='partitions', to='projects.project')),
                 ('version', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='projects.version')),
             ],
@@ -64,8 +65,8 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('revision', models.PositiveBigIntegerField()),
                 ('summary', models.TextField()),
-                ('operations', models.JSONField()),
-                ('inverse', models.JSONField()),
+                ('operations', models.JSONField(encoder=flowstudio.framework.encoding.KeepingFloats)),
+                ('inverse', models.JSONField(encoder=flowstudio.framework.encoding.KeepingFloats)),
                 ('status', models.CharField(choices=[('done', 'Done'), ('undone', 'Undone'), ('final', 'Final')], max_length=10)),
                 ('status_since', models.PositiveBigIntegerField()),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
@@ -81,7 +82,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('node', models.CharField(max_length=32)),
-                ('data', models.JSONField()),
+                ('data', models.JSONField(encoder=flowstudio.framework.encoding.KeepingFloats)),
                 ('edited_at', models.DateTimeField()),
                 ('edited_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='nodes', to='projects.project')),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, get_args
 
-from flowstudio.core.errors import DataError
+from flowstudio.core.errors import DataError, NotFound
 from flowstudio.core.planning.plan import BuildRequest, Mode, Plan
 from flowstudio.framework.commands import Verb
 from flowstudio.jobs import transitions
@@ -45,7 +45,10 @@ class Command(Verb):
             return
         job, plan = start_job(project, None, request)
         self._tell_notes(plan, "Updated")
-        report = report_job(_wait(job))
+        try:
+            report = report_job(_wait(job))
+        except NotFound:
+            raise DataError(f"Job {job.pk} ended, because its project was deleted.") from None
         for warning in dict.fromkeys(w for each in report.activities for w in each.warnings):
             self.warn(warning)
         self._print(report, options["json"])

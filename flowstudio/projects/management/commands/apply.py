@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from flowstudio.core.storable import legible
 from flowstudio.framework.commands import Verb
 from flowstudio.projects.flowfile.applying import apply_file
 from flowstudio.projects.flowfile.text import read_flow_file
@@ -18,7 +19,7 @@ class Command(Verb):
     def handle(self, *args: Any, **options: Any) -> None:
         path = Path(options["file"])
         project, change = apply_file(
-            read_flow_file(path), path.absolute().parent, f"Apply {path.name}"
+            read_flow_file(path), path.absolute().parent, f"Apply {legible(path.name)}"
         )
         nodes = load(project).flow.nodes
         for key, status in statuses(project).items():
