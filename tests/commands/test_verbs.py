@@ -1,0 +1,117 @@
+import json
+from typing import NamedTuple
+
+import pytest
+from django.core.management import get_commands, load_command_class
+
+from flowstudio.jobs import recovery, running, tasks
+from flowstudio.jobs.models import Activity
+from flowstudio.projects.editing import delete_project
+from tests.studio import ORDERS, SHOP, in_background, outcomes, wait_until
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def run(shop, capsys, monkeypatch):
+    """From the arguments on as on the command line, but in this process."""
+
+    def run(line):
+        verb, *arguments = line.split()
+        status = 0
+        try:
+            command = load_command_class(get_commands()[verb], verb)
+            command.run_from_argv(["flowstudio", verb, *arguments])
+        except SystemExit as end:
+            status = end.code
+        return Result(status, *capsys.readouterr())
+
+    monkeypatch.chdir(shop.folder)
+    return run
+
+
+def test_a_dry_run_tells_what_the_build_then_does(run, shop):
+    plan = json.loads(run("build shop totals --dry-run --json").out)
+    assert (plan["id"], outcomes(plan)) == (None, {"big": "planned", "totals": "planned"})
+    assert shop.get("jobs/")["total"] == 0
+    status, out, err = run("build shop --json totals")
+    job = json.loads(out)
+    assert (status, err, job["state"], job["author"]) == (0, "", "done", None)
+    assert outcomes(job, "inputs") == {"big": {"orders": None}, "totals": {"big": None}}
+    assert run("build shop totals") == (0, "Nothing to build.\n", "")
+
+
+def test_a_failed_job_has_status_1_and_still_its_json(run, shop):
+    shop.write("orders.csv", ORDERS + "4,Rome,\x1b[2J\n")
+    status, out, err = run("build shop totals --json")
+    assert (status, outcomes(json.loads(out))) == (1, {"big": "failed", "totals": "blocked"})
+    assert "line 5" in err
+    assert "\x1b" not in err
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("build shpo big --json", 'Did you mean "shop"'),
+        ("build shop nope --json", 'nothing named "nope"'),
+        ("build shop \udcff --json", "nothing named"),
+        ("build shop orders --json", "orders is a source"),
+        ("build shop totals --mode only --json --dry-run", "big is not built"),
+        ("build shop big --mode sideways --json", "invalid choice"),
+        ("build shop --json", "Name what to build"),
+        ("export shop compute_big", "is a recipe"),
+        ("export shop orders --output absent/orders.csv", "Cannot write"),
+        ("schema shop nope --json", 'nothing named "nope"'),
+        ("dump \udcff", "There is no project"),
+        ("apply absent.yaml", "Cannot read absent.yaml"),
+        ("apply orders.csv", "should be a mapping"),
+    ],
+)
+def test_a_refusal_has_status_2_and_prints_nothing(run, line, words):
+    status, out, err = run(line)
+    assert (status, out) == (2, "")
+    assert words in err
+
+
+def test_export_and_schema(run, shop):
+    assert run("export shop orders") == (0, ORDERS, "")
+    assert run("export shop big") == (1, "", "Error: big is not built. Build it first.\n")
+    assert run("export shop orders --output out.JSON") == (0, "", "")
+    assert json.loads((shop.folder / "out.JSON").read_text())[0]["city"] == "Oslo"
+    assert run("schema shop totals").out == "city   string\ntotal  integer\n"
+    assert json.loads(run("schema shop totals --json").out)[1] == {
+        "name": "total",
+        "type": "integer",
+    }
+
+
+def test_dump_apply_and_jsonschema(run, shop):
+    shop.write("dump.yaml", run("dump shop").out)
+    assert run("apply dump.yaml") == (0, "", "shop is unchanged.\n")
+    shop.write("broken.yaml", SHOP.replace("keys: [city]", "keys: [town]"))
+    status, _, err = run("apply broken.yaml")
+    assert (status, err.startswith("Warning: compute_totals is broken.")) == (0, True)
+    assert json.loads(run("jsonschema").out)["required"] == ["format", "key"]
+
+
+def test_a_build_leaves_the_work_to_a_live_server(run, shop, monkeypatch):
+    def serve():
+        wait_until(Activity.objects.exists)
+        tasks.dispatch()
+        shop.broker.drain()
+
+    monkeypatch.setattr("flowstudio.jobs.following.run_activity", None)
+    recovery.report_alive()
+    with in_background(serve):
+        assert run("build shop totals").status == 0
+
+
+def test_a_build_whose_project_is_deleted_has_status_1(run, shop, monkeypatch):
+    monkeypatch.setattr(running, "write_parquet", lambda *_: delete_project(shop.project))
+    status, out, err = run("build shop big --json")
+    assert (status, out) == (1, "")
+    assert "its project was deleted" in err

@@ -1,0 +1,42 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.studio")
+
+
+@pytest.fixture
+def broker(monkeypatch):
+    """Stands in for Celery's broker, so that a test decides when each message arrives."""
+    from flowstudio.jobs import tasks
+    from tests.studio import Broker
+
+    broker = Broker(tasks.run)
+    monkeypatch.setattr(tasks, "run", broker)
+    return broker
+
+
+@pytest.fixture
+def studio(transactional_db, tmp_path, broker):
+    """A signed-in user. Transactions are real, since activities use threads."""
+    from tests.studio import Studio
+
+    return Studio("ada", tmp_path, broker)
+
+
+@pytest.fixture
+def shop(studio):
+    """The studio with the project of `SHOP`, not built."""
+    from tests.studio import ORDERS, SHOP
+
+    studio.write("orders.csv", ORDERS)
+    studio.apply(SHOP)
+    return studio
+
+
+@pytest.fixture
+def sent_events(monkeypatch):
+    """What is sent to open pages."""
+    from flowstudio.projects import events
+
+    sent = []
+    monkeypatch.setattr(events, "send", lambda project, event: sent.append(event))
+    return sent
