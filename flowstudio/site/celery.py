@@ -1,9 +1,14 @@
 """The Celery application. It only carries hints: the database knows what is to be run."""
 
+import warnings
+
 from celery import Celery
 from django.conf import settings
 
 from flowstudio.site.environment import channel_layers
+
+# Its advice names an option of the celery command, which our users never run.
+warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
 
 app = Celery("flowstudio", include=["flowstudio.jobs.tasks"])
 app.set_default()

@@ -1,6 +1,7 @@
 """Reading the environment and the home, for the settings."""
 
 import os
+import re
 import secrets
 import sys
 from pathlib import Path
@@ -46,8 +47,13 @@ def listed(name: str) -> list[str]:
     return [each.strip() for each in os.environ.get(name, "").split(",") if each.strip()]
 
 
-def quarter_of_memory() -> str:
-    return f"{os.sysconf('SC_PAGE_SIZE') * os.sysconf('SC_PHYS_PAGES') // 4 // 2**20}MiB"
+def memory_limit() -> str:
+    """By default a quarter of the machine's memory."""
+    quarter = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 4
+    text = os.environ.get("FLOWSTUDIO_MEMORY_LIMIT") or f"{quarter // 2**20}MiB"
+    if not re.fullmatch(r"[1-9]\d*(\.\d+)? ?[MGT]i?B", text, re.IGNORECASE):
+        _refuse(f'FLOWSTUDIO_MEMORY_LIMIT must look like 500MB or 4GiB, not "{text}".')
+    return text
 
 
 def database(home: Path) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from flowstudio.site import environment
 
 HOME = environment.open_home()
 REDIS_URL = os.environ.get("REDIS_URL") or None
-MEMORY_LIMIT = os.environ.get("FLOWSTUDIO_MEMORY_LIMIT") or environment.quarter_of_memory()
+MEMORY_LIMIT = environment.memory_limit()
 LEASE_SECONDS = environment.whole_number("FLOWSTUDIO_LEASE_SECONDS", 30)
 JOB_CONCURRENCY = environment.whole_number("FLOWSTUDIO_JOB_CONCURRENCY", 8)
 
@@ -66,6 +66,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
+WHITENOISE_AUTOREFRESH = ASSETS != _HERE  # In a checkout, the bundle is rebuilt under a server.
 
 DATABASES = {"default": environment.database(HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -189,13 +189,18 @@ class Actions {
           disabled: notDataset,
           run: () => this.navigate(paths.dataset(graph.key, item.id)),
         },
-        { ...this.build([item.id]), disabled: alone && "No recipe builds or reads it" },
+        {
+          ...this.build([item.id]),
+          main: item.source ? undefined : "primary",
+          disabled: alone && "No recipe builds or reads it",
+        },
       ],
       [
         {
           label: "Add recipe",
           icon: Plus,
           disabled: notDataset,
+          main: item.source ? "primary" : undefined,
           children: this.newRecipe([item.id]),
         },
         this.rebuild(item),

@@ -84,6 +84,8 @@ export function BuildDialog({ request: asked, thenShowFlow, onClose }: Props) {
       error={planning.error ?? (start.submittedAt > planning.dataUpdatedAt ? start.error : null)}
       aside={
         <Checkbox
+          size="xs"
+          className="build"
           label={
             <>Update output schemas {allMatch && <span className="muted">(all match)</span>}</>
           }

@@ -79,7 +79,7 @@ export function ModePicker({ mode, stopAtZone, onChange, ...shown }: Props) {
           </SimpleGrid>
         </Radio.Group>
       )}
-      <Group justify="space-between" mih={24}>
+      <Group justify="space-between" mih={28}>
         {options.length > 1 ? (
           <Radio.Group
             aria-label="What to run"

@@ -21,6 +21,8 @@ interface Props {
   onSelect: (change: (selection: string[]) => string[]) => void;
 }
 
+const EMPTY_VIEW = { x: 130, y: 200, zoom: 1 };
+
 const minimapColor = ({ data: { node } }: CanvasNode) =>
   node.kind === "zone" ? "var(--subtle)" : appearance(node).color;
 
@@ -30,7 +32,8 @@ export function Canvas({ graph, positions, selection, onSelect }: Props) {
   const actions = useActions();
   const [menu, setMenu] = useState<MenuAt | null>(null);
   const [dropHint, setDropHint] = useState("");
-  const [savedViewport] = useState(viewports.get(graph.key));
+  // An empty Flow is not fitted: its first dataset must stay where it is dropped.
+  const [start] = useState(viewports.get(graph.key) ?? (nodes.length ? undefined : EMPTY_VIEW));
   useKeepInView(positions, selection);
 
   function onNodesChange(changes: NodeChangeset<CanvasNode>) {
@@ -66,9 +69,10 @@ export function Canvas({ graph, positions, selection, onSelect }: Props) {
     <ReactFlow
       aria-label="Flow"
       {...{ nodes, edges, nodeTypes, edgeTypes, onNodesChange }}
-      fitView={!savedViewport && nodes.length > 0}
+      fitView={!start}
       fitViewOptions={FIT}
-      defaultViewport={savedViewport ?? { x: 240, y: 240, zoom: 1 }}
+      defaultViewport={start}
+      onInit={() => start && viewports.set(graph.key, start)}
       onMoveEnd={(_, viewport) => viewports.set(graph.key, viewport)}
       onMoveStart={(event) => event && setMenu(null)}
       minZoom={0.08}
@@ -106,7 +110,7 @@ export function Canvas({ graph, positions, selection, onSelect }: Props) {
         else uploadAsDatasets(graph.key, files, placeOf(event)).then((ids) => onSelect(() => ids));
       }}
     >
-      <Background gap={22} size={1.3} color="var(--line-strong)" />
+      <Background gap={22} size={1.6} color="var(--line-strong)" />
       <Toolbar selection={selection} />
       <ZoomControls />
       {nodes.length > 0 && (
@@ -117,7 +121,9 @@ export function Canvas({ graph, positions, selection, onSelect }: Props) {
           style={{ width: 150, height: 84 }}
           nodeColor={minimapColor}
           nodeBorderRadius={14}
-          maskColor="rgb(148 163 184 / 18%)"
+          maskColor="rgb(148 163 184 / 10%)"
+          maskStrokeColor="var(--line-strong)"
+          offsetScale={1}
         />
       )}
       {dropHint && <div className="overlay drop-hint">{dropHint}</div>}

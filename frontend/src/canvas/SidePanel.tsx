@@ -60,17 +60,26 @@ function Buttons({ groups }: { groups: Action[][] }) {
     <Group gap={8}>
       {main
         .sort((a, b) => Number(b.main === "primary") - Number(a.main === "primary"))
-        .map(({ label, icon: Icon, run, main }) => (
-          <Button
-            key={label}
-            variant={main === "primary" ? "filled" : "default"}
-            px={14}
-            leftSection={main === "primary" && Icon && <Icon size={15} />}
-            onClick={run}
-          >
-            {label}
-          </Button>
-        ))}
+        .map(({ label, icon: Icon, run, main, children }) => {
+          const button = (
+            <Button
+              key={label}
+              variant={main === "primary" ? "filled" : "default"}
+              px={12}
+              leftSection={main === "primary" && Icon && <Icon size={15} />}
+              onClick={run}
+            >
+              {label}
+            </Button>
+          );
+          return children ? (
+            <ActionMenu key={label} groups={[children]}>
+              {button}
+            </ActionMenu>
+          ) : (
+            button
+          );
+        })}
       <ActionMenu groups={groups} position="bottom-end">
         <ActionIcon variant="default" size={36} aria-label="All actions">
           <Ellipsis size={16} />
@@ -111,7 +120,7 @@ function Facts({
 }
 
 function Overview({ buttons }: { buttons: ReactNode }) {
-  const { settings, items, recipes } = useGraph();
+  const { settings, items, datasets, recipes } = useGraph();
   const statuses = Object.values(useStatuses() ?? {});
   const labels = {
     up_to_date: "Up to date",
@@ -128,7 +137,11 @@ function Overview({ buttons }: { buttons: ReactNode }) {
     <>
       <Heading
         title={settings.name}
-        subtitle={`${count(items.size, "item")} and ${count(recipes.size, "recipe")}`}
+        subtitle={
+          items.size
+            ? `${count(datasets.length, "dataset")} and ${count(recipes.size, "recipe")}`
+            : "The Flow is empty"
+        }
       />
       {settings.description && (
         <Text size="sm" className="message">

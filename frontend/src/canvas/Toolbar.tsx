@@ -84,7 +84,7 @@ export function ZoomControls() {
     <Panel position="bottom-left">
       <ActionIcon.Group>
         <IconButton icon={Minus} label="Zoom out" run={() => zoomOut(smooth)} />
-        <ActionIcon.GroupSection variant="default" size={36} w={56} fz="sm">
+        <ActionIcon.GroupSection variant="default" size={36} miw={54} px={0} fz="sm">
           {Math.round(zoom * 100)}%
         </ActionIcon.GroupSection>
         <IconButton icon={Plus} label="Zoom in" run={() => zoomIn(smooth)} />

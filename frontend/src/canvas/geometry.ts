@@ -10,7 +10,7 @@ export const RECIPE_SIZE = 42;
 /** The distance from an item to the next recipe, and from one row to the next. */
 export const STEP = { x: 108, y: 132 };
 /** How far a zone's frame reaches beyond the centres of its nodes. */
-export const FRAME = { side: 76, top: 72, bottom: 84 };
+export const FRAME = { side: 76, top: 72, bottom: 94 };
 
 export const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
 

@@ -73,6 +73,11 @@ function caption(item: Item, status?: Status): string {
   return CAPTIONS[status.state] ?? shortRows(status.rows);
 }
 
+/** A long name wraps after an underscore. */
+function breakable(name: string) {
+  return name.split(/(?<=_)/).flatMap((part, index) => [part, <wbr key={index} />]);
+}
+
 function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
   const { status, work, percent, planned } = useNode(id);
   const { icon: Icon, color } = appearance(node);
@@ -106,7 +111,7 @@ function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
         />
       )}
       <div className="label">
-        <b title={node.name}>{node.name}</b>
+        <b title={node.name}>{breakable(node.name)}</b>
         <span>{work === "running" ? `building ${percent}%` : (work ?? caption(node, status))}</span>
       </div>
       {handles}

@@ -1,5 +1,5 @@
 import { useReactFlow, useViewportStore } from "@xyflow/react";
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useRef } from "react";
 import type { Positions } from "./geometry";
 
 const MARGIN = { x: 70, top: 96, bottom: 84 };
@@ -7,7 +7,7 @@ const MARGIN = { x: 70, top: 96, bottom: 84 };
 /** How far to move something at `at` so that it lies between two bounds. */
 const shift = (at: number, least: number, most: number) => Math.min(Math.max(at, least), most) - at;
 
-/** Pans just enough to show a newly selected node, also when the job drawer opens over it. */
+/** Pans just enough to show a newly selected node, and to make room for the job drawer. */
 export function useKeepInView(positions: Positions, selection: string[]) {
   const { getViewport, setViewport } = useReactFlow();
   const width = useViewportStore((store) => store.width);
@@ -23,6 +23,18 @@ export function useKeepInView(positions: Positions, selection: string[]) {
     const dy = shift(top, MARGIN.top, bottom - MARGIN.bottom);
     setViewport({ x: x + dx, y: y + dy, zoom }, { duration: 200 });
   });
+  const formerHeight = useRef(0);
+  const makeRoom = useEffectEvent((now: number) => {
+    const [viewport, former] = [getViewport(), formerHeight.current];
+    formerHeight.current = now;
+    if (now >= former || !positions.size) return;
+    const ys = [...positions.values()].map(({ y }) => y * viewport.zoom + viewport.y);
+    const covered = Math.max(...ys) + MARGIN.bottom + 40 - now;
+    const room = Math.min(...ys) - MARGIN.top - 24;
+    const up = Math.min(covered, former - now, room);
+    if (up > 0) setViewport({ ...viewport, y: viewport.y - up });
+  });
+  useEffect(() => makeRoom(height), [height]);
   useEffect(() => {
     if (!only || !height) return;
     // After the first fit, which comes a frame late.

@@ -106,7 +106,7 @@ export function DataTab({ item }: { item: Item }) {
       <Stack gap={8} className="notices">
         {version ? (
           <Notice tone="info">
-            This is version {version}, as it was stored.{" "}
+            This is an earlier version, as it was stored.{" "}
             <Anchor component={Link} to={paths.dataset(key, item.id)} inherit underline="always">
               Show the current data
             </Anchor>

@@ -77,11 +77,11 @@ export function VersionsTab({ item }: { item: Item }) {
       {label}
     </Anchor>
   );
-  const body = data.versions.map(({ id, created_at, author, rows, job }) => [
+  const body = data.versions.map(({ id, created_at, author, rows, job }, index) => [
     <>
       {link(
         `${paths.dataset(key, item.id)}${id === current ? "" : `?version=${id}`}`,
-        `Version ${id}`,
+        `Version ${data.total - (page - 1) * PAGE - index}`,
       )}
       {id === current && (
         <Badge ml="xs" color="green" variant="light" tt="none" fw={600}>

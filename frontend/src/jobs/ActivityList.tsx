@@ -17,12 +17,22 @@ interface Props {
 }
 
 export function ActivityList({ job, allLogs = false, bar }: Props) {
+  const unfinished = new Set(
+    job.activities.flatMap((each) => (each.finished_at ? [] : each.outputs)),
+  );
+  function noteOf({ state, inputs, message, explanation }: Activity): string {
+    if (state !== "waiting") return message || explanation;
+    return `Waiting for ${Object.keys(inputs)
+      .filter((name) => unfinished.has(name))
+      .join(", ")}`;
+  }
   return (
     <ol className="activities" aria-label="Activities">
       {job.activities.map((activity) => (
         <Row
           key={activity.position}
           job={job.id}
+          note={noteOf(activity)}
           {...{ activity, allLogs }}
           bar={bar?.(activity)}
         />
@@ -34,17 +44,17 @@ export function ActivityList({ job, allLogs = false, bar }: Props) {
 interface RowProps {
   job: number;
   activity: Activity;
+  note: string;
   allLogs: boolean;
   bar: ReactNode;
 }
 
-const Row = memo(function Row({ job, activity, allLogs, bar }: RowProps) {
+const Row = memo(function Row({ job, activity, note, allLogs, bar }: RowProps) {
   const { state, position, rows, warnings } = activity;
   const [opened, setOpened] = useState(false);
   const live = useLive(({ percents }) => percents[activityKey(job, position)]);
   const percent = state === "running" ? (live ?? activity.percent ?? 0) : 100;
   const open = opened || (allLogs && activity.started_at !== null);
-  const note = activity.message || activity.explanation;
   const Chevron = open ? ChevronDown : ChevronRight;
   return (
     <li data-state={state}>

@@ -96,7 +96,7 @@ function ConditionFields({
         {operator === "in" || operator === "not_in" ? (
           <TagsInput
             aria-label="Values"
-            placeholder="Type a value and press Enter"
+            placeholder={condition.values.length ? undefined : "Type a value and press Enter"}
             splitChars={[]}
             isDuplicate={(value, values) => values.includes(value)}
             value={condition.values.map(scalarText)}

@@ -45,7 +45,7 @@ function GroupForm({ settings, onChange, tables, errorAt }: FormProps<Settings>)
           aria-label="Keys"
           searchable
           hidePickedOptions
-          placeholder={settings.keys.length ? undefined : "No columns: one row in all"}
+          placeholder={settings.keys.length ? undefined : "Choose columns, or none for one total"}
           data={columnNames(columns, settings.keys)}
           renderOption={columnOption(columns)}
           value={settings.keys}

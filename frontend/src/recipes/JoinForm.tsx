@@ -52,6 +52,10 @@ function JoinFields({ join, onChange, earlier, table, errorAt }: JoinProps) {
       />
       {join.type !== "cross" && (
         <>
+          <Text size="xs" c="dimmed" truncate mb={-4}>
+            Match a column of {earlier.map((each) => each.name).join(" or ")} with one of{" "}
+            {table.name}
+          </Text>
           {join.conditions.map((condition, index) => {
             const set = (fields: Partial<Condition>) =>
               setConditions(patched(join.conditions, index, fields));
@@ -67,7 +71,7 @@ function JoinFields({ join, onChange, earlier, table, errorAt }: JoinProps) {
                     aria-label="Left column"
                     flex={1}
                     searchable
-                    placeholder={earlier.length > 1 ? "Earlier column" : earlier[0]?.name}
+                    placeholder="Column"
                     comboboxProps={WIDE_LIST}
                     data={earlier.map((each, input) => ({
                       group: each.name,
@@ -97,7 +101,6 @@ function JoinFields({ join, onChange, earlier, table, errorAt }: JoinProps) {
                   />
                   <ColumnSelect
                     aria-label="Right column"
-                    placeholder={table.name}
                     columns={table.columns}
                     value={condition.right}
                     error={!!rightError}

@@ -7,6 +7,7 @@ import { appearance, NodeIcon } from "../flow/appearance";
 import type { Graph } from "../flow/graph";
 import { useGraph } from "../flow/queries";
 import { SchemaOffer } from "../schema/SchemaOffer";
+import { FormDialog } from "../shell/FormDialog";
 import { ErrorNotice, Notice } from "../shell/Notice";
 import { NoSuchPage } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
@@ -53,8 +54,20 @@ function RecipeEditor({ start }: { start: Start }) {
   const graph = useGraph();
   const { type } = start;
   const [kind, editor] = [recipeKind(type), editorFor(type)];
-  const { stored, draft, setDraft, name, setName, dirty, discard, submit, busy, error, offer } =
-    useRecipeEditing(start);
+  const {
+    stored,
+    draft,
+    setDraft,
+    name,
+    setName,
+    dirty,
+    discard,
+    submit,
+    busy,
+    error,
+    offer,
+    unfinished,
+  } = useRecipeEditing(start);
   const { inputs, settings } = draft;
   const tables = tablesOf(graph, inputs);
   const lacksInputs = inputs.length < kind.inputs[0];
@@ -161,6 +174,19 @@ function RecipeEditor({ start }: { start: Start }) {
         </Stack>
         <PreviewPane {...result} lacksInputs={lacksInputs} />
       </div>
+      {unfinished && (
+        <FormDialog
+          title="This recipe cannot run yet"
+          submit="Save it as it is"
+          onSubmit={unfinished.onSave}
+          onClose={unfinished.onClose}
+        >
+          <ErrorNotice error={unfinished} />
+          <Text size="sm" c="dimmed">
+            It will show as broken in the Flow until you put that right.
+          </Text>
+        </FormDialog>
+      )}
       {offer && <SchemaOffer {...offer} />}
       <UnsavedGuard dirty={dirty} />
     </>

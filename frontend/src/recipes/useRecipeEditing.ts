@@ -42,10 +42,12 @@ export function useRecipeEditing(start: Start) {
     typedName ??
     graph.freeName(first ? `${graph.nameOf(first.item)}_${recipeKind(type).suffix}` : "result");
   const [offer, setOffer] = useState<SchemaUpdate[] | null>(null);
+  const [broken, setBroken] = useState<string | null>(null);
   const thenRun = useRef(false);
 
   async function store(accepted: SchemaUpdate[]) {
     setOffer(null);
+    setBroken(null);
     const id = stored?.id ?? newId();
     const edit: Edit | Promise<Edit> = stored
       ? {
@@ -64,10 +66,11 @@ export function useRecipeEditing(start: Start) {
 
   const check = useMutation({
     mutationFn: async (run: boolean) => {
-      thenRun.current = run;
       const { problem, updates } = await checkDraft(key, draft, false);
+      thenRun.current = run && !problem;
       if (problem?.code === "refused") throw new Error(`Nothing was saved. ${problem.message}`);
-      if (updates.length) setOffer(updates);
+      if (problem) setBroken(problem.message);
+      else if (updates.length) setOffer(updates);
       else await store([]);
     },
   });
@@ -86,6 +89,11 @@ export function useRecipeEditing(start: Start) {
     submit: check.mutate,
     busy: check.isPending || editing.busy,
     error: check.error ?? editing.error,
+    unfinished: broken && {
+      message: broken,
+      onSave: () => store([]),
+      onClose: () => setBroken(null),
+    },
     offer: offer && { updates: offer, onSave: store, onClose: () => setOffer(null) },
   };
 }

@@ -1,0 +1,131 @@
+"""A whole build, with its live events, on each broker and database."""
+
+import json
+from contextlib import ExitStack
+
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from tests.services import Studio, pausing, postgres_server, redis_program, redis_server
+
+
+@pytest.fixture(scope="module", params=["threads", "private Redis", "Redis and PostgreSQL"])
+def studio(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("studio")
+    with ExitStack() as stack:
+        if request.param == "threads":
+            studio = stack.enter_context(Studio(folder)).without_redis().serve("--workers", "2")
+            assert "no Redis" in studio.server.output()
+        elif request.param == "private Redis":
+            redis_program()
+            studio = stack.enter_context(Studio(folder)).serve("--workers", "2")
+            assert "a private Redis" in studio.server.output()
+        else:  # As docker-compose.yml runs it.
+            urls = {
+                "REDIS_URL": stack.enter_context(redis_server()),
+                "DATABASE_URL": stack.enter_context(postgres_server()),
+            }
+            studio = stack.enter_context(Studio(folder, **urls)).serve("--workers", "0")
+            studio.worker("--workers", "2")
+        yield studio
+        assert "Traceback" not in "".join(log.read_text() for log in folder.glob("*.log"))
+
+
+def socket_of(studio, key, **headers):
+    address = f"{studio.url.replace('http', 'ws')}/api/v1/projects/{key}/events/"
+    return connect(address, additional_headers=headers, proxy=None, max_queue=None)
+
+
+def bearer(studio):
+    return f"Bearer {studio.api('POST', 'tokens/', {'name': 'test'})['secret']}"
+
+
+def test_the_example_starts_unbuilt_and_builds(studio):
+    states = studio.api("GET", "projects/example/states/")["states"].values()
+    assert {each["state"] for each in states} == {"source", "never_built", "ok"}
+    job = studio.ended("example", studio.build("example", all=True))
+    assert [each["state"] for each in job["activities"]] == ["done"] * 8
+    by_month, by_country = (studio.rows("example", name) for name in ("by_month", "by_country"))
+    assert len(by_month) == 12
+    assert sum(row["revenue"] for row in by_month) == sum(row["revenue"] for row in by_country)
+    assert len(studio.rows("example", "top_customers")) == 10
+    assert studio.api("GET", "projects/example/")["recipes"] == 8
+
+
+def test_workers_push_state_progress_rows_and_log(studio):
+    key = studio.apply({"slow": f"select n from numbers where {pausing(1500)}"})
+    with socket_of(studio, key, Authorization=bearer(studio)) as socket:
+        assert json.loads(socket.recv(30))["type"] == "pulse"
+        studio.build(key, "slow")
+        events = []
+        while not any(each["type"] == "job" and each["job"]["finished_at"] for each in events):
+            events.append(json.loads(socket.recv(30)))
+    numbered = sorted((e for e in events if e["type"] == "job"), key=lambda e: e["sequence"])
+    changes = [(a["state"], a["rows"]) for e in numbered for a in e["activities"] or []]
+    assert changes == [("running", None), ("done", 3)]
+    progress = [each for each in events if each["type"] == "progress"]
+    assert "Running compute_slow" in [line["text"] for each in progress for line in each["log"]]
+    assert all(0 <= each["percent"] < 100 for each in progress)
+
+
+def test_independent_activities_run_at_once_and_abort_stops_them(studio):
+    endless = f"select n from numbers where {pausing(600_000)}"
+    key = studio.apply({"a": endless, "b": endless, "quick": "select n from numbers"})
+    number = studio.build(key, "a", "b")
+    studio.activities_reach(key, number, ["running", "running"])
+    studio.api("POST", f"projects/{key}/jobs/{number}/abort/")
+    # Both workers were busy, so this can only end if the abort freed one.
+    assert studio.ended(key, studio.build(key, "quick"))["state"] == "done"
+    assert [each["state"] for each in studio.job(key, number)["activities"]] == ["aborted"] * 2
+
+
+def test_two_jobs_build_a_partition_once(studio):
+    key = studio.apply({"a": f"select n from numbers where {pausing(2500)}", "b": "from a"})
+    numbers = [studio.build(key, "b"), studio.build(key, "b")]
+    activities = [each for number in numbers for each in studio.ended(key, number)["activities"]]
+    assert sorted(each["outputs"] for each in activities if each["state"] == "done") == [
+        ["a"],
+        ["b"],
+    ]
+    assert {each["state"] for each in activities} == {"done", "skipped"}
+
+
+def test_the_command_line_hands_its_job_to_the_workers(studio):
+    key = studio.apply({"total": "select sum(n) as s from numbers"})
+    with socket_of(studio, key, Authorization=bearer(studio)) as socket:
+        socket.recv(30)
+        assert studio.run("build", key, "total").returncode == 0
+        # Without a broker of its own, the command could not have sent this event.
+        while (event := json.loads(socket.recv(30)))["type"] != "job" or not event["activities"]:
+            pass
+    assert event["activities"][0]["outputs"] == ["total"]
+    assert studio.rows(key, "total") == [{"s": 6}]
+
+
+def test_edits_undo_and_conflicts(studio):
+    key = studio.apply({"a": "select n * ${factor} as m from numbers"}, variables={"factor": 2.0})
+    studio.ended(key, studio.build(key, "a"))
+    flow = studio.api("GET", f"projects/{key}/flow/")
+    change = {
+        "base_revision": flow["revision"],
+        "operations": [{"op": "update_project", "fields": {"variables": {"factor": 1e22}}}],
+    }
+    studio.api("POST", f"projects/{key}/changes/", change)
+    assert studio.http.post(f"/api/v1/projects/{key}/changes/", json=change).status_code == 409
+    assert (
+        studio.ended(key, studio.build(key, "a"))["activities"][0]["reason"] == "variable_changed"
+    )
+    assert studio.rows(key, "a")[0] == {"m": 1e22}
+    assert studio.ended(key, studio.build(key, "a"))["activities"] == []
+    assert studio.api("POST", f"projects/{key}/undo/")["settings"]["variables"] == {"factor": 2.0}
+    studio.api("DELETE", f"projects/{key}/")
+
+
+def test_the_websocket_refuses_strangers_and_other_origins(studio):
+    cookie = "; ".join(f"{name}={value}" for name, value in studio.http.cookies.items())
+    with socket_of(studio, "example", Cookie=cookie, Origin=studio.url) as socket:
+        assert json.loads(socket.recv(30))["type"] == "pulse"
+    for headers in ({}, {"Cookie": cookie, "Origin": "http://127.0.0.1:1"}):
+        with pytest.raises(InvalidStatus, match="403"), socket_of(studio, "example", **headers):
+            pass
