@@ -21,6 +21,7 @@ class Tab:
         self.errors[:] = [error for error in self.errors if words not in error]
 
     def node(self, name):
+        self.page.bring_to_front()  # A tab in the background draws one frame a second.
         return self.page.locator(f'.react-flow__node[aria-label^="{name},"]')
 
     def click(self, name, role="button"):

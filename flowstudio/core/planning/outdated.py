@@ -74,7 +74,7 @@ def what_changed(flow: Flow, then: BuildRecord | None, now: BuildRecord) -> Why 
         return ", ".join(flow.items[key].name for key in new if old.get(key) != new[key])
 
     if then is None:
-        return Why("never_built", "Not built yet")
+        return Why("never_built", "Was not built")
     if then.recipe != now.recipe:
         return Why("recipe_changed", "Its recipe changed")
     for name, value in now.variables.items():
@@ -92,14 +92,22 @@ def what_changed(flow: Flow, then: BuildRecord | None, now: BuildRecord) -> Why 
 
 
 def why_outdated(
-    flow: Flow, facts: Facts, target: Slice, reads: list[Slice], rebuilt: Container[Slice]
+    flow: Flow,
+    facts: Facts,
+    target: Slice,
+    reads: list[Slice],
+    rebuilt: Container[Slice],
+    called: str = "rebuilt",
 ) -> Why | None:
-    """The first reason that applies, given that the slices in `rebuilt` are built first."""
+    """The first reason that applies, given that the slices in `rebuilt` are built first.
+
+    `called` is the explanation's word for those.
+    """
     item, stored = flow.items[target.item], facts.stored(target)
     now = record_now(flow, facts, flow.parents[item.id], item, reads)
     if why := what_changed(flow, stored.record if stored else None, now):
         return why
     for read in reads:
         if read in rebuilt:
-            return Why("upstream_rebuilt", f"Reads {flow.items[read.item].name}, which is outdated")
+            return Why("upstream_rebuilt", f"Reads {flow.items[read.item].name}, which is {called}")
     return None

@@ -53,7 +53,7 @@ def node_states(
         for item in flow.outputs(recipe):
             where = Slice(item.id)
             state = NodeState(state="up_to_date", schema_difference=differences.get(item.id))
-            if why := why_outdated(flow, facts, where, reads, rebuilt):
+            if why := why_outdated(flow, facts, where, reads, rebuilt, "outdated"):
                 name = "never_built" if why.reason == "never_built" else "outdated"
                 state = state.but(state=name, reason=why.reason, explanation=why.explanation)
                 if item.rebuild == "normal":

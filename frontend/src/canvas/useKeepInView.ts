@@ -2,6 +2,7 @@ import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { useEffect, useEffectEvent, useRef } from "react";
 import type { Positions } from "./geometry";
 
+const MINIMAP = 104;
 const MARGIN = { x: 70, top: 96, bottom: 84 };
 
 /** How far to move something at `at` so that it lies between two bounds. */
@@ -29,7 +30,7 @@ export function useKeepInView(positions: Positions, selection: string[]) {
     formerHeight.current = now;
     if (now >= former || !positions.size) return;
     const ys = [...positions.values()].map(({ y }) => y * viewport.zoom + viewport.y);
-    const covered = Math.max(...ys) + MARGIN.bottom + 40 - now;
+    const covered = Math.max(...ys) + MARGIN.bottom + MINIMAP - now;
     const room = Math.min(...ys) - MARGIN.top - 24;
     const up = Math.min(covered, former - now, room);
     if (up > 0) setViewport({ ...viewport, y: viewport.y - up });

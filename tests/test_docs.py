@@ -1,0 +1,81 @@
+"""The manual names everything that a user can set, and its examples work."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from django.core.management import get_commands, load_command_class
+
+from flowstudio.core.sources import ReadSettings
+from flowstudio.framework.commands import Verb
+from flowstudio.recipes import TYPES
+from flowstudio.site.launcher import VERBS
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text()
+
+
+def words_of(schema):
+    for part in (schema, *schema.get("$defs", {}).values()):
+        for name, field in part.get("properties", {}).items():
+            yield from (name, *field.get("enum", ()))
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_every_recipe_setting_is_documented(kind):
+    section = page("recipes.md").split(f"## `{kind}`")[1].split("\n## ")[0]
+    words = words_of(TYPES[kind].model_json_schema())
+    assert [word for word in words if f"`{word}`" not in section] == []
+
+
+def test_every_read_setting_is_documented():
+    assert [
+        name for name in ReadSettings.model_fields if name not in page("reading-files.md")
+    ] == []
+
+
+def test_every_verb_and_flag_is_documented():
+    ours = {verb: app for verb, app in get_commands().items() if app.startswith("flowstudio")}
+    assert ours.keys() <= VERBS.keys()
+    common = set(Verb().create_parser("flowstudio", "any")._option_string_actions)
+    for verb, app in ours.items():
+        row = re.search(rf"^\| `{verb}\b.*", page("command-line.md"), re.MULTILINE)[0]
+        flags = load_command_class(app, verb).create_parser("flowstudio", verb)
+        assert set(re.findall(r"--[a-z-]+", row)) == set(flags._option_string_actions) - common
+
+
+def test_every_environment_variable_is_documented():
+    source = "".join(path.read_text() for path in (ROOT / "flowstudio/site").glob("*.py"))
+    read = set(re.findall(r'"(FLOWSTUDIO_[A-Z_]+|[A-Z]+_URL)"', source))
+    assert read == set(re.findall(r"^\| `([A-Z_]+)` \|", page("running.md"), re.MULTILINE))
+
+
+def test_every_link_leads_somewhere():
+    for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", path.read_text()):
+            assert (path.parent / target).is_file(), f"{path.name}: {target}"
+            if anchor:
+                heading = f"# {anchor.replace('-', ' ')}\n"
+                assert heading in (path.parent / target).read_text().lower(), anchor
+
+
+def example(name, language):
+    return re.search(rf"```{language}\n(.*?)```", page(name), re.DOTALL)[1]
+
+
+def test_the_flow_file_example_builds(studio):
+    studio.write("data/orders/may.csv", "amount\n5\n50\n")
+    studio.apply(example("command-line.md", "yaml"))
+    studio.finish(studio.start("large_orders"))
+    assert studio.rows("large_orders") == [["50"]]
+
+
+def test_the_change_example_is_accepted(shop):
+    change = json.loads(example("api.md", "json").replace("ID OF SALES", shop.id("orders")))
+    shop.post("changes/", change)
+    shop.finish(shop.start("sales_copy"))
+    assert shop.rows("sales_copy") == shop.rows("orders")
