@@ -5,6 +5,7 @@ NODE_BIN := frontend/node_modules/.bin
 SCRATCH := FLOWSTUDIO_HOME=.scratch/home DATABASE_URL= REDIS_URL=
 
 VENV := .venv/.installed
+TOOLS := .venv/.tools-installed
 MODULES := frontend/node_modules/.package-lock.json
 BUNDLE := static/dist/studio.js
 
@@ -17,7 +18,7 @@ test: lint $(BUNDLE)
 	tests/install-programs.sh
 	$(BIN)/pytest $(ARGS)
 
-lint: $(VENV) api-types
+lint: $(TOOLS) api-types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(SCRATCH) $(BIN)/mypy
@@ -26,12 +27,12 @@ lint: $(VENV) api-types
 	$(NODE_BIN)/biome ci --error-on-warnings
 	$(NODE_BIN)/tsc --project frontend
 
-format: $(VENV) $(MODULES)
+format: $(TOOLS) $(MODULES)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	$(NODE_BIN)/biome check --write
 
-api-types: $(VENV) $(MODULES)
+api-types: $(TOOLS) $(MODULES)
 	$(SCRATCH) $(BIN)/flowstudio spectacular --validate --fail-on-warn --file .scratch/openapi.yaml
 	$(NODE_BIN)/openapi-typescript .scratch/openapi.yaml --default-non-nullable=false \
 		--output frontend/src/api/schema.d.ts
@@ -39,15 +40,20 @@ api-types: $(VENV) $(MODULES)
 # The newest versions that pyproject.toml allows, for every platform and supported Python.
 pins: COMPILE := $(BIN)/uv pip compile pyproject.toml --upgrade --universal --quiet --no-annotate \
 	--python-version 3.11 --custom-compile-command "make pins"
-pins: $(VENV)
+pins: $(TOOLS)
 	$(COMPILE) --output-file requirements.txt
 	$(COMPILE) --output-file requirements-dev.txt --extra dev --constraint requirements.txt
 
-$(VENV): requirements-dev.txt pyproject.toml
+$(VENV): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Flow Studio needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
+	@echo "Installing into .venv. The first time, this takes a minute or two."
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement requirements.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
+	@touch $@
+
+$(TOOLS): $(VENV) requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
 	@touch $@
 
 $(MODULES): frontend/package-lock.json

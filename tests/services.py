@@ -19,11 +19,10 @@ import yaml
 
 
 def program(*names, package, search=None):
-    """A program's path. Without it a test is skipped, or in CI fails."""
+    """A program's path. Without it a test is skipped."""
     found = next(filter(None, (shutil.which(name, path=search) for name in names)), None)
     if found is None:
-        message = f"Needs {names[0]}: install it, on Debian with `apt-get install {package}`."
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
+        pytest.skip(f"Needs {names[0]}: install it, on Debian with `apt-get install {package}`.")
     return found
 
 

@@ -1,5 +1,6 @@
 """What all verbs of the command line share: a ready home, and exit statuses."""
 
+import io
 import json
 import os
 import sys
@@ -29,6 +30,8 @@ class Verb(BaseCommand):
         parser = self.create_parser(argv[0], argv[1])
         parser.called_from_command_line = True
         options = vars(parser.parse_intermixed_args(argv[2:]))
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # YAML and JSON are, whatever the locale.
         try:
             self.execute(**options)
             sys.stdout.flush()

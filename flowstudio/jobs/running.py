@@ -9,14 +9,14 @@ from flowstudio.core.errors import Broken, Interrupted, NotFound, UserError
 from flowstudio.core.flow import Flow
 from flowstudio.core.partitions import Slice
 from flowstudio.core.planning.facts import BuildRecord
-from flowstudio.core.planning.outdated import record_now, what_changed
+from flowstudio.core.planning.outdated import what_changed
 from flowstudio.core.schema import difference
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.inference import compile_recipe
 from flowstudio.engines.queries import define_tables, write_parquet
 from flowstudio.jobs import transitions
 from flowstudio.jobs.models import Activity, State
-from flowstudio.jobs.snapshots import flow_of
+from flowstudio.jobs.snapshots import flow_of, records_now
 from flowstudio.jobs.watcher import Watcher, storable
 from flowstudio.projects import versions
 from flowstudio.projects.facts import StoredFacts
@@ -73,14 +73,8 @@ class _Run:
             self._discard()
 
     def _work(self) -> tuple[State, str]:
-        activity, flow = self.activity, self.flow
-        recipe, reads = flow.recipes[activity.recipe], activity.slices_read
-        facts = StoredFacts(activity.job.project, [*activity.outputs, *(r.item for r in reads)])
-        self.records = {
-            target: record_now(flow, facts, recipe, flow.items[target.item], reads)
-            for target in activity.targets
-        }
-        if activity.reason != "forced" and all(self._current(facts, t) for t in self.records):
+        facts, self.records = records_now(self.activity)
+        if self.activity.reason != "forced" and all(self._current(facts, t) for t in self.records):
             message = "Already up to date: nothing that it reads has changed since its last build"
             self.watcher.log(message)
             return State.SKIPPED, message

@@ -5,8 +5,12 @@ from uuid import UUID
 
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import ProjectSettings
+from flowstudio.core.partitions import Slice
+from flowstudio.core.planning.facts import BuildRecord
+from flowstudio.core.planning.outdated import record_now
 from flowstudio.core.planning.plan import Plan
-from flowstudio.jobs.models import Job, JobFlow
+from flowstudio.jobs.models import Activity, Job, JobFlow
+from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import NODES
 
 
@@ -20,6 +24,17 @@ def store_flow(job: Job, plan: Plan) -> None:
 
 def flow_of(job: Job) -> Flow:
     return _load(job.project.uid, job.pk)
+
+
+def records_now(activity: Activity) -> tuple[StoredFacts, dict[Slice, BuildRecord]]:
+    """What an activity would read if it ran now, and the record that each output would get."""
+    flow, reads = flow_of(activity.job), activity.slices_read
+    facts = StoredFacts(activity.job.project, [*activity.outputs, *(read.item for read in reads)])
+    recipe = flow.recipes[activity.recipe]
+    return facts, {
+        target: record_now(flow, facts, recipe, flow.items[target.item], reads)
+        for target in activity.targets
+    }
 
 
 @lru_cache(maxsize=16)

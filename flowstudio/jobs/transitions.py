@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from flowstudio.jobs.models import ACTIVE, SUCCEEDED, UNFINISHED, Activity, Job, JobState, State
 from flowstudio.jobs.reports import report_activity, summarize
-from flowstudio.jobs.snapshots import flow_of
-from flowstudio.projects import events
+from flowstudio.jobs.snapshots import flow_of, records_now
+from flowstudio.projects import events, versions
 from flowstudio.projects.models import Project
 
 MAX_LOST_LEASES = 3
@@ -166,6 +166,8 @@ def expire(activity: Activity) -> None:
                     f"Its worker stopped answering {MAX_LOST_LEASES} times. It may be running out "
                     "of memory: lower FLOWSTUDIO_MEMORY_LIMIT, or use fewer workers."
                 )
+                for target, record in records_now(lost)[1].items():
+                    versions.note_failure(step.job.project, target, lost.job_id, message, record)
                 _end(step, lost, State.FAILED, message=message)
 
 

@@ -38,7 +38,7 @@ def test_upload_join_group_build_edit_and_rebuild(served, new_tab):
     tab.choose("Add input", "customers")
     expect(page.get_by_role("combobox", name="Left column")).to_have_value("customer_id")
     expect(page.get_by_role("region", name="Preview")).to_contain_text("4 rows, 5 columns")
-    page.get_by_label("Output name").fill("sales")
+    page.get_by_role("combobox", name="Output name").fill("sales")
     tab.click("Create")
 
     tab.menu("sales", "Add recipe", "Group")
@@ -48,12 +48,12 @@ def test_upload_join_group_build_edit_and_rebuild(served, new_tab):
     tab.choose("Column", "amount")
     page.get_by_label("Output column").last.fill("revenue")
     tab.expect_rows([["Italy", "1", "7"], ["Norway", "3", "35"]])
-    page.get_by_label("Output name").fill("totals")
+    page.get_by_role("combobox", name="Output name").fill("totals")
     tab.click("Create")
 
     tab.menu("totals", "Add recipe", "SQL")
     tab.write_query(f"select * from totals where {pausing(3000)} order by revenue desc")
-    page.get_by_label("Output name").fill("report")
+    page.get_by_role("combobox", name="Output name").fill("report")
     tab.click("Create")
     tab.expect_states(sales="never_built", totals="never_built", report="never_built")
 

@@ -89,3 +89,19 @@ def test_saving_one_variable_leaves_the_others_exact(studio, new_tab):
 
     eventually(lambda: "floor" in saved())
     assert repr(sorted(saved().items())) == repr(sorted((variables | {"floor": -1.5}).items()))
+
+
+def test_a_new_recipe_can_take_over_a_dataset_and_its_readers(studio, new_tab):
+    key = studio.apply({"a": "select n from numbers", "b": "select max(n) as n from a"})
+    tab = new_tab(studio, key)
+    tab.menu("compute_a", "Delete…")
+    tab.click("Delete")
+    expect(tab.node("compute_a")).to_have_count(0)
+    tab.menu("numbers", "Add recipe", "SQL")
+    tab.write_query("select n * 10 as n, 1 as one from numbers;")
+    tab.choose("Output name", "a")
+    tab.click("Create")
+    tab.click("Update schema and save")
+    tab.start_build("b", plan=["a", "b"])
+    tab.expect_states(b="up_to_date")
+    assert studio.rows(key, "b") == [{"n": 30}]

@@ -57,6 +57,7 @@ def test_an_activity_that_keeps_killing_its_worker_fails(shop):
     job = shop.job(job)
     assert (job["state"], outcomes(job)) == ("failed", {"big": "failed", "totals": "blocked"})
     assert "stopped answering 3 times" in job["message"]
+    assert (shop.state("big")["state"], shop.state("big")["failed_job"]) == ("failed", job["id"])
 
 
 def test_a_lost_message_is_sent_again(shop):

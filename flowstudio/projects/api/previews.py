@@ -95,6 +95,8 @@ class RecipeDraft(Value):
     type: str
     inputs: tuple[Input, ...]
     settings: dict[str, JsonValue]
+    output: Id | None = None
+    """For a new recipe: a dataset that it is to build, in place of a new one."""
     rows: bool = True
     """False checks the settings and the schema, and reads no data."""
 
@@ -113,9 +115,10 @@ class RecipePreview(Value):
 def _with_draft(flow: Flow, draft: RecipeDraft) -> tuple[Flow, Recipe]:
     fields = {"type": draft.type, "inputs": draft.inputs, "settings": draft.settings}
     if draft.id is None:
-        output, key = new_id(), new_id()
+        output, key = draft.output or new_id(), new_id()
         recipe = Recipe(kind="recipe", id=key, name=key, outputs=(output,), **fields)
-        flow = flow.with_nodes([Item(kind="dataset", id=output, name=output)])
+        if draft.output is None:
+            flow = flow.with_nodes([Item(kind="dataset", id=output, name=output)])
     elif draft.id in flow.recipes:
         recipe = flow.recipes[draft.id].but(**fields)
     else:

@@ -119,33 +119,42 @@ export async function addSource(
 
 export type RecipeFields = Pick<Recipe, "type" | "inputs" | "settings">;
 
-/** The recipe and its output land in free space after its inputs, in the zone that is there. */
+/**
+ * `output` is a dataset without a recipe, or the name of a new one. That lands in free space after
+ * the inputs, in the zone that is there.
+ */
 export async function addRecipe(
   graph: Graph,
   id: string,
   fields: RecipeFields,
-  name: string,
+  output: Item | string,
 ): Promise<Edit> {
   const positions = await positionsOf(graph);
-  const inputs = fields.inputs.map((each) => each.item);
-  const position = spotAfter(positions, inputs, 2);
-  const after = { ...position, x: position.x + STEP.x };
-  const frames = framesOf(graph, positions);
-  const zone = zoneAt(frames, after) ?? graph.items.get(inputs[0] ?? "")?.zone;
-  const output = newId();
-  const operations = [
-    ...placing(graph, positions),
-    add({ kind: "dataset", id: output, name, position: after, zone }),
+  const operations = placing(graph, positions);
+  const recipe = (name: string, item: string, position: Point) =>
     add({
       kind: "recipe",
       id,
       name: graph.freeName(`compute_${name}`),
-      outputs: [output],
+      outputs: [item],
       position,
       ...fields,
-    }),
-  ];
-  return { summary: `Add ${name} and its recipe`, operations };
+    });
+  if (typeof output !== "string") {
+    const { x, y } = positions.get(output.id) as Point;
+    operations.push(recipe(output.name, output.id, freeSpot(positions, { x: x - STEP.x, y })));
+    return { summary: `Add a recipe for ${output.name}`, operations };
+  }
+  const inputs = fields.inputs.map((each) => each.item);
+  const position = spotAfter(positions, inputs, 2);
+  const after = { ...position, x: position.x + STEP.x };
+  const zone = zoneAt(framesOf(graph, positions), after) ?? graph.items.get(inputs[0] ?? "")?.zone;
+  const item = newId();
+  operations.push(
+    add({ kind: "dataset", id: item, name: output, position: after, zone }),
+    recipe(output, item, position),
+  );
+  return { summary: `Add ${output} and its recipe`, operations };
 }
 
 export function duplicate(

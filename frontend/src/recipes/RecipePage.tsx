@@ -1,4 +1,4 @@
-import { Anchor, Button, Stack, Text, TextInput } from "@mantine/core";
+import { Anchor, Autocomplete, Button, Stack, Text } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { Play } from "lucide-react";
 import { useState } from "react";
@@ -60,6 +60,7 @@ function RecipeEditor({ start }: { start: Start }) {
     setDraft,
     name,
     setName,
+    adoptable,
     dirty,
     discard,
     submit,
@@ -73,7 +74,7 @@ function RecipeEditor({ start }: { start: Start }) {
   const lacksInputs = inputs.length < kind.inputs[0];
   const result = usePreview(draft, !lacksInputs);
   const problem = result.preview?.problem ?? null;
-  const mismatch = !result.stale && !!result.preview?.updates.length;
+  const mismatch = !!stored && !result.stale && !!result.preview?.updates.length;
   const incomplete = lacksInputs || !name.trim();
   const saveable = !incomplete && (!stored || dirty || mismatch);
   useHotkeys([["mod+S", () => saveable && !busy && submit(false)]], [], true);
@@ -155,12 +156,30 @@ function RecipeEditor({ start }: { start: Start }) {
                 ))}
               </Text>
             ) : (
-              <TextInput
+              <Autocomplete
                 aria-label="Output name"
                 maxLength={90}
+                data={
+                  adoptable.length
+                    ? [
+                        {
+                          group: "Or a dataset that has no recipe",
+                          items: adoptable.map((each) => each.name),
+                        },
+                      ]
+                    : []
+                }
+                filter={({ options }) => options}
                 value={name}
-                error={name.trim() !== graph.freeName(name.trim()) && "This name is taken."}
-                onChange={(event) => setName(event.target.value)}
+                description={
+                  draft.output && "This dataset exists. The recipe will build it from now on."
+                }
+                error={
+                  !draft.output &&
+                  name.trim() !== graph.freeName(name.trim()) &&
+                  "This name is taken."
+                }
+                onChange={setName}
               />
             )}
           </Section>

@@ -6,7 +6,7 @@ import { parseExactly } from "../api/exact";
 import { keys } from "../api/queryClient";
 import { useGraph } from "../flow/queries";
 
-export type RecipeDraft = RecipeFields & { id: string | null };
+export type RecipeDraft = RecipeFields & { id: string | null; output?: string };
 
 export function checkDraft(key: string, draft: RecipeDraft, rows: boolean, signal?: AbortSignal) {
   const options = { params: { path: { key } }, body: { ...draft, rows }, signal };

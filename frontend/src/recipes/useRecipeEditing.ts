@@ -35,12 +35,16 @@ export function useRecipeEditing(start: Start) {
   const stored = graph.recipes.get(start.id ?? "");
   const { inputs, settings } = stored ?? start;
   const editing = useDraft({ inputs, settings });
-  const draft = { id: stored?.id ?? null, type, ...editing.draft };
   const [typedName, setName] = useState<string | null>(null);
-  const first = draft.inputs[0];
+  const first = editing.draft.inputs[0];
+  // A dataset whose recipe was deleted can get a new one, and so keep its readers.
+  const adoptable = graph.datasets.filter((each) => !each.source && !graph.parents.has(each.id));
   const name =
     typedName ??
+    adoptable.find((each) => start.outputs?.includes(each.id))?.name ??
     graph.freeName(first ? `${graph.nameOf(first.item)}_${recipeKind(type).suffix}` : "result");
+  const adopted = adoptable.find((each) => each.name.toLowerCase() === name.trim().toLowerCase());
+  const draft = { id: stored?.id ?? null, type, output: adopted?.id, ...editing.draft };
   const [offer, setOffer] = useState<SchemaUpdate[] | null>(null);
   const [broken, setBroken] = useState<string | null>(null);
   const thenRun = useRef(false);
@@ -49,13 +53,13 @@ export function useRecipeEditing(start: Start) {
     setOffer(null);
     setBroken(null);
     const id = stored?.id ?? newId();
-    const edit: Edit | Promise<Edit> = stored
-      ? {
-          summary: `Edit ${stored.name}`,
-          operations: [update(id, editing.draft), ...accepting(accepted)],
-        }
-      : addRecipe(graph, id, { type, ...editing.draft }, name.trim());
-    const saved = await editing.save(edit);
+    const { summary, operations }: Edit = stored
+      ? { summary: `Edit ${stored.name}`, operations: [update(id, editing.draft)] }
+      : await addRecipe(graph, id, { type, ...editing.draft }, adopted ?? name.trim());
+    const saved = await editing.save({
+      summary,
+      operations: [...operations, ...accepting(accepted)],
+    });
     if (!saved) return;
     const outputs = saved.recipes.get(id)?.outputs ?? [];
     if (!stored) await navigate(paths.flow(key, outputs[0]), { replace: true, state: SAVED });
@@ -84,6 +88,7 @@ export function useRecipeEditing(start: Start) {
     },
     name,
     setName,
+    adoptable,
     dirty: editing.dirty || (!stored && typedName !== null),
     discard: editing.discard,
     submit: check.mutate,
