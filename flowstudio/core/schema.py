@@ -72,6 +72,8 @@ class Difference(Value):
     removed: tuple[Column, ...]
     retyped: tuple[Retyped, ...]
     reordered: bool
+    optional: tuple[str, ...]
+    """Columns that turn optional, since some of a source's files lack them."""
 
     def __str__(self) -> str:
         parts = [
@@ -80,13 +82,16 @@ class Difference(Value):
             if columns
         ]
         parts += [f"turns {each.name} from {each.before} to {each.after}" for each in self.retyped]
+        parts += [f"makes {name} optional" for name in self.optional]
         if self.reordered:
             parts.append("reorders the columns")
         return "; ".join(parts)
 
 
 def difference(before: Schema, after: Schema) -> Difference | None:
-    if shape(before) == shape(after):
+    required = {column.name for column in before if not column.optional}
+    optional = tuple(each.name for each in after if each.optional and each.name in required)
+    if shape(before) == shape(after) and not optional:
         return None
     old, new = dict(shape(before)), dict(shape(after))
     kept = [name for name in new if name in old]
@@ -99,6 +104,7 @@ def difference(before: Schema, after: Schema) -> Difference | None:
             if old[name] != new[name]
         ),
         reordered=kept != [name for name in old if name in new],
+        optional=optional,
     )
 
 

@@ -8,6 +8,7 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.partitions import WHOLE, Slice
 from flowstudio.core.planning.outdated import Reason
 from flowstudio.core.planning.plan import BuildRequest, Plan, Problem
+from flowstudio.core.schema import Column
 from flowstudio.core.values import Value
 from flowstudio.jobs.models import Activity, Job
 from flowstudio.jobs.snapshots import flow_of
@@ -69,12 +70,17 @@ class NodeNote(Value):
     explanation: str
 
 
+class SchemaNote(NodeNote):
+    columns: tuple[Column, ...]
+    """The schema that the dataset gets."""
+
+
 class PlanReport(Value):
     id: None = None
     state: Literal["planned"] = "planned"
     activities: list[ActivityReport]
     held_back: list[NodeNote]
-    schema_updates: list[NodeNote]
+    schema_updates: list[SchemaNote]
     problems: list[Problem]
     """With any of these, a job would be refused."""
 
@@ -96,10 +102,7 @@ def _names(
 
 
 def report_plan(plan: Plan) -> PlanReport:
-    def notes(by_item: Iterable[tuple[str, object]]) -> list[NodeNote]:
-        items = plan.flow.items
-        return [NodeNote(node=k, name=items[k].name, explanation=str(v)) for k, v in by_item]
-
+    items = plan.flow.items
     activities = [
         ActivityReport.model_validate(
             _names(plan.flow, step.recipe, step.outputs, step.partition, step.reads)
@@ -109,8 +112,19 @@ def report_plan(plan: Plan) -> PlanReport:
     ]
     return PlanReport(
         activities=activities,
-        held_back=notes(plan.held_back.items()),
-        schema_updates=notes(plan.schema_updates.items()),
+        held_back=[
+            NodeNote(node=key, name=items[key].name, explanation=why)
+            for key, why in plan.held_back.items()
+        ],
+        schema_updates=[
+            SchemaNote(
+                node=key,
+                name=items[key].name,
+                explanation=str(found),
+                columns=items[key].columns or (),
+            )
+            for key, found in plan.schema_updates.items()
+        ],
         problems=[*plan.problems],
     )
 

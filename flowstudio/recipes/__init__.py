@@ -59,7 +59,7 @@ def check_recipe(recipe: Recipe, variables: Mapping[str, Scalar]) -> None:
         if undefined := sorted(settings.variables() - variables.keys()):
             raise Refused(
                 f"It uses the variable {undefined[0]}, which the project does not define."
-                f"{suggestion(undefined[0], variables)}",
+                f"{suggestion(undefined[0], variables) or ' Add it to the variables first.'}",
                 field="settings",
             )
         settings.check(tuple(each.alias for each in recipe.inputs), variables)

@@ -21,7 +21,7 @@ for (const type of ["dragover", "drop"] as const) {
 createRoot(document.getElementById("studio") as HTMLElement).render(
   <MantineProvider theme={theme} cssVariablesResolver={cssVariables} forceColorScheme="light">
     <QueryClientProvider client={queryClient}>
-      <Notifications position="top-center" mt={44} />
+      <Notifications position="bottom-center" />
       <RouterProvider router={router} />
     </QueryClientProvider>
   </MantineProvider>,

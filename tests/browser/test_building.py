@@ -100,3 +100,14 @@ def test_the_page_says_when_it_is_offline_and_catches_up(browser, new_tab, tmp_p
         expect(tab.page.get_by_text("Live", exact=True)).to_be_visible()
         tab.page.close()
         tab.forgive("net::ERR_")
+
+
+def test_a_recipe_that_a_new_schema_breaks_opens_with_its_error(studio, new_tab):
+    key = studio.apply(CHAIN)
+    studio.apply(CHAIN | {"a": "select n as m from numbers"}, key)
+    tab = new_tab(studio, key)
+    tab.menu("c", "Build…")
+    tab.click("Update schemas")
+    expect(tab.dialog).to_contain_text("compute_b would be broken by the new schema of a")
+    tab.click("Accept the new schemas and open compute_b", "link")
+    expect(tab.page.get_by_role("region", name="Query")).to_contain_text('no column "n"')

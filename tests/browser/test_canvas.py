@@ -100,3 +100,35 @@ def test_the_menu_opens_from_the_keyboard_and_says_what_does_not_apply(studio, n
         expect(tab.page.get_by_role("menuitem", name=label)).to_be_focused()
     tab.page.keyboard.press("Enter")
     tab.expect_plan(["doubled", "total"])
+
+
+def test_a_dataset_dragged_into_a_zone_takes_its_recipe_along(studio, new_tab):
+    zones = {"zones": {"late": {}}, "datasets": {"total": {"zone": "late"}}}
+    key = studio.apply(CHAIN | {"side": "from numbers"}, **zones)
+    tab = new_tab(studio, key)
+    tab.node("side").hover()
+    frame = tab.node("late").bounding_box()
+    tab.page.mouse.down()
+    tab.page.mouse.move(
+        frame["x"] + frame["width"] - 20, frame["y"] + frame["height"] - 8, steps=30
+    )
+    tab.page.mouse.up()
+    assert (
+        eventually(lambda: stored(studio, key, "side")["zone"]) == stored(studio, key, "late")["id"]
+    )
+    eventually(lambda: tab.node("compute_side").bounding_box()["x"] > frame["x"])
+    assert tab.node("late").bounding_box()["x"] > tab.node("doubled").bounding_box()["x"]
+
+
+def test_quick_undos_name_each_change_and_dialogs_give_the_focus_back(studio, new_tab):
+    tab = new_tab(studio, studio.apply(CHAIN))
+    tab.node("total").click()
+    for name in ("second", "third"):
+        tab.page.keyboard.press("F2")
+        tab.dialog.get_by_label("Name").fill(name)
+        tab.page.keyboard.press("Enter")
+        expect(tab.node(name)).to_be_focused()
+    for _ in range(2):
+        tab.page.keyboard.press("Control+z")
+    expect(tab.page.get_by_text("Undone: Rename total to second")).to_be_visible()
+    expect(tab.node("total")).to_be_visible()

@@ -77,3 +77,24 @@ def test_an_earlier_version_can_be_viewed(studio, new_tab):
     tab.click("versions", "tab")
     tab.click("Version 1", "link")
     tab.expect_rows([["3"]])
+
+
+def test_a_file_that_lacks_a_column_makes_it_optional(studio, new_tab):
+    key = studio.apply({})
+    tab = new_tab(studio, key)
+    tab.drop("march.csv", "id,note\n1,late\n")
+    tab.drop("may.csv", "id\n2\n", on="march")
+    tab.dialog.get_by_label("Add to its files").check()
+    expect(tab.dialog.get_by_role("row")).to_have_text(["Optionalnotenull where a file lacks it"])
+    tab.click("Add")
+    expect(tab.details).to_contain_text("march.csv, may.csv")
+    assert studio.rows(key, "march") == [{"id": 1, "note": "late"}, {"id": 2, "note": None}]
+
+
+def test_a_failed_export_says_why(studio, new_tab):
+    key = studio.apply({})
+    (studio.folder / f"{key}.csv").write_text("n\n1\nmany\n")
+    tab = new_tab(studio, key)
+    tab.menu("numbers", "Export", "Excel")
+    expect(tab.page.get_by_role("alert").filter(has_text="line 3")).to_be_visible()
+    tab.forgive("422")

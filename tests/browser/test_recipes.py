@@ -105,3 +105,32 @@ def test_a_new_recipe_can_take_over_a_dataset_and_its_readers(studio, new_tab):
     tab.start_build("b", plan=["a", "b"])
     tab.expect_states(b="up_to_date")
     assert studio.rows(key, "b") == [{"n": 30}]
+
+
+def test_enter_starts_a_line_and_tab_completes_a_name(studio, new_tab):
+    tab = new_tab(studio, studio.apply({"a": "select n from numbers"}))
+    tab.node("compute_a").dblclick()
+    tab.write_query("")
+    for typed, key in (("select n as num", "Enter"), ("from numb", "Tab")):
+        tab.page.keyboard.type(typed)
+        expect(tab.page.get_by_role("option", name="numbers")).to_be_visible()
+        tab.page.wait_for_timeout(300)  # The editor ignores keys while its list is new.
+        tab.page.keyboard.press(key)
+    expect(tab.page.locator(".cm-line")).to_have_text(["select n as num", "from numbers"])
+
+
+def test_two_tabs_that_edit_different_variables_keep_both(studio, new_tab):
+    key = studio.apply({}, variables={"a": 1, "b": 1, "c": 1})
+    first, second = new_tab(studio, key), new_tab(studio, key)
+    for tab, index in ((first, 0), (second, 1)):
+        tab.click("Settings", "link")
+        tab.page.get_by_label("Variable value").nth(index).fill("2")
+    second.page.get_by_role("button", name="Remove variable").last.click()
+    first.click("Save")
+    expect(first.page.get_by_text("Saved", exact=True)).to_be_visible()
+    second.click("Save")
+    expect(second.page.get_by_role("alert")).to_contain_text("changed the project's variables")
+    second.forgive("409")
+    second.click("Save")
+    expect(second.page.get_by_text("Saved", exact=True)).to_be_visible()
+    assert studio.api("GET", f"projects/{key}/flow/")["settings"]["variables"] == {"a": 2, "b": 2}

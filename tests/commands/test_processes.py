@@ -69,3 +69,10 @@ def test_a_reader_that_stops_early_is_no_error(start):
 
 def test_a_refusal_is_one_line_and_status_2(start):
     assert ended(start("dump", "nope")) == (2, "", 'Error: There is no project "nope".\n')
+
+
+def test_output_is_utf8_whatever_the_locale(start, tmp_path, monkeypatch):
+    (tmp_path / "flow.yaml").write_text("{format: 1, key: shop, name: Zoë}", encoding="utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert ended(start("apply", tmp_path / "flow.yaml"))[0] == 0
+    assert "name: Zoë" in ended(start("dump", "shop"))[1]

@@ -1,6 +1,6 @@
 """Works out what to run. It walks backward from the targets; the job then runs forward."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import get_args
 
 from flowstudio.core.errors import Broken
@@ -35,7 +35,7 @@ def make_plan(
         steps=tuple(steps),
         held_back={item: why for item, why in scope.held_back.items() if item not in reached},
         schema_updates=updates,
-        problems=(*scope.problems, *_problems(flow, facts, steps, request)),
+        problems=(*scope.problems, *_problems(flow, facts, steps, request, updates)),
     )
 
 
@@ -86,26 +86,30 @@ def _update_schemas(
 
 
 def _problems(
-    flow: Flow, facts: Facts, steps: Sequence[Step], request: BuildRequest
+    flow: Flow, facts: Facts, steps: Sequence[Step], request: BuildRequest, updates: Container[str]
 ) -> list[Problem]:
     problems: dict[tuple[str, str], Problem] = {}
     built = {Slice(output, step.partition) for step in steps for output in step.outputs}
     for step in steps:
         recipe = flow.recipes[step.recipe]
         absent = (_absent(flow, facts, read, request) for read in step.reads if read not in built)
-        found = [*filter(None, absent)] or _unfit(flow, facts, recipe, step)
+        found = [*filter(None, absent)] or _unfit(flow, facts, recipe, step, updates)
         problems |= {(each.kind, each.node): each for each in found}
     return list(problems.values())
 
 
-def _unfit(flow: Flow, facts: Facts, recipe: Recipe, step: Step) -> list[Problem]:
+def _unfit(
+    flow: Flow, facts: Facts, recipe: Recipe, step: Step, updates: Container[str]
+) -> list[Problem]:
     inferred = facts.inferred(flow, recipe)
     if isinstance(inferred, Broken):
         # An input without a schema is a consequence: its cause is reported where it lies.
         datasets = (item for item in flow.inputs(recipe) if item.kind == "dataset")
         if any(item.columns is None and item.id in flow.parents for item in datasets):
             return []
-        message = f"Recipe {recipe.name} is broken. {inferred.message}"
+        new = ", ".join(item.name for item in flow.inputs(recipe) if item.id in updates)
+        verdict = f"would be broken by the new schema of {new}" if new else "is broken"
+        message = f"Recipe {recipe.name} {verdict}. {inferred.message}"
         return [Problem(kind="broken", node=recipe.id, message=message)]
     return [
         Problem(

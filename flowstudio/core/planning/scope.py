@@ -71,7 +71,9 @@ def scope_of(flow: Flow, request: BuildRequest) -> Scope:
 
 
 def _check(request: BuildRequest) -> None:
-    if request.all == bool(request.targets):
+    if not request.all and not request.targets:
+        raise Refused("Name what to build, or ask to build all.", field="targets")
+    if request.all and request.targets:
         raise Refused("Name what to build, or ask to build all, but not both.", field="targets")
     if request.zone and not request.all:
         raise Refused("A zone can only be given when building all.", field="zone")

@@ -20,6 +20,7 @@ import {
 } from "lucide-react";
 import { type NavigateFunction, useNavigate } from "react-router";
 import type { FlowNode, Item, Recipe, Status, Zone } from "../api/types";
+import { useCanvas } from "../canvas/store";
 import { FORMATS, startDownload } from "../explore/download";
 import { REBUILD } from "../flow/appearance";
 import { quickEdit, update } from "../flow/editing";
@@ -274,7 +275,7 @@ class Actions {
       label: "Tidy layout",
       icon: LayoutGrid,
       disabled,
-      run: () => quickEdit(graph, tidy(graph)),
+      run: () => quickEdit(graph, tidy(graph)).then(() => useCanvas.setState({ tidied: true })),
     };
   }
 

@@ -6,6 +6,7 @@ import {
   freeSpot,
   type Positions,
   STEP,
+  setApart,
   spotAfter,
   zoneAt,
 } from "../canvas/geometry";
@@ -30,17 +31,24 @@ export async function moveNodes(graph: Graph, moved: Positions): Promise<Edit> {
   const before = await positionsOf(graph);
   const frames = framesOf(graph, before);
   const [only, ...others] = [...moved].filter(([id]) => graph.items.has(id));
-  const operations = placing(graph, new Map([...before, ...moved]));
+  const after = new Map([...before, ...moved]);
   if (only && !others.length) {
     const [id, position] = only;
     const own = graph.items.get(id)?.zone;
     const zone = zoneAt(new Map([...frames].filter(([each]) => each !== own)), position);
     if (zone && zone !== zoneAt(frames, before.get(id) ?? position)) {
-      operations.push(...graph.withSiblings([id]).map((item) => update(item, { zone })));
+      // Its recipe changes zone with it, and would stretch the frame back to where it was.
+      const parent = graph.parents.get(id)?.id;
+      if (parent && !moved.has(parent)) {
+        after.delete(parent);
+        after.set(parent, freeSpot(after, { ...position, x: position.x - STEP.x }));
+      }
+      const joining = graph.withSiblings([id]).map((item) => update(item, { zone }));
+      const operations = [...placing(graph, after), ...joining];
       return { summary: `Move ${graph.nameOf(id)} to ${graph.nameOf(zone)}`, operations };
     }
   }
-  return { summary: `Move ${listed(graph, [...moved.keys()])}`, operations };
+  return { summary: `Move ${listed(graph, [...moved.keys()])}`, operations: placing(graph, after) };
 }
 
 export async function tidy(graph: Graph): Promise<Edit> {
@@ -94,10 +102,19 @@ export async function createZone(
     key,
     graph.snapshot.zones.map((zone) => zone.name),
   );
+  const items = graph.withSiblings(ids);
+  const members = items.flatMap((item) => [item, graph.parents.get(item)?.id ?? item]);
   const operations = [
-    ...placing(graph, await positionsOf(graph)),
+    ...placing(
+      graph,
+      setApart(
+        await positionsOf(graph),
+        members,
+        items.some((item) => graph.items.get(item)?.zone),
+      ),
+    ),
     add({ kind: "zone", id, name, title, position: place?.position }),
-    ...graph.withSiblings(ids).map((item) => update(item, { zone: id })),
+    ...items.map((item) => update(item, { zone: id })),
   ];
   return { summary: `Create the zone ${title}`, operations };
 }

@@ -3,7 +3,7 @@ import { TagsInput, Textarea, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { FlowNode } from "../api/types";
 import { update } from "../flow/editing";
-import { labelOf } from "../flow/graph";
+import { type Graph, labelOf } from "../flow/graph";
 import { useGraph } from "../flow/queries";
 import { EditDialog } from "./EditDialog";
 import { createZone, type Place } from "./edits";
@@ -30,10 +30,18 @@ function NameInput(props: {
   );
 }
 
+function zoneClash(graph: Graph, name: string, own?: string): Error | null {
+  const taken = graph.snapshot.zones.some(
+    (zone) => zone.id !== own && labelOf(zone).toLowerCase() === name.toLowerCase(),
+  );
+  return taken ? new Error(`There is a zone ${name} already.`) : null;
+}
+
 export function RenameDialog({ node, onClose }: Props) {
   const graph = useGraph();
   const [typed, setTyped] = useState(labelOf(node));
   const name = typed.trim();
+  const clash = node.kind === "zone" ? zoneClash(graph, name, node.id) : null;
   const inCode = graph.readersOf(node.id).some((recipe) => recipe.type === "sql");
 
   function edit() {
@@ -50,7 +58,8 @@ export function RenameDialog({ node, onClose }: Props) {
     <EditDialog
       title={`Rename ${labelOf(node)}`}
       submit="Rename"
-      disabled={!name}
+      disabled={!name || !!clash}
+      error={clash}
       {...{ edit, onClose }}
     >
       <NameInput
@@ -75,7 +84,12 @@ export function DescribeDialog({ node, onClose }: Props) {
     operations: [update(node.id, { description, tags })],
   });
   return (
-    <EditDialog title={`Describe ${labelOf(node)}`} submit="Save" {...{ edit, onClose }}>
+    <EditDialog
+      title={`Describe ${labelOf(node)}`}
+      dirty={description !== node.description || tags !== node.tags}
+      submit="Save"
+      {...{ edit, onClose }}
+    >
       <Textarea
         label="Description"
         rows={4}
@@ -105,9 +119,16 @@ export function ZoneDialog({
 }) {
   const graph = useGraph();
   const [name, setName] = useState("");
+  const clash = zoneClash(graph, name.trim());
   const edit = () => createZone(graph, name.trim(), ids, place);
   return (
-    <EditDialog title="Create zone" submit="Create" disabled={!name.trim()} {...{ edit, onClose }}>
+    <EditDialog
+      title="Create zone"
+      submit="Create"
+      disabled={!name.trim() || !!clash}
+      error={clash}
+      {...{ edit, onClose }}
+    >
       <NameInput
         value={name}
         onChange={setName}

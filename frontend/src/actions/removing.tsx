@@ -42,7 +42,7 @@ export function DeleteDialog({ ids, onClose }: { ids: string[]; onClose: () => v
           </Notice>
           <Checkbox
             label="Delete these too"
-            description="Otherwise they stay, with the data that they have."
+            description="Otherwise they keep their data. One that loses its recipe can be given a new one."
             checked={withDownstream}
             onChange={(event) => setWithDownstream(event.target.checked)}
           />

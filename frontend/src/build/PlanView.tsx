@@ -2,6 +2,7 @@ import { Anchor } from "@mantine/core";
 import { Columns3, Lock, type LucideIcon, Play } from "lucide-react";
 import { Link } from "react-router";
 import type { Schemas } from "../api/types";
+import { quickEdit, update } from "../flow/editing";
 import { useGraph } from "../flow/queries";
 import { count } from "../shell/format";
 import { Notice } from "../shell/Notice";
@@ -25,7 +26,7 @@ export function PlanView({ plan, stale, ...fixes }: Props) {
           key={problem.kind + problem.node}
           tone={problem.kind === "schema" ? "warning" : "error"}
         >
-          {problem.message} <Fix problem={problem} {...fixes} />
+          {problem.message} <Fix problem={problem} updates={plan.schema_updates} {...fixes} />
         </Notice>
       ))}
       {problems.length > 3 && <span className="muted">And {problems.length - 3} more.</span>}
@@ -73,7 +74,12 @@ function Line(props: { icon: LucideIcon; color: string; name: string; text: stri
   );
 }
 
-function Fix({ problem, ...on }: { problem: Schemas["Problem"] } & Omit<Props, "plan" | "stale">) {
+interface FixProps extends Omit<Props, "plan" | "stale"> {
+  problem: Schemas["Problem"];
+  updates: Schemas["SchemaNote"][];
+}
+
+function Fix({ problem, updates, ...on }: FixProps) {
   const graph = useGraph();
   const { kind, node } = problem;
   const look = { inherit: true, underline: "always" } as const;
@@ -88,9 +94,16 @@ function Fix({ problem, ...on }: { problem: Schemas["Problem"] } & Omit<Props, "
   if (kind !== "broken" && !(kind === "missing" && graph.items.get(node)?.source)) return null;
   const to =
     kind === "broken" ? paths.recipe(graph.key, node) : paths.dataset(graph.key, node, "settings");
+  // The recipe's editor can only show what is wrong once its inputs have their new schemas.
+  const operations =
+    kind === "broken" ? updates.map((each) => update(each.node, { schema: each.columns })) : [];
+  function open() {
+    if (operations.length) quickEdit(graph, { summary: "Update schemas", operations });
+    on.onLeave();
+  }
   return (
-    <Anchor component={Link} to={to} onClick={on.onLeave} {...look}>
-      Open {graph.nameOf(node)}
+    <Anchor component={Link} to={to} onClick={open} {...look}>
+      {operations.length ? "Accept the new schemas and open" : "Open"} {graph.nameOf(node)}
     </Anchor>
   );
 }

@@ -10,7 +10,7 @@ import { edgeTypes } from "./Arrow";
 import { type Positions, rounded, zoneAt } from "./geometry";
 import { type CanvasNode, nodeTypes } from "./nodes";
 import { viewports } from "./store";
-import { FIT, Toolbar, ZoomControls } from "./Toolbar";
+import { FIT, ZoomControls } from "./Toolbar";
 import { useCanvasNodes } from "./useCanvasNodes";
 import { useKeepInView } from "./useKeepInView";
 
@@ -111,7 +111,6 @@ export function Canvas({ graph, positions, selection, onSelect }: Props) {
       }}
     >
       <Background gap={22} size={1.6} color="var(--line-strong)" />
-      <Toolbar selection={selection} />
       <ZoomControls />
       {nodes.length > 0 && (
         <MiniMap<CanvasNode>

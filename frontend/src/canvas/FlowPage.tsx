@@ -5,12 +5,14 @@ import { Upload } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { useLocation, useSearchParams } from "react-router";
 import { useActions } from "../actions/actions";
+import { keys, refresh } from "../api/queryClient";
 import { useGraph } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
 import { Placeholder, Waiting } from "../shell/Placeholder";
 import { Canvas } from "./Canvas";
 import { LiveCanvas } from "./LiveCanvas";
 import { SidePanel } from "./SidePanel";
+import { Toolbar } from "./Toolbar";
 import { useLaidOut } from "./useCanvasNodes";
 import { useShortcuts } from "./useShortcuts";
 
@@ -32,12 +34,18 @@ export function FlowPage() {
   const [selection, select] = useSelection();
   const actions = useActions();
   useShortcuts(selection);
+  // No event tells that files on the server changed, so a node's state is checked when it is picked.
+  const picked = selection[0];
+  useEffect(() => {
+    if (picked) refresh(keys.derived(graph.key, "states"));
+  }, [graph.key, picked]);
   return (
     <div className="fill across">
       <title>{`${graph.settings.name} · Flow Studio`}</title>
       <LiveCanvas />
       <div className="fill">
         <div className="canvas fill">
+          <Toolbar selection={selection} />
           <ReactFlowProvider>
             {laidOut ? (
               <Canvas {...laidOut} selection={selection} onSelect={select} />

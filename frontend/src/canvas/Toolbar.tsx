@@ -38,7 +38,7 @@ export function Toolbar({ selection }: { selection: string[] }) {
   const actions = useActions();
   const plus = <Plus size={15} />;
   return (
-    <Panel position="top-left">
+    <div className="toolbar">
       <Group gap={8}>
         <ActionMenu groups={[actions.newDataset()]}>
           <Button variant="default" leftSection={plus}>
@@ -72,7 +72,7 @@ export function Toolbar({ selection }: { selection: string[] }) {
           </Button>
         </ActionMenu>
       </Group>
-    </Panel>
+    </div>
   );
 }
 

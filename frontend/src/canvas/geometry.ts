@@ -18,6 +18,31 @@ export function membersOf(graph: Graph, zone: string): string[] {
   return graph.shapes.filter((node) => graph.zoneOf(node) === zone).map((node) => node.id);
 }
 
+function frameAround(points: Point[]): Rect {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs) - FRAME.side, Math.min(...ys) - FRAME.top];
+  const [right, bottom] = [Math.max(...xs) + FRAME.side, Math.max(...ys) + FRAME.bottom];
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+function contains(frame: Rect, { x, y }: Point): boolean {
+  return x >= frame.x && x <= frame.x + frame.width && y >= frame.y && y <= frame.y + frame.height;
+}
+
+/** Moves the nodes of a new zone below all others, if its frame would get in their way. */
+export function setApart(positions: Positions, members: string[], leavesZone: boolean): Positions {
+  const inside = [...positions].filter(([id]) => members.includes(id));
+  const others = [...positions].flatMap(([id, point]) => (members.includes(id) ? [] : point));
+  if (!inside.length || !others.length) return positions;
+  const [frame, rest] = [frameAround(inside.map(([, point]) => point)), frameAround(others)];
+  if (!leavesZone && !others.some((point) => contains(frame, point))) return positions;
+  const down = rest.y + rest.height + 20 - frame.y;
+  return new Map([
+    ...positions,
+    ...inside.map(([id, { x, y }]) => [id, { x, y: y + down }] as const),
+  ]);
+}
+
 /** A zone is drawn around its nodes. Only an empty one has a position of its own. */
 export function framesOf(graph: Graph, positions: Positions): Map<string, Rect> {
   const frames = new Map<string, Rect>();
@@ -25,18 +50,13 @@ export function framesOf(graph: Graph, positions: Positions): Map<string, Rect> 
     const members = membersOf(graph, zone);
     const points = (members.length ? members : [zone]).flatMap((id) => positions.get(id) ?? []);
     if (!points.length) continue;
-    const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-    const [x, y] = [Math.min(...xs) - FRAME.side, Math.min(...ys) - FRAME.top];
-    const [right, bottom] = [Math.max(...xs) + FRAME.side, Math.max(...ys) + FRAME.bottom];
-    frames.set(zone, { x, y, width: right - x, height: bottom - y });
+    frames.set(zone, frameAround(points));
   }
   return frames;
 }
 
-export function zoneAt(frames: Map<string, Rect>, { x, y }: Point): string | undefined {
-  return [...frames].findLast(
-    ([, at]) => x >= at.x && x <= at.x + at.width && y >= at.y && y <= at.y + at.height,
-  )?.[0];
+export function zoneAt(frames: Map<string, Rect>, point: Point): string | undefined {
+  return [...frames].findLast(([, frame]) => contains(frame, point))?.[0];
 }
 
 /** The nearest place, at or below `wanted`, with room for a row of `length` nodes. */

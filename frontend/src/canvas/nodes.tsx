@@ -69,13 +69,19 @@ const CAPTIONS: Partial<Record<Status["state"], string>> = {
 
 function caption(item: Item, status?: Status): string {
   if (!status) return "";
+  if (!item.source && status.state === "source") return "no recipe";
   if (status.rows === null) return CAPTIONS[status.state] ?? (item.source ? "source" : "");
   return CAPTIONS[status.state] ?? shortRows(status.rows);
 }
 
-/** A long name wraps after an underscore. */
+/** A long name wraps after an underscore. A very long one keeps its end, where outputs differ. */
 function breakable(name: string) {
-  return name.split(/(?<=_)/).flatMap((part, index) => [part, <wbr key={index} />]);
+  const letters = [...name];
+  const shown =
+    letters.length > 32
+      ? `${letters.slice(0, 13).join("")}…\u200b${letters.slice(-15).join("")}`
+      : name;
+  return shown.split(/(?<=_)/).flatMap((part, index) => [part, <wbr key={index} />]);
 }
 
 function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {

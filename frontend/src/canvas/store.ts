@@ -15,9 +15,16 @@ interface Canvas {
   work: Record<string, Work>;
   /** The nodes of the plan in the Build dialog. */
   planned: Set<string> | null;
+  /** The layout is new, and the view has yet to fit it. */
+  tidied: boolean;
 }
 
-export const useCanvas = create<Canvas>(() => ({ statuses: {}, work: {}, planned: null }));
+export const useCanvas = create<Canvas>(() => ({
+  statuses: {},
+  work: {},
+  planned: null,
+  tidied: false,
+}));
 
 /** By project, so that coming back from an editor shows the same part of the Flow. */
 export const viewports = new Map<string, Viewport>();

@@ -1,45 +1,63 @@
 import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { useEffect, useEffectEvent, useRef } from "react";
 import type { Positions } from "./geometry";
+import { useCanvas } from "./store";
+import { FIT } from "./Toolbar";
 
-const MINIMAP = 104;
-const MARGIN = { x: 70, top: 96, bottom: 84 };
+/** From the canvas's edges to a node's centre, clear of the toolbar, the minimap and its own label. */
+const MARGIN = { x: 70, top: 110, bottom: 180 };
 
 /** How far to move something at `at` so that it lies between two bounds. */
 const shift = (at: number, least: number, most: number) => Math.min(Math.max(at, least), most) - at;
 
 /** Pans just enough to show a newly selected node, and to make room for the job drawer. */
 export function useKeepInView(positions: Positions, selection: string[]) {
-  const { getViewport, setViewport } = useReactFlow();
+  const { fitView, getViewport, setViewport } = useReactFlow();
   const width = useViewportStore((store) => store.width);
   const height = useViewportStore((store) => store.height);
   const only = selection.length === 1 ? selection[0] : undefined;
-  const reveal = useEffectEvent((id: string, right: number, bottom: number) => {
+
+  const reveal = useEffectEvent((id: string) => {
     const point = positions.get(id);
-    if (!point) return;
+    if (!point || !height) return;
     const { x, y, zoom } = getViewport();
     const [left, top] = [point.x * zoom + x, point.y * zoom + y];
-    if (left > 0 && left < right && top > 0 && top < bottom - 40) return;
-    const dx = shift(left, MARGIN.x, right - MARGIN.x);
-    const dy = shift(top, MARGIN.top, bottom - MARGIN.bottom);
+    // One that could be clicked stays put, or a double click would miss it.
+    if (left > 0 && left < width && top > 0 && top < height) return;
+    const dx = shift(left, MARGIN.x, width - MARGIN.x);
+    const dy = shift(top, MARGIN.top, height - MARGIN.bottom);
     setViewport({ x: x + dx, y: y + dy, zoom }, { duration: 200 });
   });
+  const point = positions.get(only ?? "");
+  const place = point && `${point.x} ${point.y}`;
+  useEffect(() => {
+    if (!only || !place) return;
+    // After the first fit, which comes a frame late.
+    const timer = setTimeout(() => reveal(only), 150);
+    return () => clearTimeout(timer);
+  }, [only, place]);
+
   const formerHeight = useRef(0);
   const makeRoom = useEffectEvent((now: number) => {
-    const [viewport, former] = [getViewport(), formerHeight.current];
+    const [viewport, lost] = [getViewport(), formerHeight.current - now];
     formerHeight.current = now;
-    if (now >= former || !positions.size) return;
-    const ys = [...positions.values()].map(({ y }) => y * viewport.zoom + viewport.y);
-    const covered = Math.max(...ys) + MARGIN.bottom + MINIMAP - now;
-    const room = Math.min(...ys) - MARGIN.top - 24;
-    const up = Math.min(covered, former - now, room);
+    if (lost <= 0 || !positions.size) return;
+    const onScreen = (y: number) => y * viewport.zoom + viewport.y;
+    const ys = [...positions.values()].map(({ y }) => onScreen(y));
+    const forAll = Math.min(Math.max(...ys) + MARGIN.bottom - now, Math.min(...ys) - MARGIN.top);
+    const forSelected = point ? onScreen(point.y) + MARGIN.bottom - now : 0;
+    const up = Math.min(lost, Math.max(forAll, forSelected));
     if (up > 0) setViewport({ ...viewport, y: viewport.y - up });
   });
   useEffect(() => makeRoom(height), [height]);
+
+  const tidied = useCanvas((canvas) => canvas.tidied);
   useEffect(() => {
-    if (!only || !height) return;
-    // After the first fit, which comes a frame late.
-    const timer = setTimeout(() => reveal(only, width, height), 80);
+    if (!tidied) return;
+    const timer = setTimeout(() => {
+      useCanvas.setState({ tidied: false });
+      fitView({ ...FIT, duration: 200 });
+    }, 100);
     return () => clearTimeout(timer);
-  }, [only, width, height]);
+  }, [tidied, fitView]);
 }

@@ -1,3 +1,4 @@
+import { notifications } from "@mantine/notifications";
 import { api, ok } from "../api/client";
 import type { Item } from "../api/types";
 import { notifyError } from "../shell/notify";
@@ -9,21 +10,27 @@ export const FORMATS = [
   ["parquet", "Parquet"],
 ] as const;
 
-const SHEET_ROWS = 1_048_575;
-
-/** The browser streams the file to disk, but cannot show why it failed. So that is asked first. */
-export async function startDownload(key: string, item: Item, format: string) {
+/** Fetched first and saved then, since a plain link could not show why an export failed. */
+export async function startDownload(key: string, item: Item, format: (typeof FORMATS)[number][0]) {
+  const name = `${item.name}.${format}`;
+  const notice = notifications.show({
+    message: `Exporting ${name}`,
+    loading: true,
+    autoClose: false,
+  });
   try {
-    const params = { path: { key, item: item.id }, query: { limit: 0 } };
-    const { total } = await ok(api.GET("/api/v1/projects/{key}/items/{item}/rows/", { params }));
-    if (format === "xlsx" && total > SHEET_ROWS) {
-      throw new Error(
-        `${item.name} has more rows than a sheet holds. Export it as CSV or Parquet.`,
-      );
-    }
-    const href = `/api/v1/projects/${key}/items/${item.id}/export/?format=${format}`;
-    Object.assign(document.createElement("a"), { href, download: "" }).click();
+    const options = {
+      params: { path: { key, item: item.id }, query: { format } },
+      parseAs: "blob",
+    } as const;
+    const href = URL.createObjectURL(
+      await ok(api.GET("/api/v1/projects/{key}/items/{item}/export/", options)),
+    );
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
   } catch (error) {
     notifyError(error as Error);
+  } finally {
+    notifications.hide(notice);
   }
 }

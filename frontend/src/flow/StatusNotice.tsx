@@ -1,6 +1,7 @@
 import { Anchor } from "@mantine/core";
 import { Link } from "react-router";
 import type { Item, Recipe, Status } from "../api/types";
+import { useCanvas } from "../canvas/store";
 import { Notice, type Tone } from "../shell/Notice";
 import { paths } from "../shell/paths";
 import { useGraph, useStatuses } from "./queries";
@@ -23,7 +24,21 @@ export function StatusNotice({
 }) {
   const graph = useGraph();
   const status = useStatuses()?.[node.id];
+  const work = useCanvas((canvas) => canvas.work[node.id]?.state);
   if (!status) return null;
+  if (!onlyTrouble && work) {
+    return (
+      <Notice tone="info" title={work === "running" ? "Building now" : "Waiting to be built"} />
+    );
+  }
+  if (node.kind === "dataset" && !node.source && !graph.parents.has(node.id)) {
+    return (
+      <Notice tone="warning" title="No recipe builds it">
+        {status.version && "It keeps the data that it has. "}To give it a recipe, add one and choose{" "}
+        {node.name} as its output.
+      </Notice>
+    );
+  }
   const [tone, title] = HEADINGS[status.state] ?? [];
   const parent = graph.parents.get(node.id);
   const text =

@@ -41,8 +41,15 @@ export async function quickEdit(graph: Graph, edit: Edit | Promise<Edit>) {
   }
 }
 
-export async function stepHistory(key: string, action: "undo" | "redo") {
-  const summary = latestGraph(key).snapshot[action];
+let stepping = Promise.resolve();
+
+/** One after the other, so that each knows which change it takes back. */
+export function stepHistory(key: string, action: "undo" | "redo") {
+  stepping = stepping.then(() => step(key, action));
+}
+
+async function step(key: string, action: "undo" | "redo") {
+  const summary = latestGraph(key)?.snapshot[action];
   if (!summary) return;
   try {
     const options = { params: { path: { key } }, parseAs: "text" } as const;

@@ -8,12 +8,18 @@ export function useDraft<T>(stored: T) {
   const { revision } = useGraph();
   const { rebase, reset, ...saving } = useSave();
   const [edited, setEdited] = useState<T | null>(null);
+  const [began, setBegan] = useState(stored);
   return {
     ...saving,
+    /** What was stored when the user began to edit. */
+    original: edited === null ? stored : began,
     draft: edited ?? stored,
     dirty: edited !== null && !same(edited, stored),
     setDraft(next: T) {
-      if (edited === null) rebase(revision);
+      if (edited === null) {
+        rebase(revision);
+        setBegan(stored);
+      }
       setEdited(same(next, stored) ? null : next);
     },
     async save(...edit: Parameters<typeof saving.save>) {

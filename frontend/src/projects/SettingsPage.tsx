@@ -25,19 +25,30 @@ import { SAVED, UnsavedGuard } from "../shell/UnsavedGuard";
 import { VariablesEditor } from "./VariablesEditor";
 import { fromRows, nameProblem, toRows, valueProblem } from "./variables";
 
+function edits(before: Record<string, unknown>, after: Record<string, unknown>) {
+  return Object.fromEntries(
+    Object.entries(after).filter(([name, value]) => !same(value, before[name])),
+  );
+}
+
 export function SettingsPage() {
   const { key, settings } = useGraph();
   const stored = { ...settings, variables: toRows(settings.variables) };
-  const { draft, setDraft, dirty, save, discard, error, busy } = useDraft(stored);
+  const { draft, original, setDraft, dirty, save, discard, error, busy } = useDraft(stored);
   const [deleting, setDeleting] = useState(false);
   const rows = draft.variables.filter((row) => row.name || row.text);
   const invalid =
     !draft.name.trim() || rows.some((row) => nameProblem(row, rows) ?? valueProblem(row));
 
   async function submit() {
-    const values = Object.entries({ ...draft, variables: fromRows(rows) });
-    const changed = values.filter(([field, value]) => !same(value, Reflect.get(settings, field)));
-    const operations = [{ op: "update_project" as const, fields: Object.fromEntries(changed) }];
+    // Only what was edited here is sent, so that another tab's variables and fields survive.
+    const [before, after] = [fromRows(original.variables), fromRows(rows)];
+    const variables = Object.entries({ ...settings.variables, ...edits(before, after) }).filter(
+      ([name]) => Object.hasOwn(after, name) || !Object.hasOwn(before, name),
+    );
+    const fields = edits({ ...original, variables: before }, { ...draft, variables: after });
+    if (fields.variables) fields.variables = Object.fromEntries(variables);
+    const operations = [{ op: "update_project" as const, fields }];
     if (await save({ summary: "Change the project's settings", operations })) notify("Saved");
   }
 

@@ -11,6 +11,7 @@ import {
   isNumeric,
   options,
   Section,
+  VariableHint,
 } from "./form";
 
 type Settings = Schemas["FilterSettings"];
@@ -196,6 +197,7 @@ function FilterForm({ settings, onChange, tables, errorAt }: FormProps<Settings>
         columns={tables[0]?.columns ?? []}
         errorAt={errorAt}
       />
+      <VariableHint />
     </Section>
   );
 }

@@ -1,4 +1,15 @@
-import { Checkbox, Input, MultiSelect, Paper, Select, Stack, Text, TextInput } from "@mantine/core";
+import {
+  Anchor,
+  Checkbox,
+  Group,
+  Input,
+  MultiSelect,
+  Paper,
+  Select,
+  Stack,
+  Text,
+  TextInput,
+} from "@mantine/core";
 import type { Schemas } from "../api/types";
 import { AddButton, RemoveButton } from "../shell/ListButtons";
 import { patched, without } from "../shell/lists";
@@ -52,7 +63,7 @@ function JoinFields({ join, onChange, earlier, table, errorAt }: JoinProps) {
       />
       {join.type !== "cross" && (
         <>
-          <Text size="xs" c="dimmed" truncate mb={-4}>
+          <Text size="xs" c="dimmed" className="message" mb={-4}>
             Match a column of {earlier.map((each) => each.name).join(" or ")} with one of{" "}
             {table.name}
           </Text>
@@ -77,7 +88,7 @@ function JoinFields({ join, onChange, earlier, table, errorAt }: JoinProps) {
                       group: each.name,
                       items: columnNames(each.columns, chosen(input)).map((name) => ({
                         value: `${input}/${name}`,
-                        label: name,
+                        label: earlier.length > 1 ? `${name} (${each.name})` : name,
                       })),
                     }))}
                     value={condition.left ? `${condition.left_input}/${condition.left}` : null}
@@ -147,8 +158,21 @@ function ColumnFields(props: {
   return (
     <Paper withBorder p={8} role="group" aria-label={`Columns of ${table.name}`}>
       <Stack gap={8}>
+        <Group gap="xs" wrap="nowrap" mb={-4}>
+          <Text size="sm" fw={550} truncate mr="auto">
+            {table.name}
+          </Text>
+          <Anchor component="button" size="xs" onClick={() => choose(names, true)}>
+            All
+          </Anchor>
+          <Anchor component="button" size="xs" onClick={() => choose([], false)}>
+            None
+          </Anchor>
+        </Group>
         <MultiSelect
-          label={table.name}
+          aria-label="Columns"
+          placeholder={chosen.length ? undefined : "Choose columns"}
+          styles={{ input: { maxHeight: 132, overflow: "auto" } }}
           searchable
           hidePickedOptions
           data={columnNames(table.columns, chosen)}

@@ -1,4 +1,4 @@
-import { Group, Loader, Stack, Text } from "@mantine/core";
+import { Box, Group, Loader, Stack, Text } from "@mantine/core";
 import { MousePointerClick, Rows3 } from "lucide-react";
 import { Grid } from "../explore/Grid";
 import { count } from "../shell/format";
@@ -26,8 +26,19 @@ export function PreviewPane({
           text="The preview follows the form as you fill it in."
         />
       );
-    if (problem)
-      return <Placeholder icon={MousePointerClick} title="No preview yet" text={problem.message} />;
+    if (problem) {
+      // A field that is not filled in yet is no mistake.
+      return (
+        <Box p={18}>
+          <Notice
+            title="No preview"
+            tone={/^(Choose|Enter) /.test(problem.message) ? "info" : "error"}
+          >
+            {problem.message}
+          </Notice>
+        </Box>
+      );
+    }
     if (!preview) return <Waiting />;
     if (!size) {
       const text = preview.sampled
@@ -71,7 +82,9 @@ export function PreviewPane({
           </Notice>
         ))}
       </Stack>
-      {content()}
+      <div className="fill" style={{ opacity: stale ? 0.45 : 1, transition: "opacity 0.15s 0.4s" }}>
+        {content()}
+      </div>
     </section>
   );
 }

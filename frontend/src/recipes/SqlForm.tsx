@@ -1,10 +1,16 @@
-import { PostgreSQL, sql } from "@codemirror/lang-sql";
+import {
+  acceptCompletion,
+  autocompletion,
+  moveCompletionSelection,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
+import { PostgreSQL, schemaCompletionSource } from "@codemirror/lang-sql";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { Code, Input, Paper, Text } from "@mantine/core";
-import CodeMirror, { EditorView } from "@uiw/react-codemirror";
+import { Input, Paper } from "@mantine/core";
+import CodeMirror, { EditorView, keymap } from "@uiw/react-codemirror";
 import { useEffect, useMemo, useState } from "react";
 import type { Schemas } from "../api/types";
-import { type Editor, type FormProps, Section, type Table } from "./form";
+import { type Editor, type FormProps, Section, type Table, VariableHint } from "./form";
 
 type Settings = Schemas["SqlSettings"];
 
@@ -14,6 +20,11 @@ const look = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--mantine-font-family-monospace)", lineHeight: "1.6" },
   ".cm-gutters": { background: "var(--canvas)", borderColor: "var(--line)" },
 });
+
+function complete(view: EditorView): boolean {
+  if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
+  return acceptCompletion(view);
+}
 
 function SqlForm({ settings, onChange, tables, problem, errorAt }: FormProps<Settings>) {
   const [view, setView] = useState<EditorView | null>(null);
@@ -30,7 +41,14 @@ function SqlForm({ settings, onChange, tables, problem, errorAt }: FormProps<Set
       boost: 1,
     }));
     return [
-      sql({ dialect: PostgreSQL, schema, tables: bare }),
+      PostgreSQL.language,
+      // Nothing is selected until an arrow key says so. Else Enter would replace a finished word.
+      autocompletion({
+        override: [schemaCompletionSource({ dialect: PostgreSQL, schema, tables: bare })],
+        selectOnOpen: false,
+        icons: false,
+      }),
+      keymap.of([{ key: "Tab", run: complete }]),
       lintGutter(),
       look,
       EditorView.lineWrapping,
@@ -57,16 +75,15 @@ function SqlForm({ settings, onChange, tables, problem, errorAt }: FormProps<Set
           value={settings.query}
           onChange={(query) => onChange({ query })}
           extensions={extensions}
-          basicSetup={{ foldGutter: false, highlightActiveLine: false }}
+          basicSetup={{ autocompletion: false, foldGutter: false, highlightActiveLine: false }}
           indentWithTab={false}
           onCreateEditor={setView}
         />
       </Paper>
       {error && <Input.Error className="message">{error}</Input.Error>}
-      <Text size="xs" c="dimmed">
-        One query in DuckDB's dialect. Each input is a table, and <Code>{"${name}"}</Code> is a
-        variable.
-      </Text>
+      <VariableHint>
+        One query in DuckDB's dialect, where each input is a table. Tab completes a name.
+      </VariableHint>
     </Section>
   );
 }

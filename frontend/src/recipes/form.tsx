@@ -1,7 +1,18 @@
 /** What a recipe type's form is given, and the fields that the forms share. */
-import { type ComboboxItem, Group, Select, type SelectProps, Stack } from "@mantine/core";
+import {
+  Anchor,
+  Code,
+  type ComboboxItem,
+  Group,
+  Select,
+  type SelectProps,
+  Stack,
+  Text,
+} from "@mantine/core";
 import type { ComponentType, ReactNode } from "react";
 import type { Column, Problem } from "../api/types";
+import { useGraph } from "../flow/queries";
+import { paths } from "../shell/paths";
 
 /** An input, as the recipe calls it. */
 export interface Table {
@@ -32,6 +43,19 @@ export function Section({ title, children }: { title: string; children: ReactNod
       <h2 className="caption ellipsis">{title}</h2>
       {children}
     </Stack>
+  );
+}
+
+/** The link opens another tab, so that the draft stays. The preview follows what is saved there. */
+export function VariableHint({ children }: { children?: ReactNode }) {
+  return (
+    <Text size="xs" c="dimmed">
+      {children} Write <Code>{"${name}"}</Code> for one of the{" "}
+      <Anchor href={paths.settings(useGraph().key)} target="_blank" inherit underline="always">
+        project's variables
+      </Anchor>
+      .
+    </Text>
   );
 }
 

@@ -2,7 +2,7 @@ import { Badge, Paper, Table } from "@mantine/core";
 import type { Schemas } from "../api/types";
 
 export function DifferenceView({ difference }: { difference: Schemas["Difference"] }) {
-  const { added, removed, retyped, reordered } = difference;
+  const { added, removed, retyped, reordered, optional } = difference;
   const rows = [
     ...removed.map(({ name, type }) => ["red", "Removed", name, type]),
     ...added.map(({ name, type }) => ["green", "Added", name, type]),
@@ -12,6 +12,7 @@ export function DifferenceView({ difference }: { difference: Schemas["Difference
       name,
       `${before} → ${after}`,
     ]),
+    ...optional.map((name) => ["yellow", "Optional", name, "null where a file lacks it"]),
     ...(reordered ? [["blue", "Reordered", "The columns come in another order", ""]] : []),
   ];
   return (

@@ -44,6 +44,9 @@ export function SchemaOffer({ updates, onSave, onClose }: Props) {
       ))}
       <Text size="sm" c="dimmed">
         Updating deletes no data. Without it, a build stops wherever the columns do not match.
+        {updates.some(
+          ({ item, difference }) => graph.parents.has(item) && difference.retyped.length,
+        ) && " Stored values that do not fit a new type cannot be read until the next build."}
       </Text>
     </FormDialog>
   );

@@ -1,5 +1,5 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { ErrorNotice } from "./Notice";
 
 interface Props {
@@ -16,13 +16,32 @@ interface Props {
   aside?: ReactNode;
   /** For a dialog with nothing to type, so that Enter confirms it. */
   focusSubmit?: boolean;
+  /** Escape does not close it, as that would lose what was typed. */
+  dirty?: boolean;
   children: ReactNode;
 }
 
 export function FormDialog(props: Props) {
   const { busy, disabled, onClose } = props;
+  const [opener] = useState(document.activeElement as HTMLElement | null);
+  useEffect(
+    () => () => {
+      // A menu that opened the dialog is gone by now, and the node that it was about is selected.
+      const target = opener?.isConnected
+        ? opener
+        : document.querySelector<HTMLElement>(".react-flow__node.selected");
+      target?.focus({ preventScroll: true });
+    },
+    [opener],
+  );
   return (
-    <Modal opened title={props.title} onClose={onClose} size={props.size ?? 460}>
+    <Modal
+      opened
+      closeOnEscape={!props.dirty}
+      title={props.title}
+      onClose={onClose}
+      size={props.size ?? 460}
+    >
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -46,6 +65,7 @@ export function FormDialog(props: Props) {
               // Not `disabled`, which would take the focus away while a check is under way.
               data-disabled={disabled || undefined}
               aria-disabled={disabled}
+              autoFocus={props.focusSubmit}
               data-autofocus={props.focusSubmit || undefined}
             >
               {props.submit}

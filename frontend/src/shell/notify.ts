@@ -5,6 +5,10 @@ export function notifyError(error: Error) {
   notifications.show({ color: "red", message: error.message, autoClose: 10_000, classNames });
 }
 
+let last = "";
+
+/** Takes the place of the one before. */
 export function notify(message: string) {
-  notifications.show({ message, autoClose: 2500 });
+  notifications.hide(last);
+  last = notifications.show({ message, autoClose: 2500 });
 }

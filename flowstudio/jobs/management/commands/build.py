@@ -24,8 +24,8 @@ class Command(Verb):
         add = parser.add_argument
         add("project")
         add("items", metavar="ITEM", nargs="*", help="an item, or a recipe for its outputs")
-        add("--all", action="store_true", help="build the final items of the Flow, or of --zone")
-        add("--zone")
+        add("--all", action="store_true", help="build the final items of the Flow")
+        add("--zone", help="build the final items of this zone")
         add("--mode", choices=get_args(Mode), default="upstream")
         add("--stop-at-zone", action="store_true", help="do not go upstream of the target's zone")
         add("--update-schemas", action="store_true", help="accept recipes' inferred schemas")
@@ -35,6 +35,7 @@ class Command(Verb):
     def handle(self, *args: Any, **options: Any) -> None:
         project = find_project(options["project"])
         flags = {name: options[name] for name in BuildRequest.model_fields if name != "targets"}
+        flags["all"] |= options["zone"] is not None
         request = BuildRequest(targets=options["items"], **flags)
         if options["dry_run"]:
             plan = plan_build(project, request)
