@@ -18,7 +18,8 @@ def explain(error: duckdb.Error) -> tuple[str, int | None]:
         message = details["exception_message"]
     except (ValueError, KeyError, TypeError):
         return text.split("\n\nLINE")[0], None
-    if details.get("error_subtype") == "COLUMN_NOT_FOUND" and "name" in details:
+    unknown = details.get("error_subtype") == "COLUMN_NOT_FOUND" and "name" in details
+    if unknown and "FROM clause is missing" not in message:
         known = (each.rpartition(".")[2] for each in details.get("candidates", "").split(","))
         message = f'There is no column "{details["name"]}".{suggestion(details["name"], known)}'
     message = re.split(r"\n\s*Candidate", message)[0].strip()

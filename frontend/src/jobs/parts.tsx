@@ -85,13 +85,15 @@ export function JobOutcome({ job }: { job: Job }) {
   if (!failed) return job.message ? <Notice tone="plain">{job.message}.</Notice> : null;
   return (
     <Notice title={`${failed.outputs.join(", ")} could not be built`}>
-      {failed.message}{" "}
+      {failed.message}
       {graph.recipes.has(failed.recipe_id) && (
         <Anchor
           component={Link}
           to={paths.recipe(graph.key, failed.recipe_id)}
           inherit
           underline="always"
+          display="block"
+          w="fit-content"
         >
           Open {graph.nameOf(failed.recipe_id)}
         </Anchor>

@@ -18,6 +18,15 @@ const look = EditorView.theme({
   "&": { fontSize: "13px" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mantine-font-family-monospace)", lineHeight: "1.6" },
+  ".cm-tooltip": {
+    overflow: "hidden",
+    border: "1px solid var(--line)",
+    borderRadius: "8px",
+    background: "var(--surface)",
+    boxShadow: "var(--mantine-shadow-md)",
+  },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "4px 10px" },
+  ".cm-completionMatchedText": { fontWeight: "700", textDecoration: "none" },
   ".cm-gutters": { background: "var(--canvas)", borderColor: "var(--line)" },
 });
 

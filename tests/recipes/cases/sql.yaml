@@ -81,6 +81,12 @@ cases:
     broken: settings.query
     line: 2
     says: There is no column "amuont". Did you mean "amount"?
+  a column without a table:
+    inputs: *t
+    settings: {query: select n}
+    broken: settings.query
+    line: 1
+    says: the FROM clause is missing
   one name twice:
     inputs: *t
     settings: {query: "select n, s as N from t"}
