@@ -83,6 +83,15 @@ class Flow:
                 reached.update(recipe.outputs)
         return found
 
+    def upstream(self, item: str) -> list[Recipe]:
+        """The recipes that an item depends on, its own too, in `order`."""
+        reached, found = {item}, []
+        for recipe in reversed(self.order):
+            if not reached.isdisjoint(recipe.outputs):
+                found.append(recipe)
+                reached.update(each.item for each in recipe.inputs)
+        return found[::-1]
+
     def find(self, reference: str) -> Item | Recipe:
         """An item or recipe by its id or its name."""
         node = self.items.get(reference) or self.recipes.get(reference)

@@ -14,8 +14,11 @@ from pydantic import (
     model_validator,
 )
 
+from flowstudio.core.partitions.dependencies import Dependency
+from flowstudio.core.partitions.dimensions import Dimension, Partitioning
+from flowstudio.core.partitions.patterns import check_marker, pattern_of
 from flowstudio.core.schema import Schema, Text
-from flowstudio.core.sources import Source
+from flowstudio.core.sources import FilesSource, Source
 from flowstudio.core.values import UNTAGGED, Value
 
 
@@ -113,8 +116,22 @@ class Item(Described):
     zone: Id | None = None
     rebuild: Rebuild = "normal"
     source: Source | None = None
+    partitioning: Partitioning | None = None
     columns: Schema | None = Field(default=None, alias="schema")
     """The declared schema. Left out, a new dataset takes the detected or inferred one."""
+
+    @property
+    def dimensions(self) -> tuple[Dimension, ...]:
+        return self.partitioning.dimensions if self.partitioning else ()
+
+    @property
+    def split_by_columns(self) -> bool:
+        """Whether it is a source whose partitions only its rows tell."""
+        return bool(self.partitioning and self.source and self.source.pattern is None)
+
+    @property
+    def missing_as_empty(self) -> bool:
+        return self.partitioning is not None and self.partitioning.missing_as_empty
 
     @model_validator(mode="before")
     @classmethod
@@ -129,6 +146,10 @@ class Item(Described):
             raise ValueError("a model cannot be write-protected; make it explicit instead")
         if self.kind != "dataset" and (self.source or self.columns):
             raise ValueError(f"a {self.kind} has neither a source nor a schema")
+        if self.source and self.source.pattern:
+            pattern_of(self.source.pattern, self.dimensions)
+            if isinstance(self.source, FilesSource) and self.source.marker:
+                check_marker(self.source.marker, self.dimensions)
         return self
 
 
@@ -145,6 +166,8 @@ class Recipe(Described):
     type: str
     inputs: tuple[Input, ...]
     outputs: tuple[Id, ...]
+    dependencies: dict[Id, dict[Text, Dependency]] = Field(default_factory=dict)
+    """By an input's id, then by the name of its dimension. Those left out take the default."""
     settings: dict[str, JsonValue] = Field(default_factory=dict)
 
 

@@ -40,17 +40,22 @@ class Upload(Value):
     name: Annotated[Text, Field(min_length=1, max_length=255)]
 
 
-class UploadSource(ReadSettings):
+class _Files(ReadSettings):
+    pattern: Annotated[Text, Field(min_length=1, max_length=1000)] | None = None
+    """Partitions by path, such as `%Y/%M/%D/*.csv`. Without one, partitions go by column."""
+
+
+class UploadSource(_Files):
     type: Literal["upload"]
     files: tuple[Upload, ...] = ()
 
 
-class FilesSource(ReadSettings):
+class FilesSource(_Files):
     type: Literal["files"]
     path: Annotated[Text, Field(min_length=1)]
     """A file, a folder or a glob on the server."""
     marker: Annotated[Text, Field(min_length=1)] | None = None
-    """A file that alone tells whether the source has changed."""
+    """A file that alone tells whether the source has changed. It may use a pattern's tokens."""
 
 
 Source = Annotated[UploadSource | FilesSource, Field(discriminator="type"), UNTAGGED]

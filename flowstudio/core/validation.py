@@ -46,6 +46,8 @@ def _check_links(flow: Flow, recipe: Recipe) -> None:
             raise refuse("inputs", f"reads {each.alias}, which would not exist.")
     if alias := repeated(each.alias for each in recipe.inputs):
         raise refuse("inputs", f'has two inputs called "{alias}". Give one another name.')
+    if recipe.dependencies.keys() - {each.item for each in recipe.inputs}:
+        raise refuse("dependencies", "has a dependency for an item that is not among its inputs.")
     if not recipe.outputs or any(output not in flow.items for output in recipe.outputs):
         raise refuse("outputs", "would lack its output.")
     outputs = flow.outputs(recipe)

@@ -53,7 +53,8 @@ def refusing_invalid(where: str = "", *, node: str | None = None, at: str = "") 
     except ValidationError as error:
         found = [(_path(at, each), _complaint(each)) for each in error.errors()[:5]]
         text = "; ".join(f"{path}: {what}" if path else what for path, what in found)
-        message = f"{where}: {text}." if where else f"{text}."
+        text += "" if text.endswith("?") else "."
+        message = f"{where}: {text}" if where else text
         raise Refused(message, node=node, field=found[0][0] or None) from None
 
 

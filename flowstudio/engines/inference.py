@@ -6,10 +6,13 @@ from functools import lru_cache
 from flowstudio.core.errors import Broken, UserError
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
+from flowstudio.core.partitions import WHOLE
 from flowstudio.core.schema import Schema
 from flowstudio.core.values import canonical
+from flowstudio.core.variables import PARTITION
 from flowstudio.engines.connections import Sandbox, open_cursor
 from flowstudio.engines.queries import bind, define_tables, empty_table, typed
+from flowstudio.engines.splitting import keys_of
 from flowstudio.recipes import context_of, settings_of
 from flowstudio.recipes.base import Context, Settings, Table
 
@@ -33,17 +36,29 @@ class _Key:
         return hash(self.text)
 
 
-def compile_recipe(sandbox: Sandbox, flow: Flow, recipe: Recipe) -> tuple[Compiled, ...] | Broken:
-    """One for each output."""
+def compile_recipe(
+    sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str = WHOLE
+) -> tuple[Compiled, ...] | Broken:
+    """One for each output. The schemas are the same for every partition."""
     try:
-        context = context_of(flow, recipe)
-    except Broken as error:
-        return error
-    settings = settings_of(recipe)
-    used = {name: context.variables[name] for name in settings.variables()}
-    context = Context(context.tables, used, context.output_count)
-    text = canonical([recipe.type, recipe.settings, used, [*map(_signature, context.tables)]])
-    return _compile(sandbox, _Key(text, settings, context))
+        context, settings = context_of(flow, recipe), settings_of(recipe)
+        tables = [*map(_signature, context.tables)]
+        text = canonical([recipe.type, recipe.settings, context.variables, tables])
+        outputs = _compile(sandbox, _Key(text, settings, context))
+        if isinstance(outputs, Broken):
+            return outputs
+        if settings.redispatches():
+            for item, each in zip(flow.outputs(recipe), outputs, strict=True):
+                keys_of(item.dimensions, each.schema)
+        if partition == WHOLE or not any(each.startswith(PARTITION) for each in context.variables):
+            return outputs
+        queries = settings.queries(context_of(flow, recipe, partition))
+    except UserError as error:
+        return Broken(error.message, field=error.field, line=error.line)
+    return tuple(
+        Compiled(typed(query, each.schema), each.schema)
+        for query, each in zip(queries, outputs, strict=True)
+    )
 
 
 def _signature(table: Table) -> list[str]:

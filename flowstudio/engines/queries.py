@@ -1,6 +1,6 @@
 """Binding and running a recipe's query on DuckDB."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +29,14 @@ def define_tables(cursor: DuckDBPyConnection, tables: Mapping[str, str]) -> None
 def empty_table(schema: Schema) -> str:
     nulls = (f"NULL::{each.parsed_type.sql()} AS {quote_name(each.name)}" for each in schema)
     return f"SELECT {', '.join(nulls)} WHERE false"
+
+
+def stacked(queries: Sequence[str]) -> str:
+    """The rows of each in turn. Nested by halves, since DuckDB limits a query's depth."""
+    if len(queries) == 1:
+        return queries[0]
+    half = len(queries) // 2
+    return f"SELECT * FROM (({stacked(queries[:half])}) UNION ALL ({stacked(queries[half:])}))"
 
 
 def bind(cursor: DuckDBPyConnection, query: str, *, written_in: str | None = None) -> Schema:
@@ -95,15 +103,24 @@ class Content:
 
 
 def measure(cursor: DuckDBPyConnection, query: str, schema: Schema) -> Content:
+    sums = digest_sums("#1", [f"#{position + 2}" for position in range(len(schema))], schema)
+    with reporting_data_errors():
+        cursor.execute(f"SELECT {sums} FROM (SELECT row_number() OVER (), * FROM ({query}))")
+        return content_of(cursor.fetchall()[0], schema)
+
+
+def digest_sums(line: str, values: Sequence[str], schema: Schema) -> str:
+    """SQL for the aggregates that `content_of` takes. `line` numbers the rows from 1."""
     # Hashing twice keeps a value that moves between rows from cancelling out in the sum.
     sums = (
-        f"sum(hash(hash(#1, {_hashable(f'#{position}', each.parsed_type)})))"
-        for position, each in enumerate(schema, 2)
+        f"sum(hash(hash({line}, {_hashable(value, each.parsed_type)})))"
+        for value, each in zip(values, schema, strict=True)
     )
-    numbered = f"SELECT row_number() OVER (), * FROM ({query})"
-    with reporting_data_errors():
-        cursor.execute(f"SELECT count(*), {', '.join(sums)} FROM ({numbered})")
-        [(rows, *totals)] = cursor.fetchall()
+    return f"count(*), {', '.join(sums)}"
+
+
+def content_of(sums: Sequence[int], schema: Schema) -> Content:
+    rows, *totals = sums
     return Content(
         rows,
         {

@@ -12,6 +12,11 @@ from flowstudio.core.errors import Interrupted, Refused, UserError
 from flowstudio.framework.home import migrate_if_needed
 
 
+def printable(text: str, but: str = "") -> str:
+    """Without the control characters that data may have brought, which a terminal would obey."""
+    return "".join(c if c.isprintable() or c in but else "\ufffd" for c in text)
+
+
 class Verb(BaseCommand):
     requires_system_checks = []
     suppressed_base_arguments = {
@@ -49,9 +54,8 @@ class Verb(BaseCommand):
             sys.exit(1)
 
     def say(self, message: str) -> None:
-        """To standard error, and without control characters that data may have brought."""
-        text = "".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in message)
-        self.stderr.write(text, style_func=str)
+        """To standard error."""
+        self.stderr.write(printable(message, but="\n\t"), style_func=str)
 
     def warn(self, message: str) -> None:
         self.say(f"Warning: {message}")

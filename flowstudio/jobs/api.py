@@ -10,13 +10,12 @@ from flowstudio.core.values import Value
 from flowstudio.framework.api import Paging, answer, body, parameters, route
 from flowstudio.jobs import transitions
 from flowstudio.jobs.models import Job, find_job
+from flowstudio.jobs.plan_reports import PlanQuery, PlanReport, report_plan
 from flowstudio.jobs.reports import (
     JobReport,
     JobSummary,
     LogLine,
-    PlanReport,
     report_job,
-    report_plan,
     summarize,
 )
 from flowstudio.jobs.starting import plan_build, retry_job, start_job
@@ -39,10 +38,13 @@ def _started(job: Job) -> Response:
 
 
 class PlanView(APIView):
-    @route("plan_build", takes=BuildRequest, gives=PlanReport)
+    @route("plan_build", takes=BuildRequest, query=PlanQuery, gives=PlanReport)
     def post(self, request: Request, key: str) -> Response:
         """What a build would run, and why. Nothing runs or changes."""
-        return answer(report_plan(plan_build(find_project(key), body(request, BuildRequest))))
+        project, wanted = find_project(key), parameters(request, PlanQuery)
+        return answer(
+            report_plan(project, plan_build(project, body(request, BuildRequest)), wanted)
+        )
 
 
 class JobsView(APIView):

@@ -43,6 +43,11 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
     # The first failure, or who aborted it.
     message = models.TextField(blank=True)
+    warnings = models.JSONField(default=list)
+    # The moment that keywords such as PREVIOUS_DAY count from. A retry keeps it.
+    as_of = models.DateTimeField()
+    # Whether more is to be planned once its activities have ended: they include a redispatch.
+    deferred = models.BooleanField(default=False)
     total = models.PositiveIntegerField()
     ended = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -75,6 +80,7 @@ class Activity(models.Model):
     recipe = models.CharField(max_length=32)
     partition = models.TextField(blank=True)
     outputs = models.JSONField()
+    # By input: the ids of its partitions.
     reads = models.JSONField()
     reason = models.CharField(max_length=20)
     explanation = models.TextField()
@@ -111,10 +117,6 @@ class Activity(models.Model):
     @property
     def targets(self) -> list[Slice]:
         return [Slice(output, self.partition) for output in self.outputs]
-
-    @property
-    def slices_read(self) -> list[Slice]:
-        return [Slice(*each) for each in self.reads]
 
 
 class Runner(models.Model):

@@ -1,14 +1,14 @@
-"""Plans, jobs and activities as the API, the websocket and `build --json` tell them."""
+"""Jobs and activities as the API, the websocket and `build --json` tell them."""
 
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
 from flowstudio.core.flow import Flow
-from flowstudio.core.partitions import WHOLE, Slice
+from flowstudio.core.partitions import WHOLE
+from flowstudio.core.planning.facts import Reads
 from flowstudio.core.planning.outdated import Reason
-from flowstudio.core.planning.plan import BuildRequest, Plan, Problem
-from flowstudio.core.schema import Column
+from flowstudio.core.planning.plan import BuildRequest
 from flowstudio.core.values import Value
 from flowstudio.jobs.models import Activity, Job
 from flowstudio.jobs.snapshots import flow_of
@@ -53,6 +53,8 @@ class JobSummary(Value):
     retry_of: int | None
     total: int
     ended: int
+    deferred: bool
+    """Whether more activities will be planned, once a redispatch has told its partitions."""
     created_at: datetime
     finished_at: datetime | None
 
@@ -60,73 +62,24 @@ class JobSummary(Value):
 class JobReport(JobSummary):
     activities: list[ActivityReport]
     """In an order that could be run."""
+    warnings: list[str]
     sequence: int
     """It is at least as new as the project's event of this number."""
 
 
-class NodeNote(Value):
-    node: str
-    name: str
-    explanation: str
-
-
-class SchemaNote(NodeNote):
-    columns: tuple[Column, ...]
-    """The schema that the dataset gets."""
-
-
-class PlanReport(Value):
-    id: None = None
-    state: Literal["planned"] = "planned"
-    activities: list[ActivityReport]
-    held_back: list[NodeNote]
-    schema_updates: list[SchemaNote]
-    problems: list[Problem]
-    """With any of these, a job would be refused."""
-
-
-def _names(
-    flow: Flow, recipe: str, outputs: Iterable[str], partition: str, reads: Iterable[Slice]
+def names_of(
+    flow: Flow, recipe: str, outputs: Iterable[str], partition: str, reads: Reads
 ) -> dict[str, object]:
-    inputs: dict[str, list[str]] = {}
-    for read in reads:
-        inputs.setdefault(flow.items[read.item].name, []).append(read.partition)
+    """The fields of an `ActivityReport` that tell what it is about."""
+    inputs = flow.inputs(flow.recipes[recipe])
     return {
         "recipe": flow.recipes[recipe].name,
         "recipe_id": recipe,
         "outputs": [flow.items[output].name for output in outputs],
         "output_ids": outputs,
         "partition": None if partition == WHOLE else partition,
-        "inputs": {name: None if ids == [WHOLE] else ids for name, ids in inputs.items()},
+        "inputs": {each.name: reads[each.id] if each.dimensions else None for each in inputs},
     }
-
-
-def report_plan(plan: Plan) -> PlanReport:
-    items = plan.flow.items
-    activities = [
-        ActivityReport.model_validate(
-            _names(plan.flow, step.recipe, step.outputs, step.partition, step.reads)
-            | {"position": position, **step.why._asdict()}
-        )
-        for position, step in enumerate(plan.steps)
-    ]
-    return PlanReport(
-        activities=activities,
-        held_back=[
-            NodeNote(node=key, name=items[key].name, explanation=why)
-            for key, why in plan.held_back.items()
-        ],
-        schema_updates=[
-            SchemaNote(
-                node=key,
-                name=items[key].name,
-                explanation=str(found),
-                columns=items[key].columns or (),
-            )
-            for key, found in plan.schema_updates.items()
-        ],
-        problems=[*plan.problems],
-    )
 
 
 _COPIED = (
@@ -137,7 +90,7 @@ _COPIED = (
 
 def report_activity(flow: Flow, activity: Activity) -> ActivityReport:
     return ActivityReport.model_validate(
-        _names(flow, activity.recipe, activity.outputs, activity.partition, activity.slices_read)
+        names_of(flow, activity.recipe, activity.outputs, activity.partition, activity.reads)
         | {field: getattr(activity, field) for field in _COPIED}
         | {"warnings": [line["text"] for line in activity.log if line["level"] == "warning"]}
     )
@@ -155,4 +108,9 @@ def report_job(job: Job) -> JobReport:
     """`job` was loaded with its project, and so its sequence is no newer than anything here."""
     flow = flow_of(job)
     activities = [report_activity(flow, each) for each in job.activities.order_by("position")]
-    return JobReport(**dict(summarize(job)), activities=activities, sequence=job.project.sequence)
+    return JobReport(
+        **dict(summarize(job)),
+        activities=activities,
+        warnings=job.warnings,
+        sequence=job.project.sequence,
+    )

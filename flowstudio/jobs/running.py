@@ -4,24 +4,29 @@ import logging
 from dataclasses import dataclass, field
 
 from django.core.exceptions import ObjectDoesNotExist
+from duckdb import DuckDBPyConnection
 
 from flowstudio.core.errors import Broken, Interrupted, NotFound, UserError
 from flowstudio.core.flow import Flow
-from flowstudio.core.partitions import Slice
+from flowstudio.core.nodes import Item
+from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.facts import BuildRecord
-from flowstudio.core.planning.outdated import what_changed
 from flowstudio.core.schema import difference
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.inference import compile_recipe
 from flowstudio.engines.queries import define_tables, write_parquet
+from flowstudio.engines.splitting import split
 from flowstudio.jobs import transitions
+from flowstudio.jobs.continuing import continue_jobs
 from flowstudio.jobs.models import Activity, State
-from flowstudio.jobs.snapshots import flow_of, records_now
+from flowstudio.jobs.snapshots import flow_of, judges_now
 from flowstudio.jobs.watcher import Watcher, storable
 from flowstudio.projects import versions
 from flowstudio.projects.facts import StoredFacts
-from flowstudio.projects.models import Project, Version
+from flowstudio.projects.models import Project
 from flowstudio.projects.reading import read_dataset
+from flowstudio.projects.versions import WrittenParts
+from flowstudio.recipes import settings_of
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +37,8 @@ def run_activity(number: int) -> Activity | None:
     try:
         if activity := transitions.claim(number):
             _Run(activity, flow_of(activity.job), Watcher(activity)).run()
+            if activity.job.deferred:
+                continue_jobs(activity.job_id)
     except (NotFound, ObjectDoesNotExist):
         # Its project was deleted meanwhile, and this run may have written into the store since.
         if activity and not Project.objects.filter(pk=activity.job.project_id).exists():
@@ -45,8 +52,9 @@ class _Run:
     activity: Activity
     flow: Flow
     watcher: Watcher
-    records: dict[Slice, BuildRecord] = field(default_factory=dict)
-    written: list[Version] = field(default_factory=list)
+    records: dict[str, BuildRecord] = field(default_factory=dict)
+    written: dict[str, WrittenParts] = field(default_factory=dict)
+    """By output. Unless it is redispatched, each has one new version."""
 
     def run(self) -> None:
         try:
@@ -67,25 +75,22 @@ class _Run:
             message=message,
             log=self.watcher.lines,
             percent=100 if state == State.DONE else None,
-            rows=sum(each.rows for each in self.written) if state == State.DONE else None,
+            rows=sum(each.rows for each in self.written.values()) if state == State.DONE else None,
         )
         if not finished:
             self._discard()
 
     def _work(self) -> tuple[State, str]:
-        facts, self.records = records_now(self.activity)
-        if self.activity.reason != "forced" and all(self._current(facts, t) for t in self.records):
+        activity = self.activity
+        facts, judges = judges_now(activity, self.watcher.control)
+        self.records = {key: judge.record(activity.reads) for key, judge in judges.items()}
+        outdated = (judge.why(activity.partition, activity.reads, {}) for judge in judges.values())
+        if activity.reason != "forced" and not any(outdated):
             message = "Already up to date: nothing that it reads has changed since its last build"
             self.watcher.log(message)
             return State.SKIPPED, message
         self._compute(facts, self._read_inputs(facts))
         return State.DONE, ""
-
-    def _current(self, facts: StoredFacts, target: Slice) -> bool:
-        stored = facts.stored(target)
-        return stored is not None and not what_changed(
-            self.flow, stored.record, self.records[target]
-        )
 
     def _read_inputs(self, facts: StoredFacts) -> dict[str, str]:
         inputs, tables = self.flow.recipes[self.activity.recipe].inputs, {}
@@ -94,8 +99,14 @@ class _Run:
             if item.source:
                 self.watcher.stage(40 * index / len(inputs), 40 * (index + 1) / len(inputs))
                 self.watcher.log(f"Reading the files of {item.name}")
-            reading = read_dataset(facts, self.flow, item, self.watcher.control)
-            self.watcher.log(f"{item.name} has {_count(reading.rows)}")
+            partitions = self.activity.reads[item.id]
+            reading = read_dataset(facts, self.flow, item, partitions)
+            which = (
+                f" in {listed(partitions, item.dimensions)}"
+                if item.dimensions and partitions
+                else ""
+            )
+            self.watcher.log(f"{item.name} has {_count(reading.rows)}{which}")
             for warning in reading.warnings:
                 self.watcher.log(warning, "warning")
             tables[each.alias] = reading.query
@@ -104,7 +115,7 @@ class _Run:
     def _compute(self, facts: StoredFacts, tables: dict[str, str]) -> None:
         activity, flow, project = self.activity, self.flow, facts.project
         recipe = flow.recipes[activity.recipe]
-        outputs = compile_recipe(project.sandbox, flow, recipe)
+        outputs = compile_recipe(project.sandbox, flow, recipe, activity.partition)
         if isinstance(outputs, Broken):
             raise Broken(outputs.message)
         start = self.watcher.percent
@@ -120,25 +131,50 @@ class _Run:
                     raise Broken(f"It no longer matches the schema of {item.name}: it {found}.")
                 self.watcher.stage(start + share * index, start + share * (index + 1))
                 self.watcher.log(f"Running {recipe.name}")
-                writing = versions.writing_version(project, item, cursor, activity.partition)
-                with writing as (version, target):
-                    write_parquet(cursor, compiled.query, target)
-                version.job, version.author = activity.job_id, activity.job.author
-                self.written.append(version)
-                self.watcher.log(f"Wrote {_count(version.rows)} to {item.name}")
+                self.written[key] = written = self._write(facts, item, cursor, compiled.query)
+                for version in written.new:
+                    version.job, version.author = activity.job_id, activity.job.author
+
+    def _redispatches(self) -> bool:
+        return settings_of(self.flow.recipes[self.activity.recipe]).redispatches()
+
+    def _write(
+        self, facts: StoredFacts, item: Item, cursor: DuckDBPyConnection, query: str
+    ) -> WrittenParts:
+        assert item.columns
+        if not self._redispatches():
+            writing = versions.writing_version(facts.project, item, cursor, self.activity.partition)
+            with writing as (version, target):
+                write_parquet(cursor, query, target)
+            self.watcher.log(f"Wrote {_count(version.rows)} to {item.name}")
+            return WrittenParts(new=[version])
+        before, check = facts.current(item), self.watcher.control.check
+        parts = split(cursor, query, item.columns, item.dimensions)
+        with versions.writing_parts(facts.project, item, cursor, parts, before, check) as written:
+            gone = len(before.keys() - {each.partition for each in parts})
+            self.watcher.log(
+                f"Split {_count(written.rows)} into the partitions of {item.name}: "
+                f"{len(written.new):,} written, {len(written.kept):,} unchanged, {gone:,} removed"
+            )
+        return written
 
     def _publish(self, locked: Project, state: State, message: str) -> None:
-        for version in self.written:
-            versions.publish(locked, version, self.records[Slice(version.item, version.partition)])
-        for target, record in self.records.items():
+        partition, job = self.activity.partition, self.activity.job_id
+        for key, record in self.records.items():
+            item = self.flow.items[key]
             if state == State.FAILED:
-                versions.note_failure(locked, target, self.activity.job_id, message, record)
+                versions.note_failure(locked, item, partition, job, message, record)
             elif state == State.SKIPPED:
-                versions.forget_failure(locked, target)
+                versions.forget_failure(locked, item, partition)
+            elif self._redispatches():
+                versions.publish_parts(locked, item, self.written[key], record)
+            else:
+                versions.publish(locked, item, self.written[key].new[0], record)
 
     def _discard(self) -> None:
-        self.activity.job.project.store.discard(f for each in self.written for f in each.files)
-        self.written = []
+        new = (version for each in self.written.values() for version in each.new)
+        self.activity.job.project.store.discard(file for each in new for file in each.files)
+        self.written = {}
 
     def _explain(self, error: Exception) -> str:
         if isinstance(error, UserError):

@@ -5,10 +5,10 @@ from uuid import UUID
 
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import ProjectSettings
-from flowstudio.core.partitions import Slice
-from flowstudio.core.planning.facts import BuildRecord
-from flowstudio.core.planning.outdated import record_now
+from flowstudio.core.partitions import WHOLE
+from flowstudio.core.planning.outdated import Judge
 from flowstudio.core.planning.plan import Plan
+from flowstudio.engines.control import Control
 from flowstudio.jobs.models import Activity, Job, JobFlow
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import NODES
@@ -18,7 +18,8 @@ def store_flow(job: Job, plan: Plan) -> None:
     flow = plan.flow
     recipes = [flow.recipes[key] for key in dict.fromkeys(step.recipe for step in plan.steps)]
     items = {item.id: item for r in recipes for item in (*flow.inputs(r), *flow.outputs(r))}
-    nodes = [node.plain() for node in (*items.values(), *recipes)]
+    needed = flow.nodes.values() if plan.deferred else (*items.values(), *recipes)
+    nodes = [node.plain() for node in needed]
     JobFlow.objects.create(job=job, settings=flow.settings.plain(), nodes=nodes)
 
 
@@ -26,15 +27,15 @@ def flow_of(job: Job) -> Flow:
     return _load(job.project.uid, job.pk)
 
 
-def records_now(activity: Activity) -> tuple[StoredFacts, dict[Slice, BuildRecord]]:
-    """What an activity would read if it ran now, and the record that each output would get."""
-    flow, reads = flow_of(activity.job), activity.slices_read
-    facts = StoredFacts(activity.job.project, [*activity.outputs, *(read.item for read in reads)])
-    recipe = flow.recipes[activity.recipe]
-    return facts, {
-        target: record_now(flow, facts, recipe, flow.items[target.item], reads)
-        for target in activity.targets
-    }
+def judges_now(
+    activity: Activity, control: Control | None = None
+) -> tuple[StoredFacts, dict[str, Judge]]:
+    """What an activity would read if it ran now, and a judge for each of its outputs."""
+    flow = flow_of(activity.job)
+    own = None if activity.partition == WHOLE else [activity.partition]
+    only = {**activity.reads, **dict.fromkeys(activity.outputs, own)}
+    facts = StoredFacts(activity.job.project, only, control=control)
+    return facts, {key: Judge(flow, facts, flow.items[key]) for key in activity.outputs}
 
 
 @lru_cache(maxsize=16)

@@ -1,5 +1,8 @@
 """From a build request to a job in the database."""
 
+from collections.abc import Container, Mapping
+from datetime import datetime
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -8,27 +11,36 @@ from flowstudio.core.changes import operations_between
 from flowstudio.core.errors import Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.partitions import Slice
-from flowstudio.core.planning.plan import BuildRequest, Plan, Problem
+from flowstudio.core.planning.plan import BuildRequest, Plan, Problem, Step
 from flowstudio.core.planning.planner import make_plan
 from flowstudio.jobs.models import ACTIVE, SUCCEEDED, Activity, Job, JobState, State
 from flowstudio.jobs.reports import summarize
 from flowstudio.jobs.snapshots import store_flow
-from flowstudio.projects import events
+from flowstudio.projects import events, memos
+from flowstudio.projects.dependency_calls import calling
 from flowstudio.projects.editing import make_change
 from flowstudio.projects.facts import StoredFacts
-from flowstudio.projects.flows import Loaded, load
+from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project
+from flowstudio.projects.reading import flow_to_read
 from flowstudio.projects.schemas import with_first_schemas
 
 
-def plan_build(
+def plan_build(project: Project, request: BuildRequest) -> Plan:
+    return plan_on(project, flow_to_read(project), request, timezone.now())
+
+
+def plan_on(
     project: Project,
+    flow: Flow,
     request: BuildRequest,
-    loaded: Loaded | None = None,
-    succeeded: frozenset[Slice] = frozenset(),
+    now: datetime,
+    retry_of: Job | None = None,
+    settled: Container[Slice] = (),
 ) -> Plan:
-    flow = with_first_schemas(project, (loaded or load(project)).flow)
-    return make_plan(flow, StoredFacts(project), request, succeeded)
+    with calling(project) as calls:
+        facts = StoredFacts(project, now=now, calls=calls)
+        return make_plan(flow, facts, request, _succeeded(retry_of), settled)
 
 
 def refusal(problems: tuple[Problem, ...]) -> Refused:
@@ -37,6 +49,8 @@ def refusal(problems: tuple[Problem, ...]) -> Refused:
         lines.append(f"And {len(problems) - len(lines)} more.")
     if any(problem.kind == "schema" for problem in problems):
         lines.append("To accept that, build with the option to update schemas (--update-schemas).")
+    if any(problem.kind == "gap" for problem in problems):
+        lines.append("To build the others, skip those with missing inputs (--skip-missing).")
     return Refused("\n".join(lines), node=problems[0].node)
 
 
@@ -44,12 +58,14 @@ def start_job(
     project: Project, author: User | None, request: BuildRequest, retry_of: Job | None = None
 ) -> tuple[Job, Plan]:
     """Writes the job. Whoever then dispatches it, or watches the database, gets it running."""
-    loaded = load(project)
-    plan = plan_build(project, request, loaded, _succeeded(retry_of))
+    loaded, now = load(project), retry_of.as_of if retry_of else timezone.now()
+    plan = plan_on(project, with_first_schemas(project, loaded.flow), request, now, retry_of)
     if plan.problems:
         raise refusal(plan.problems)
     if updates := operations_between(loaded.flow, plan.flow):
         make_change(project, author, "Update schemas for a build", updates, loaded.revision)
+    certain = {n: step for n, step in enumerate(plan.steps) if step.recipe not in plan.deferred}
+    activities = activities_for(certain, first=0)
     with transaction.atomic():
         locked = events.lock(project.pk)
         job = Job.objects.create(
@@ -58,12 +74,18 @@ def start_job(
             title=_title(plan.flow, request),
             request=_by_id(plan.flow, request).plain(),
             retry_of=retry_of,
-            total=len(plan.steps),
-            state=JobState.QUEUED if plan.steps else JobState.DONE,
-            finished_at=None if plan.steps else timezone.now(),
+            warnings=plan.warnings,
+            as_of=now,
+            deferred=bool(plan.deferred),
+            total=len(activities),
+            state=JobState.QUEUED if activities else JobState.DONE,
+            finished_at=None if activities else timezone.now(),
         )
         store_flow(job, plan)
-        Activity.objects.bulk_create(_activities(job, plan), batch_size=1000)
+        for activity in activities:
+            activity.job = job
+        Activity.objects.bulk_create(activities, batch_size=1000)
+        memos.remember_specs(locked, plan.specs)
         events.announce(locked, {"type": "job", "job": summarize(job).plain(), "activities": None})
     return job, plan
 
@@ -87,6 +109,7 @@ def _by_id(flow: Flow, request: BuildRequest) -> BuildRequest:
     return request.but(
         targets=tuple(flow.find(each).id for each in request.targets),
         zone=request.zone and flow.find_zone(request.zone).id,
+        partitions_by_item={flow.find(k).id: v for k, v in request.partitions_by_item.items()},
     )
 
 
@@ -95,15 +118,22 @@ def _title(flow: Flow, request: BuildRequest) -> str:
         return f"Build all in {flow.find_zone(request.zone).label}" if request.zone else "Build all"
     names = [flow.find(each).name for each in request.targets]
     listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+    specs = {request.partitions, *request.partitions_by_item.values()} - {None, "*"}
+    if len(specs) == 1 and len(spec := str(specs.pop())) <= 40:
+        listed += f" for {spec}"
     if request.mode in ("downstream", "outputs", "outputs-all"):
         return f"Build downstream of {listed}"
     return f"Build {listed}"
 
 
-def _activities(job: Job, plan: Plan) -> list[Activity]:
-    activities = [
-        Activity(
-            job=job,
+def activities_for(steps: Mapping[int, Step], first: int) -> list[Activity]:
+    """`steps` are by their position in the plan. They wait for none that is not among them."""
+    activities: dict[int, Activity] = {}
+    for position, (key, step) in enumerate(steps.items(), first):
+        needs = [activities[each] for each in step.needs if each in activities]
+        for needed in needs:
+            needed.successors.append(position)
+        activities[key] = Activity(
             position=position,
             recipe=step.recipe,
             partition=step.partition,
@@ -112,12 +142,7 @@ def _activities(job: Job, plan: Plan) -> list[Activity]:
             reason=step.why.reason,
             explanation=step.why.explanation,
             successors=[],
-            pending=len(step.needs),
-            state=State.WAITING if step.needs else State.QUEUED,
+            pending=len(needs),
+            state=State.WAITING if needs else State.QUEUED,
         )
-        for position, step in enumerate(plan.steps)
-    ]
-    for position, step in enumerate(plan.steps):
-        for needed in step.needs:
-            activities[needed].successors.append(position)
-    return activities
+    return [*activities.values()]

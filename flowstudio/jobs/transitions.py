@@ -10,25 +10,26 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from flowstudio.core.partitions import WHOLE
 from flowstudio.jobs.models import ACTIVE, SUCCEEDED, UNFINISHED, Activity, Job, JobState, State
 from flowstudio.jobs.reports import report_activity, summarize
-from flowstudio.jobs.snapshots import flow_of, records_now
+from flowstudio.jobs.snapshots import flow_of, judges_now
 from flowstudio.projects import events, versions
-from flowstudio.projects.models import Project
+from flowstudio.projects.models import Project, in_chunks
 
 MAX_LOST_LEASES = 3
 _MAX_IN_EVENT = 200
-_CHUNK = 500
 
 
 @dataclass
 class _Transition:
     job: Job
     changed: list[Activity] = field(default_factory=list)
+    replanned: bool = False
+    """Whether the job itself changed, so that pages must load it again."""
 
     def set(self, activities: Sequence[Activity], **fields: object) -> None:
-        for start in range(0, len(activities), _CHUNK):
-            keys = [each.pk for each in activities[start : start + _CHUNK]]
+        for keys in in_chunks(each.pk for each in activities):
             Activity.objects.filter(pk__in=keys).update(**fields)
         for activity in activities:
             for name, value in fields.items():
@@ -48,16 +49,17 @@ def _transition(job: Job) -> Iterator[_Transition]:
         current.project = locked
         step = _Transition(current)
         yield step
-        if not step.changed:
+        if not step.changed and not step.replanned:
             return
-        if current.ended == current.total and current.state in ACTIVE:
+        if current.ended == current.total and current.state in ACTIVE and not current.deferred:
             failed = current.activities.filter(state=State.FAILED).exists()
             current.state = JobState.FAILED if failed else JobState.DONE
         if current.state not in ACTIVE:
             current.finished_at = timezone.now()
-        current.save(update_fields=["state", "message", "ended", "finished_at"])
+        fields = ["state", "message", "ended", "finished_at"]
+        current.save(update_fields=fields + ["total", "deferred", "warnings"] * step.replanned)
         flow, reports = flow_of(current), None
-        if len(step.changed) <= _MAX_IN_EVENT:
+        if len(step.changed) <= _MAX_IN_EVENT and not step.replanned:
             reports = [report_activity(flow, each).plain() for each in step.changed]
         event = {"type": "job", "job": summarize(current).plain(), "activities": reports}
         events.announce(locked, event)
@@ -99,10 +101,11 @@ def claim(number: int) -> Activity | None:
 
 
 def _building_the_same(activity: Activity) -> Activity | None:
-    running = Activity.objects.filter(
-        state=State.RUNNING, job__project=activity.job.project_id, partition=activity.partition
-    )
-    return next((each for each in running if set(each.outputs) & set(activity.outputs)), None)
+    running = Activity.objects.filter(state=State.RUNNING, job__project=activity.job.project_id)
+    if activity.partition != WHOLE:  # A redispatch builds all partitions.
+        running = running.filter(partition__in=[activity.partition, WHOLE])
+    others = running.exclude(job=activity.job_id)
+    return next((each for each in others if set(each.outputs) & set(activity.outputs)), None)
 
 
 def finish(
@@ -125,13 +128,12 @@ def _end(step: _Transition, activity: Activity, state: State, **fields: object) 
     if state not in SUCCEEDED:
         flow = flow_of(step.job)
         names = ", ".join(flow.items[output].name for output in activity.outputs)
+        names += f" {activity.partition}" if activity.partition else ""
         step.job.message = step.job.message or f"{names}: {activity.message}"
         step.end(_dependants(activity), State.BLOCKED, message=f"Needs {names}, which failed")
         return
-    for start in range(0, len(activity.successors), _CHUNK):
-        successors = step.job.activities.filter(
-            position__in=activity.successors[start : start + _CHUNK]
-        )
+    for positions in in_chunks(activity.successors):
+        successors = step.job.activities.filter(position__in=positions)
         successors.update(pending=F("pending") - 1)
         ready = [each for each in successors.filter(pending=0) if each.state == State.WAITING]
         step.set(ready, state=State.QUEUED)
@@ -139,13 +141,40 @@ def _end(step: _Transition, activity: Activity, state: State, **fields: object) 
 
 def _dependants(activity: Activity) -> list[Activity]:
     waiting = Activity.objects.filter(job=activity.job_id, state=State.WAITING)
-    by_position = {each.position: each for each in waiting} if activity.successors else {}
-    stack, found = [*activity.successors], []
-    while stack:
-        if dependant := by_position.pop(stack.pop(), None):
-            found.append(dependant)
-            stack += dependant.successors
-    return found
+    found: dict[int, Activity] = {}
+    positions = set(activity.successors)
+    while positions:
+        new = [
+            each for chunk in in_chunks(positions) for each in waiting.filter(position__in=chunk)
+        ]
+        found |= {each.position: each for each in new}
+        positions = {position for each in new for position in each.successors} - found.keys()
+    return [*found.values()]
+
+
+def extend(
+    job: Job, activities: Sequence[Activity], warnings: Sequence[str], *, deferred: bool
+) -> None:
+    """Add the activities that were planned after a redispatch, unless someone was quicker."""
+    with _transition(job) as step:
+        if _awaits_plan(step, job):
+            Activity.objects.bulk_create(activities, batch_size=1000)
+            step.job.total += len(activities)
+            step.job.ended += sum(each.state == State.BLOCKED for each in activities)
+            step.job.warnings = [*dict.fromkeys((*step.job.warnings, *warnings))]
+            step.job.deferred, step.replanned = deferred, True
+
+
+def give_up(job: Job, message: str) -> None:
+    """For a job whose rest cannot be planned."""
+    with _transition(job) as step:
+        if _awaits_plan(step, job):
+            step.job.state, step.job.message = JobState.FAILED, step.job.message or message
+            step.job.deferred, step.replanned = False, True
+
+
+def _awaits_plan(step: _Transition, seen: Job) -> bool:
+    return step.job.deferred and step.job.state in ACTIVE and step.job.total == seen.total
 
 
 def hand_back(activity: Activity) -> None:
@@ -166,8 +195,9 @@ def expire(activity: Activity) -> None:
                     f"Its worker stopped answering {MAX_LOST_LEASES} times. It may be running out "
                     "of memory: lower FLOWSTUDIO_MEMORY_LIMIT, or use fewer workers."
                 )
-                for target, record in records_now(lost)[1].items():
-                    versions.note_failure(step.job.project, target, lost.job_id, message, record)
+                for key, judge in judges_now(lost)[1].items():
+                    where = (step.job.project, flow_of(step.job).items[key], lost.partition)
+                    versions.note_failure(*where, lost.job_id, message, judge.record(lost.reads))
                 _end(step, lost, State.FAILED, message=message)
 
 
@@ -183,3 +213,4 @@ def abort(job: Job, by: str) -> None:
             step.job.state, step.job.message = JobState.ABORTED, f"Aborted by {by}"
             unfinished = [*step.job.activities.filter(state__in=UNFINISHED)]
             step.end(unfinished, State.ABORTED, message="")
+            step.replanned, step.job.deferred = step.job.deferred, False

@@ -17,15 +17,17 @@ from flowstudio.core.changes import (
     operations_between,
     perform,
 )
-from flowstudio.core.errors import Conflict, Refused
+from flowstudio.core.errors import Broken, Conflict, Refused
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import ProjectSettings
+from flowstudio.core.nodes import ProjectSettings, Recipe
+from flowstudio.core.partitions.periods import Clock
+from flowstudio.core.planning.links import links_of
 from flowstudio.core.validation import check_structure
 from flowstudio.projects import events
 from flowstudio.projects.flows import OPERATIONS, Loaded, load, rewind
 from flowstudio.projects.models import Change, Project, StoredNode
 from flowstudio.projects.schemas import with_first_schemas
-from flowstudio.recipes import check_recipe, settings_of
+from flowstudio.recipes import check_recipe, logic_of, settings_of
 
 
 def create_project(key: str, settings: ProjectSettings) -> Project:
@@ -42,15 +44,40 @@ def delete_project(project: Project) -> None:
     project.store.remove()
 
 
-def checked(flow: Flow, before: Flow | None = None) -> Flow:
-    """The Flow with every recipe's settings spelled out, or a refusal."""
+def checked(flow: Flow, before: Flow | None = None, *, restoring: bool = False) -> Flow:
+    """The Flow with every recipe's settings spelled out, or a refusal.
+
+    When `restoring`, as an undo does, a recipe may come back as broken as it was.
+    """
     check_structure(flow)
     same_variables = before is not None and before.settings is flow.settings
     known = before.recipes if before and same_variables else {}
     changed = [each for each in flow.recipes.values() if known.get(each.id) is not each]
     for recipe in changed:
         check_recipe(recipe, flow.settings.variables)
+        if not restoring:
+            _check_dimensions(flow, recipe, before)
     return flow.with_nodes(each.but(settings=settings_of(each).plain()) for each in changed)
+
+
+def _check_dimensions(flow: Flow, recipe: Recipe, before: Flow | None) -> None:
+    """An edit of the recipe must fit the dimensions. An edit of those may leave it broken."""
+
+    def demands(flow: Flow, recipe: Recipe) -> object:
+        logic = logic_of(flow, recipe)
+        items = [each.item for each in recipe.inputs]
+        return items, recipe.outputs, recipe.dependencies, logic.redispatch, logic.dimensions
+
+    old = before.recipes.get(recipe.id) if before else None
+    if before and old and demands(before, old) == demands(flow, recipe):
+        return
+    try:
+        links_of(
+            flow, recipe, logic_of(flow, recipe), Clock(flow.settings.timezone, timezone.now())
+        )
+    except Broken as error:
+        message = f"Recipe {recipe.name}: {error.message}"
+        raise Refused(message, node=recipe.id, field=error.field) from None
 
 
 def change_flow(
@@ -125,7 +152,7 @@ def step_history(action: Literal["undo", "redo"], project: Project, user: User) 
             seen = rewind(project, current, change.status_since)
             if found := clash(operations, seen, current.flow):
                 raise Refused(f"Someone has {found.what} since.")
-            after = checked(perform(current.flow, operations), current.flow)
+            after = checked(perform(current.flow, operations), current.flow, restoring=True)
         except Refused as error:
             problem = error.message
             change.status = Change.Status.FINAL

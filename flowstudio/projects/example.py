@@ -46,6 +46,11 @@ _TABLES = {
             1 + {_random(7, 4)} AS quantity,
             {_pick(8, *["delivered"] * 7, "shipped", "returned", "cancelled")} AS status
         FROM generate_series(1, 200000) AS rows(id)""",
+    "visits": f"""
+        SELECT TIMESTAMP '2025-12-01' + to_seconds(id * 133 + {_random(9, 133)}) AS visited_at,
+            {_pick(10, "search", "search", "direct", "newsletter", "social")} AS channel,
+            1 + {_random(11, 12)} AS pages
+        FROM generate_series(0, 20000) AS rows(id)""",
 }
 
 

@@ -1,4 +1,4 @@
-# The three sources get their generated files in example.py.
+# The four sources get their generated files in example.py.
 format: 1
 key: example
 name: Example shop
@@ -7,6 +7,7 @@ variables: {top_count: 10}
 zones:
   ingest: {name: Ingest}
   reporting: {name: Reporting}
+  traffic: {name: Traffic by day}
 datasets:
   orders: {zone: ingest, description: One row for each order of 2025.}
   customers: {zone: ingest}
@@ -21,6 +22,17 @@ datasets:
   top_customers:
     zone: reporting
     description: The variable top_count, under Settings, says how many.
+  visits:
+    zone: traffic
+    description: Visits to the shop in December 2025, with one partition for each day.
+    partitioning: {dimensions: [{name: day, period: day, column: visited_at}]}
+  daily_visits:
+    zone: traffic
+    partitioning: &daily {dimensions: [{name: day, period: day}]}
+  month_to_date:
+    zone: traffic
+    description: Each day reads the days of its month so far.
+    partitioning: *daily
 recipes:
   compute_valid_orders:
     type: filter
@@ -84,3 +96,24 @@ recipes:
         from by_customer
         order by revenue desc, customer
         limit ${top_count}
+  compute_daily_visits:
+    type: group
+    inputs: [visits]
+    outputs: [daily_visits]
+    settings:
+      keys: [channel]
+      aggregates:
+        - {function: count, name: visits}
+        - {function: sum, column: pages, name: pages}
+  compute_month_to_date:
+    type: sql
+    inputs: [daily_visits]
+    outputs: [month_to_date]
+    dependencies:
+      daily_visits: {day: {function: since_month_start}}
+    settings:
+      query: |
+        select '${partition.day}'::date as day, channel, sum(visits) as visits
+        from daily_visits
+        group by channel
+        order by channel

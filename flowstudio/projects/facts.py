@@ -1,76 +1,159 @@
 """The planner's facts, from the database and the files."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import Q
+from django.utils import timezone
 
 from flowstudio.core.errors import Broken, DataError
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
-from flowstudio.core.partitions import Slice
-from flowstudio.core.planning.facts import BuildRecord, Listing, Logic, Stored
-from flowstudio.core.planning.states import Failure
+from flowstudio.core.partitions import WHOLE
+from flowstudio.core.partitions.dimensions import layout_of
+from flowstudio.core.planning.facts import BuildRecord, Call, Listing, Logic, Stored
+from flowstudio.core.planning.states import Failure, Failures
 from flowstudio.core.schema import Schema
+from flowstudio.core.sources import FilesSource
+from flowstudio.engines.control import Control
 from flowstudio.engines.inference import compile_recipe
 from flowstudio.projects import sources
-from flowstudio.projects.models import Project, Version
+from flowstudio.projects.copies import Copier
+from flowstudio.projects.dependency_calls import Calls, RecalledCalls, Returned
+from flowstudio.projects.models import CHUNK, Project
+from flowstudio.projects.versions import Current
 from flowstudio.recipes import logic_of
-from flowstudio.storage.listing import SourceListing, marker_stamp
+from flowstudio.storage.listing import marker_stamp
+from flowstudio.storage.pattern_listing import PatternListing
+
+Only = Mapping[str, Collection[str] | None]
+"""By item: the partitions that matter, or None for all."""
+
+
+@dataclass
+class _Rows:
+    """What the database has of one item under one layout."""
+
+    stored: dict[str, Stored] = field(default_factory=dict)
+    current: dict[str, Current] = field(default_factory=dict)
+    failures: dict[str, Failure] = field(default_factory=dict)
+    redispatched: BuildRecord | None = None
 
 
 class StoredFacts:
     """A snapshot: each fact is looked up once, so what is recorded is what was read."""
 
-    def __init__(self, project: Project, items: Iterable[str] | None = None) -> None:
-        self.project = project
+    def __init__(
+        self,
+        project: Project,
+        only: Only | None = None,
+        *,
+        now: datetime | None = None,
+        calls: Calls | None = None,
+        control: Control | None = None,
+    ) -> None:
+        self.project, self.now = project, now or timezone.now()
+        self.control = control or Control()
+        self._only, self._calls = only or {}, calls or RecalledCalls(project)
         self._sandbox = project.sandbox
-        rows = project.partitions.select_related("version__author")
-        rows = rows if items is None else rows.filter(item__in=items)
-        self.partitions = {Slice(row.item, row.partition): row for row in rows}
-        self._stored: dict[Slice, Stored] = {}
-        self._files: dict[str, SourceListing | DataError] = {}
+        self._files: dict[str, PatternListing | DataError] = {}
+        self._listings: dict[str, Listing] = {}
+        self._parts: dict[str, Mapping[str, Current]] = {}
+        self._rows: dict[str, dict[str, _Rows]] = defaultdict(lambda: defaultdict(_Rows))
+        self._load(only)
 
-    def version(self, where: Slice) -> Version | None:
-        row = self.partitions.get(where)
-        return row.version if row else None
+    def _load(self, only: Only | None) -> None:
+        wanted = Q() if only is None else Q(pk__in=[])
+        for item, partitions in (only or {}).items():
+            few = partitions is not None and len(partitions) <= CHUNK
+            wanted |= Q(item=item, partition__in=partitions) if few else Q(item=item)
+        found = self.project.partitions.filter(wanted).values_list(
+            *("item", "layout", "partition", "record", "failure"),
+            *("version", "version__content", "version__rows"),
+        )
+        for item, layout, partition, record, failure, version, content, count in found:
+            rows = self._rows[item][layout]
+            if version is not None:
+                rows.stored[partition] = Stored(content, record)
+                rows.current[partition] = Current(version, content, count)
+            elif partition == WHOLE:
+                rows.redispatched = record
+            if failure:
+                rows.failures[partition] = Failure(**failure)
 
-    def stored(self, where: Slice) -> Stored | None:
-        if where not in self._stored and (version := self.version(where)):
-            record = self.partitions[where].record
-            parsed = BuildRecord.model_validate(record) if record else None
-            self._stored[where] = Stored(version.content, parsed)
-        return self._stored.get(where)
+    def _of(self, item: Item) -> _Rows:
+        return self._rows[item.id][layout_of(item.dimensions)]
 
-    def failures(self) -> dict[Slice, Failure]:
+    def stored(self, item: Item) -> Mapping[str, Stored]:
+        return self._of(item).stored
+
+    def set_aside(self, item: Item) -> Container[str]:
+        own = self._of(item)
         return {
-            where: Failure(row.failure["message"], BuildRecord(**row.failure["attempted"]))
-            for where, row in self.partitions.items()
-            if row.failure
+            key for rows in self._rows[item.id].values() if rows is not own for key in rows.stored
         }
 
-    def files(self, item: Item) -> SourceListing:
-        assert item.source
+    def redispatched(self, item: Item) -> BuildRecord | None:
+        return self._of(item).redispatched
+
+    def current(self, item: Item) -> Mapping[str, Current]:
+        """For a source, these are known once its listing is, if it is split by columns."""
+        return self._parts.get(item.id, {}) if item.source else self._of(item).current
+
+    def failures(self, flow: Flow) -> Failures:
+        return {key: self._of(item).failures for key, item in flow.items.items()}
+
+    def files(self, item: Item) -> PatternListing:
         if item.id not in self._files:
+            only = self._only.get(item.id)
             try:
-                self._files[item.id] = sources.files_of(self.project, item.source)
+                self._files[item.id] = sources.files_of(
+                    self.project, item, None if only is None else set(only)
+                )
             except DataError as error:
                 self._files[item.id] = error
         if isinstance(found := self._files[item.id], DataError):
             raise DataError(found.message, node=item.id)
         return found
 
-    def listing(self, flow: Flow, where: Slice) -> Listing:
-        item = flow.items[where.item]
-        assert item.source
-        try:
-            stamp = self.files(item).stamp
-            if item.columns is None:
-                sources.detect(self.project, item.source, flow.settings.timezone)
-        except DataError as error:
-            return Listing(marker_stamp(item.source), problem=error.message)
-        return Listing(stamp)
+    def copier(self, flow: Flow, item: Item) -> Copier:
+        return Copier(self.project, item, flow.settings.timezone, self.control)
 
-    def logic(self, recipe: Recipe) -> Logic:
-        return logic_of(recipe)
+    def listing(self, flow: Flow, item: Item) -> Listing:
+        assert item.source
+        if item.id not in self._listings:
+            try:
+                self._listings[item.id] = self._list(flow, item)
+            except DataError as error:
+                stamps = {} if item.dimensions else {WHOLE: marker_stamp(item.source)}
+                self._listings[item.id] = Listing(stamps, problem=error.message)
+        return self._listings[item.id]
+
+    def _list(self, flow: Flow, item: Item) -> Listing:
+        files = self.files(item)
+        if item.columns is None:
+            item = item.but(
+                columns=sources.detect(self.project, item, flow.settings.timezone).schema
+            )
+        if not item.split_by_columns:
+            return Listing(
+                {k: each.stamp for k, each in files.partitions.items()}, None, files.unmatched
+            )
+        whole = files.partitions[WHOLE]
+        self._parts[item.id] = parts = self.copier(flow, item).parts(whole)
+        if isinstance(item.source, FilesSource) and item.source.marker:
+            return Listing(dict.fromkeys(parts, whole.stamp))
+        # By content, so that correcting one day in the file outdates one day.
+        return Listing({key: each.content for key, each in parts.items()})
+
+    def logic(self, flow: Flow, recipe: Recipe) -> Logic:
+        return logic_of(flow, recipe)
 
     def inferred(self, flow: Flow, recipe: Recipe) -> tuple[Schema, ...] | Broken:
         compiled = compile_recipe(self._sandbox, flow, recipe)
         return compiled if isinstance(compiled, Broken) else tuple(each.schema for each in compiled)
+
+    def returned(self, flow: Flow, call: Call, targets: Sequence[str]) -> Returned:
+        return self._calls.returned(flow, call, targets)

@@ -1,4 +1,7 @@
 import uuid
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -8,6 +11,16 @@ from flowstudio.core.errors import NotFound, suggestion
 from flowstudio.engines.connections import Sandbox
 from flowstudio.framework.encoding import KeepingFloats
 from flowstudio.storage.store import Store
+
+CHUNK = 500
+"""How many values go into one query's list."""
+T = TypeVar("T")
+
+
+def in_chunks(values: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(values)
+    while chunk := [*islice(rest, CHUNK)]:
+        yield chunk
 
 
 class Project(models.Model):
@@ -103,13 +116,19 @@ class Version(models.Model):
     content = models.CharField(max_length=32)
     # For the typed copy of a source: a digest of the files and settings that it was read from.
     imported_from = models.CharField(max_length=32, blank=True)
+    # For a source that is split by columns: by partition, the version, content and rows of its
+    # part. Such a version has no files of its own.
+    parts = models.JSONField(null=True)
     warnings = models.JSONField(default=list)
     job = models.PositiveBigIntegerField(null=True)
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        indexes = [models.Index(fields=["project", "item", "partition"])]
+        indexes = [
+            models.Index(fields=["project", "item", "partition"]),
+            models.Index(fields=["project", "item", "imported_from"]),
+        ]
 
     def __str__(self) -> str:
         return f"Version {self.pk}"
@@ -120,6 +139,8 @@ class Partition(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="partitions")
     item = models.CharField(max_length=32)
+    # A digest of the item's dimensions. Rows under others are set aside, and return with an undo.
+    layout = models.CharField(max_length=32, blank=True)
     partition = models.TextField(blank=True)
     version = models.ForeignKey(Version, models.RESTRICT, null=True, related_name="+")
     record = models.JSONField(encoder=KeepingFloats, null=True)
@@ -129,9 +150,21 @@ class Partition(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["project", "item", "partition"], name="one_row_per_partition"
+                fields=["project", "item", "layout", "partition"], name="one_row_per_partition"
             )
         ]
 
     def __str__(self) -> str:
         return f"{self.item} {self.partition}"
+
+
+class Memo(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memos")
+    key = models.CharField(max_length=50)
+    value = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_memo_per_key")]
+
+    def __str__(self) -> str:
+        return self.key

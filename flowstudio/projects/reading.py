@@ -1,22 +1,28 @@
 """Reading a dataset: as a recipe's input, for Explore and for export."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
-from flowstudio.core.errors import DataError, NotFound
+from flowstudio.core.errors import DataError, NotFound, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
-from flowstudio.core.partitions import Slice
+from flowstudio.core.partitions import WHOLE
+from flowstudio.core.partitions.specs import listed, parse_spec
+from flowstudio.core.planning.catalogue import Catalogue
+from flowstudio.core.planning.reach import Reach
 from flowstudio.core.schema import Schema
 from flowstudio.engines.control import Control
+from flowstudio.engines.queries import empty_table, stacked
 from flowstudio.projects import sources
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import load
-from flowstudio.projects.models import Project
+from flowstudio.projects.models import Project, Version
 from flowstudio.projects.schemas import with_first_schemas
 from flowstudio.projects.versions import schema_of
+from flowstudio.storage.readers.warnings import abridged
 from flowstudio.storage.store import conform
 from flowstudio.storage.writers import WRITERS, Format
 
@@ -27,6 +33,7 @@ class Reading:
     schema: Schema
     rows: int
     version: int
+    """The newest among its partitions'."""
     warnings: tuple[str, ...]
 
 
@@ -35,27 +42,81 @@ def flow_to_read(project: Project) -> Flow:
     return with_first_schemas(project, load(project).flow)
 
 
-def read_dataset(facts: StoredFacts, flow: Flow, item: Item, control: Control) -> Reading:
-    """Its current data, under its declared schema."""
-    project, where = facts.project, Slice(item.id)
-    if item.source:
-        if problem := facts.listing(flow, where).problem:
-            raise DataError(f"{item.name} cannot be read. {problem}", node=item.id)
-        zone = flow.settings.timezone
-        version = sources.imported(project, item, facts.files(item), zone, control)
-    elif (current := facts.version(where)) is None:
+def named_partitions(facts: StoredFacts, flow: Flow, item: Item, spec: str) -> list[str]:
+    """Wildcards find those that exist. Others that it names may not."""
+    if not item.dimensions:
+        if spec == "*":
+            return [WHOLE]
+        raise Refused(f"{item.name} is not partitioned.", node=item.id, field="partitions")
+    reach = Reach(flow, facts, lambda item: False)
+    selections = parse_spec(spec, item.dimensions, flow.settings.variables, reach.clock)
+    existing = reach.existing(item)
+    named = Catalogue(lambda: existing).expand_all(selections)
+    return [each for each in named if each in existing or not reach.optional(item, each, named)]
+
+
+def read_named(project: Project, flow: Flow, item: Item, spec: str | None) -> Reading:
+    """Without a spec, all partitions that exist."""
+    facts = StoredFacts(project, {item.id: None})
+    _check_readable(facts, flow, item)
+    if spec is not None:
+        return read_dataset(facts, flow, item, named_partitions(facts, flow, item, spec))
+    existing = facts.listing(flow, item).stamps if item.source else facts.stored(item)
+    if not existing and not item.source and not facts.redispatched(item):
         raise DataError(f"{item.name} is not built. Build it first.", node=item.id)
-    else:
-        version = current
-    stored = schema_of(version)
-    declared = item.columns or stored
-    query, lacking = conform(item.name, project.store.scan(version.files), stored, declared)
-    return Reading(query, declared, version.rows, version.pk, (*version.warnings, *lacking))
+    return read_dataset(facts, flow, item, sorted(existing))
+
+
+def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequence[str]) -> Reading:
+    """The current data of these partitions, one after the other, under the declared schema."""
+    versions = _versions(facts, flow, item, partitions)
+    declared = item.columns or (schema_of(versions[0]) if versions else None)
+    if declared is None:
+        raise DataError(f"{item.name} has no schema yet.", node=item.id)
+    queries, warnings = [], [warning for each in versions for warning in each.warnings]
+    for _, same in groupby(versions, lambda each: [*map(tuple, each.schema)]):
+        alike = [*same]
+        scan = facts.project.store.scan([file for each in alike for file in each.files])
+        query, lacking = conform(item.name, scan, schema_of(alike[0]), declared)
+        queries.append(query)
+        warnings += lacking
+    return Reading(
+        query=stacked(queries or [empty_table(declared)]),
+        schema=declared,
+        rows=sum(each.rows for each in versions),
+        version=max((each.pk for each in versions), default=0),
+        warnings=abridged(warnings),
+    )
+
+
+def _check_readable(facts: StoredFacts, flow: Flow, item: Item) -> None:
+    if item.source and (problem := facts.listing(flow, item).problem):
+        raise DataError(f"{item.name} cannot be read. {problem}", node=item.id)
+
+
+def _versions(
+    facts: StoredFacts, flow: Flow, item: Item, partitions: Sequence[str]
+) -> list[Version]:
+    _check_readable(facts, flow, item)
+    existing = facts.listing(flow, item).stamps if item.source else facts.stored(item)
+    if (missing := {*partitions} - existing.keys()) and not item.missing_as_empty:
+        which = f"has no partition {listed(missing, item.dimensions)}"
+        advice = "" if item.source else " Build it first."
+        said = f"{item.name} {which if item.dimensions else 'is not built'}.{advice}"
+        raise DataError(said, node=item.id)
+    present = [each for each in partitions if each in existing]
+    if item.source and not item.split_by_columns:
+        files = facts.files(item).partitions
+        return facts.copier(flow, item).copies({each: files[each] for each in present})
+    current = facts.current(item)
+    numbers = [current[each].version for each in present]
+    found = Version.objects.defer("digests").in_bulk(numbers)
+    return [found[number] for number in numbers]
 
 
 def read_version(project: Project, item: Item, number: int) -> Reading:
     """An earlier version, as it was stored."""
-    version = project.versions.filter(item=item.id, pk=number).first()
+    version = project.versions.filter(item=item.id, pk=number, parts__isnull=True).first()
     if version is None:
         raise NotFound(f"{item.name} has no version {number}.", node=item.id)
     return Reading(project.store.scan(version.files), schema_of(version), version.rows, number, ())

@@ -23,7 +23,7 @@ def with_first_schemas(project: Project, flow: Flow, sources: Container[str] | N
     for item in bare:
         if item.source and (sources is None or item.id in sources):
             with suppress(DataError):
-                found = detect(project, item.source, flow.settings.timezone)
+                found = detect(project, item, flow.settings.timezone)
                 draft.items[item.id] = item.but(columns=found.schema)
     for recipe in flow.order:
         if any(not item.columns for item in draft.outputs(recipe)):

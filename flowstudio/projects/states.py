@@ -1,20 +1,23 @@
-"""What the canvas shows of each node: its state, its size and its last build."""
+"""What the canvas shows of each node and partition: its state, its size and its last build."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
-from flowstudio.core.partitions import Slice
-from flowstudio.core.planning.states import NodeState, node_states
+from flowstudio.core.partitions import ids
+from flowstudio.core.planning.outdated import Reason
+from flowstudio.core.planning.states import NodeState, PartitionStateName, Survey, node_states
 from flowstudio.core.values import Value
+from flowstudio.projects.copies import import_keys
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project, Version
 from flowstudio.projects.reading import flow_to_read
-from flowstudio.projects.sources import import_key
 
 
 class VersionInfo(Value):
     id: int
+    partition: str | None
     rows: int
     created_at: datetime
     job: int | None
@@ -25,6 +28,7 @@ class VersionInfo(Value):
     def of(cls, version: Version) -> "VersionInfo":
         return cls(
             id=version.pk,
+            partition=version.partition or None,
             rows=version.rows,
             created_at=version.created_at,
             job=version.job,
@@ -36,30 +40,74 @@ class Status(NodeState):
     rows: int | None = None
     """For a source, known once its present files have been read."""
     version: VersionInfo | None = None
-    failed_job: int | None = None
+    """Of a partitioned item: the newest among its partitions'."""
+
+
+class PartitionStatus(Value):
+    id: str | None
+    """Null for an unpartitioned item's one partition."""
+    values: list[str | None]
+    """One for each dimension, without escapes."""
+    exists: bool
+    state: PartitionStateName
+    reason: Reason | None
+    explanation: str
+    failed_job: int | None
+    rows: int | None
+    version: int | None
 
 
 def statuses(project: Project) -> dict[str, Status]:
     flow, facts = flow_to_read(project), StoredFacts(project)
-    result = {
-        key: Status(**dict(state))
-        for key, state in node_states(flow, facts, facts.failures()).items()
-    }
-    readable = [each for each in flow.items.values() if result[each.id].state == "source"]
-    source_rows = _source_rows(facts, flow, [each for each in readable if each.source])
-    for item in flow.items.values():
-        status, row = result[item.id], facts.partitions.get(Slice(item.id))
-        if item.source:
-            status = status.but(rows=source_rows.get(item.id))
-        elif row and row.version:
-            status = status.but(rows=row.version.rows, version=VersionInfo.of(row.version))
-        if row and row.failure and status.state == "failed":
-            status = status.but(failed_job=row.failure["job"])
-        result[item.id] = status
+    states = node_states(flow, facts, facts.failures(flow))
+    result = {key: Status(**dict(state)) for key, state in states.items()}
+    readable = [each for each in flow.items.values() if states[each.id].state == "source"]
+    for key, rows in _source_rows(facts, flow, readable).items():
+        if None not in rows.values():
+            result[key] = result[key].but(rows=sum(filter(None, rows.values())))
+    built = {key: facts.current(each) for key, each in flow.items.items() if not each.source}
+    newest = [
+        max(each.version for each in current.values()) for current in built.values() if current
+    ]
+    for version in Version.objects.filter(pk__in=newest).select_related("author"):
+        total = sum(each.rows for each in built[version.item].values())
+        result[version.item] = result[version.item].but(rows=total, version=VersionInfo.of(version))
     return result
 
 
-def _source_rows(facts: StoredFacts, flow: Flow, items: list[Item]) -> dict[str, int]:
-    keys = [import_key(item, facts.files(item), flow.settings.timezone) for item in items]
-    copies = facts.project.versions.filter(item__in=[item.id for item in items])
-    return dict(copies.filter(imported_from__in=keys).values_list("item", "rows"))
+def partition_statuses(facts: StoredFacts, flow: Flow, item: Item) -> list[PartitionStatus]:
+    """Those that exist, and those that can be built from what exists, in order."""
+    survey = Survey.of(flow, facts, facts.failures(flow), flow.upstream(item.id))
+    existing, current = survey.reach.existing(item), facts.current(item)
+    rows: Mapping[str, int | None] = {key: each.rows for key, each in current.items()}
+    if item.source and not facts.listing(flow, item).problem:
+        rows = _source_rows(facts, flow, [item])[item.id]
+    return [
+        PartitionStatus(
+            id=key or None,
+            values=[*map(ids.unescape, ids.split(key))] if key else [],
+            exists=key in existing,
+            rows=rows.get(key),
+            version=current[key].version if key in current and not item.source else None,
+            **state._asdict(),
+        )
+        for key, state in sorted(survey.states_of(item).items())
+    ]
+
+
+def _source_rows(
+    facts: StoredFacts, flow: Flow, items: Sequence[Item]
+) -> dict[str, dict[str, int | None]]:
+    """By source and partition. None where its present files have not been read."""
+    rows: dict[str, dict[str, int | None]] = {}
+    keys = {}
+    for item in items:
+        if item.split_by_columns:
+            rows[item.id] = {key: each.rows for key, each in facts.current(item).items()}
+        elif item.source:
+            keys[item.id] = import_keys(item, facts.files(item).partitions, flow.settings.timezone)
+    copies = facts.project.versions.filter(item__in=keys).exclude(imported_from="")
+    counted = dict(copies.values_list("imported_from", "rows"))
+    return rows | {
+        item: {p: counted.get(key) for p, key in each.items()} for item, each in keys.items()
+    }

@@ -1,32 +1,54 @@
 """Writing versions, and moving the pointers that make them current."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 from duckdb import DuckDBPyConnection
 
 from flowstudio.core.errors import Refused
 from flowstudio.core.nodes import Item
-from flowstudio.core.partitions import WHOLE, Slice
+from flowstudio.core.partitions import WHOLE
+from flowstudio.core.partitions.dimensions import layout_of
 from flowstudio.core.planning.facts import BuildRecord
+from flowstudio.core.planning.outdated import yields_digest
 from flowstudio.core.schema import Column, Schema, shape
 from flowstudio.core.values import digest
-from flowstudio.engines.queries import measure
+from flowstudio.engines.queries import Content, measure, write_parquet
+from flowstudio.engines.splitting import Part
 from flowstudio.projects import events
-from flowstudio.projects.models import Partition, Project, Version
+from flowstudio.projects.models import Partition, Project, Version, in_chunks
+
+
+class Current(NamedTuple):
+    """What is known of a partition's version without loading it."""
+
+    version: int
+    content: str
+    rows: int
 
 
 def schema_of(version: Version) -> Schema:
     return tuple(Column(name=name, type=kind) for name, kind in version.schema)
 
 
+def _digest(content: Content) -> str:
+    return digest([*content.digests.items()])
+
+
 @contextmanager
 def writing_version(
-    project: Project, item: Item, cursor: DuckDBPyConnection, partition: str = WHOLE
+    project: Project,
+    item: Item,
+    cursor: DuckDBPyConnection,
+    partition: str = WHOLE,
+    content: Content | None = None,
 ) -> Iterator[tuple[Version, Path]]:
-    """Gives an unsaved version and the Parquet file to write, which it then measures."""
+    """Gives an unsaved version and the Parquet file to write. Without `content`, it is measured."""
     assert item.columns
     store = project.store
     file = store.new_version_file(item.id)
@@ -35,46 +57,113 @@ def writing_version(
     )
     try:
         yield version, store.versions / file
-        content = measure(cursor, store.scan([file]), item.columns)
+        content = content or measure(cursor, store.scan([file]), item.columns)
         store.flush(file)
     except BaseException:
         store.discard([file])
         raise
-    version.rows, version.digests = content.rows, content.digests
-    version.content = digest([*content.digests.items()])
+    version.rows, version.digests, version.content = content.rows, content.digests, _digest(content)
 
 
-def _set(project: Project, where: Slice, **fields: object) -> None:
-    row = Partition(project=project, item=where.item, partition=where.partition, **fields)
-    Partition.objects.bulk_create(
-        [row],
-        update_conflicts=True,
-        unique_fields=["project", "item", "partition"],
-        update_fields=[*fields],
+@dataclass
+class WrittenParts:
+    kept: dict[str, Current] = field(default_factory=dict)
+    new: list[Version] = field(default_factory=list)
+
+    @property
+    def rows(self) -> int:
+        return sum(each.rows for each in self.kept.values()) + sum(each.rows for each in self.new)
+
+    def save(self) -> dict[str, Current]:
+        Version.objects.bulk_create(self.new, batch_size=500)
+        return self.kept | {v.partition: Current(v.pk, v.content, v.rows) for v in self.new}
+
+
+@contextmanager
+def writing_parts(
+    project: Project,
+    item: Item,
+    cursor: DuckDBPyConnection,
+    parts: Sequence[Part],
+    before: Mapping[str, Current],
+    check: Callable[[], None],
+) -> Iterator[WrittenParts]:
+    """A part with the content that it had `before` keeps its version. An error leaves no file."""
+    written = WrittenParts()
+    try:
+        for part in parts:
+            check()
+            if (old := before.get(part.partition)) and old.content == _digest(part.content):
+                written.kept[part.partition] = old
+                continue
+            writing = writing_version(project, item, cursor, part.partition, part.content)
+            with writing as (version, target):
+                write_parquet(cursor, part.query, target)
+            written.new.append(version)
+        yield written
+    except BaseException:
+        project.store.discard(file for each in written.new for file in each.files)
+        raise
+
+
+def _rows_of(project: Project, item: Item) -> QuerySet[Partition]:
+    return project.partitions.filter(item=item.id, layout=layout_of(item.dimensions))
+
+
+def _set(project: Project, item: Item, fields: Mapping[str, Mapping[str, object]]) -> None:
+    """`fields` is by partition, with the same names for each."""
+    place = {"project": project, "item": item.id, "layout": layout_of(item.dimensions)}
+    if fields:
+        Partition.objects.bulk_create(
+            [Partition(**place, partition=partition, **each) for partition, each in fields.items()],
+            batch_size=500,
+            update_conflicts=True,
+            unique_fields=[*place, "partition"],
+            update_fields=[*next(iter(fields.values()))],
+        )
+
+
+def publish(locked: Project, item: Item, version: Version, record: BuildRecord) -> None:
+    version.save()
+    _set(locked, item, {version.partition: {"version": version, "record": record, "failure": None}})
+
+
+def publish_parts(locked: Project, item: Item, written: WrittenParts, record: BuildRecord) -> None:
+    """They replace all partitions. The record is kept once, in a row that has no version."""
+    parts = written.save()
+    record = record.copy()
+    record["yields"] = yields_digest({key: each.content for key, each in parts.items()})
+    _rows_of(locked, item).delete()
+    _set(locked, item, {key: {"version_id": each.version} for key, each in parts.items()})
+    _set(locked, item, {WHOLE: {"record": record}})
+
+
+def note_failure(
+    locked: Project, item: Item, partition: str, job: int, message: str, tried: BuildRecord
+) -> None:
+    _set(
+        locked, item, {partition: {"failure": {"job": job, "message": message, "attempted": tried}}}
     )
 
 
-def publish(locked: Project, version: Version, record: BuildRecord) -> None:
-    version.save()
-    where = Slice(version.item, version.partition)
-    _set(locked, where, version=version, record=record.plain(), failure=None)
+def forget_failure(locked: Project, item: Item, partition: str) -> None:
+    _set(locked, item, {partition: {"failure": None}})
 
 
-def note_failure(locked: Project, where: Slice, job: int, message: str, tried: BuildRecord) -> None:
-    _set(locked, where, failure={"job": job, "message": message, "attempted": tried.plain()})
-
-
-def forget_failure(locked: Project, where: Slice) -> None:
-    _set(locked, where, failure=None)
-
-
-def clear(project: Project, item: Item) -> None:
-    """The item counts as never built. Its earlier versions stay in the store."""
+def check_clearable(item: Item) -> None:
     if item.source:
         raise Refused(f"{item.name} is a source. Its data is its files.", node=item.id)
     if item.rebuild == "protected":
         raise Refused(f"{item.name} is write-protected, so it cannot be cleared.", node=item.id)
+
+
+def clear(project: Project, item: Item, partitions: Collection[str] | None = None) -> None:
+    """The item, or these of its partitions, count as never built. Versions stay in the store."""
+    check_clearable(item)
     with transaction.atomic():
         locked = events.lock(project.pk)
-        project.partitions.filter(item=item.id).delete()
+        if partitions is None:
+            project.partitions.filter(item=item.id).delete()
+        for chunk in in_chunks(partitions or ()):
+            _rows_of(project, item).filter(partition__in=chunk).delete()
         events.announce(locked, {"type": "data"})

@@ -6,8 +6,13 @@ from functools import lru_cache
 from flowstudio.core.errors import Broken, Refused, suggestion
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe, Scalar
+from flowstudio.core.partitions import WHOLE, ids
+from flowstudio.core.partitions.mapping import chosen_dependencies
+from flowstudio.core.partitions.periods import EXAMPLES
+from flowstudio.core.partitions.specs import variables_in
 from flowstudio.core.planning.facts import Logic
 from flowstudio.core.values import canonical, digest, refusing_invalid
+from flowstudio.core.variables import PARTITION, StandIn
 from flowstudio.recipes.base import Context, Settings, Table
 from flowstudio.recipes.filter import FilterSettings
 from flowstudio.recipes.group import GroupSettings
@@ -56,7 +61,8 @@ def check_recipe(recipe: Recipe, variables: Mapping[str, Scalar]) -> None:
                 wanted = f"exactly {least}" if least == most else f"at least {least}"
                 problem = f"A {recipe.type} recipe's {field} must number {wanted}, not {count}."
                 raise Refused(problem, field=field)
-        if undefined := sorted(settings.variables() - variables.keys()):
+        variables = {**variables, **_stand_ins(settings)}
+        if undefined := sorted(_variables_used(recipe) - variables.keys()):
             raise Refused(
                 f"It uses the variable {undefined[0]}, which the project does not define."
                 f"{suggestion(undefined[0], variables) or ' Add it to the variables first.'}",
@@ -68,16 +74,33 @@ def check_recipe(recipe: Recipe, variables: Mapping[str, Scalar]) -> None:
         raise Refused(message, node=recipe.id, field=error.field, line=error.line) from None
 
 
-def logic_of(recipe: Recipe) -> Logic:
+def _stand_ins(settings: Settings) -> dict[str, Scalar]:
+    return {name: StandIn("0") for name in settings.variables() if name.startswith(PARTITION)}
+
+
+def _variables_used(recipe: Recipe) -> frozenset[str]:
+    """The project's, in its settings and in its dependencies."""
+    specs = (each.values or "" for given in recipe.dependencies.values() for each in given.values())
+    settings = settings_of(recipe)
+    return settings.variables().difference(_stand_ins(settings)).union(*map(variables_in, specs))
+
+
+def logic_of(flow: Flow, recipe: Recipe) -> Logic:
     settings = settings_of(recipe)
     inputs: list[object] = [each.item for each in recipe.inputs]
     if settings.names_its_inputs:
         inputs = [*sorted((each.alias, each.item) for each in recipe.inputs)]
-    fingerprint = digest([FINGERPRINT_FORMAT, recipe.type, settings.brief(), inputs])
-    return Logic(fingerprint, settings.variables())
+    chosen = [(*place, each.brief()) for *place, each in chosen_dependencies(flow, recipe)]
+    return Logic(
+        fingerprint=digest([FINGERPRINT_FORMAT, recipe.type, settings.brief(), inputs, *chosen]),
+        variables=_variables_used(recipe),
+        redispatch=settings.redispatches(),
+        dimensions=frozenset(name.removeprefix(PARTITION) for name in _stand_ins(settings)),
+    )
 
 
-def context_of(flow: Flow, recipe: Recipe) -> Context:
+def context_of(flow: Flow, recipe: Recipe, partition: str = WHOLE) -> Context:
+    """With the variables that it uses. Without a partition, samples stand in for its values."""
     tables = []
     for each in recipe.inputs:
         item = flow.items[each.item]
@@ -89,4 +112,10 @@ def context_of(flow: Flow, recipe: Recipe) -> Context:
     for item in flow.outputs(recipe):
         if item.kind != "dataset":
             raise Broken(f"It writes datasets only, and {item.name} is a {item.kind}.")
-    return Context(tuple(tables), flow.settings.variables, len(recipe.outputs))
+    settings, dimensions = settings_of(recipe), flow.outputs(recipe)[0].dimensions
+    values = {each.name: EXAMPLES[each.period] for each in dimensions if each.period}
+    target = values | ids.values_of(partition, [each.name for each in dimensions])
+    known = flow.settings.variables | _stand_ins(settings)
+    known |= {PARTITION + name: value for name, value in target.items()}
+    used = {name: known[name] for name in settings.variables()}
+    return Context(tuple(tables), used, len(recipe.outputs))

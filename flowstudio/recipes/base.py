@@ -43,6 +43,10 @@ class Settings(Value):
     def variables(self) -> frozenset[str]:
         return frozenset()
 
+    def redispatches(self) -> bool:
+        """Whether one activity splits the rows into all partitions of the outputs."""
+        return False
+
     def check(self, aliases: tuple[str, ...], variables: Mapping[str, Scalar]) -> None:
         """Raise `Refused` for settings that must not be stored."""
 

@@ -13,9 +13,9 @@ from flowstudio.core.errors import Broken
 from flowstudio.core.nodes import Scalar
 from flowstudio.core.schema import Column, Text
 from flowstudio.core.values import UNTAGGED, Value
+from flowstudio.core.variables import PARTITION, REFERENCE, StandIn, as_text, expand
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Table
-from flowstudio.recipes.variables import REFERENCE, as_text, expand
 
 COMPARISONS: Mapping[str, type[exp.Binary]] = {
     "=": exp.EQ,
@@ -75,18 +75,32 @@ class Condition(Value):
                 raise Broken("Enter a value.", field=field)
             return expand(as_text(value), variables)
 
+        def targets(value: Scalar) -> list[Scalar]:
+            names = REFERENCE.findall(value) if isinstance(value, str) else ()
+            return [variables[name] for name in names if name.startswith(PARTITION)]
+
+        def is_null(value: Scalar) -> bool:
+            return targets(value) == [None] and bool(REFERENCE.fullmatch(str(value)))
+
+        def literal(value: Scalar) -> exp.Expr:
+            if is_null(value) or any(isinstance(each, StandIn) for each in targets(value)):
+                return exp.null()
+            return _literal(column, text_of(value), field)
+
         subject = trees.column(column.name)
+        lacks_value = exp.Is(this=subject.copy(), expression=exp.null())
         as_string = exp.cast(subject, "text")
         if operator == "empty":
             return exp.EQ(this=trees.call("ifnull", as_string, _text("")), expression=_text(""))
         if operator == "in":
             if not self.values:
                 raise Broken("Enter at least one value.", field=field)
-            options = [_literal(column, text_of(each), field) for each in self.values]
-            return exp.In(this=subject, expressions=options)
+            among = exp.In(this=subject, expressions=[*map(literal, self.values)])
+            return exp.or_(among, lacks_value) if any(map(is_null, self.values)) else among
+        if is_null(self.value):  # The null partition is that of the rows without a value.
+            return lacks_value if operator == "=" else exp.false()
         if operator in COMPARISONS:
-            value = _literal(column, text_of(self.value), field)
-            return COMPARISONS[operator](this=subject, expression=value)
+            return COMPARISONS[operator](this=subject, expression=literal(self.value))
         return trees.call(operator, as_string, _text(text_of(self.value)))
 
 

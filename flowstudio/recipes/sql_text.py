@@ -11,7 +11,7 @@ import duckdb
 from flowstudio.core.errors import Refused
 from flowstudio.core.nodes import Scalar
 from flowstudio.core.quoting import quote_text
-from flowstudio.recipes.variables import REFERENCE, as_text
+from flowstudio.core.variables import PARTITION, REFERENCE, as_text
 
 # Common in pasted SQL. DuckDB's parser takes them for spaces, and its tokenizer for letters.
 _WIDE_SPACE = re.compile("[\u00a0\u2000-\u200f\u202f\u205f\u2060\u3000\ufeff]")
@@ -22,6 +22,8 @@ class _Use(NamedTuple):
     start: int
     end: int
     place: Literal["value", "text", "elsewhere"]
+    alone: bool
+    """Whether it is all the text between two quotes."""
 
 
 def line_at(query: str, byte: int) -> int:
@@ -52,7 +54,8 @@ def _uses(query: str) -> tuple[_Use, ...]:
             place = "text"
         elif start == byte and len(token) == len(match[0]):
             place = "value"
-        uses.append(_Use(match[1], match.start(), match.end(), place))
+        alone = token == b"'%b'" % (b"_" * len(match[0]))
+        uses.append(_Use(match[1], match.start(), match.end(), place, alone))
     return tuple(uses)
 
 
@@ -73,8 +76,11 @@ def with_variables(query: str, variables: Mapping[str, Scalar]) -> str:
                 line=line,
             )
         text = quote_text(as_text(value))[1:-1] if use.place == "text" else _literal(value)
-        parts += [query[done : use.start], text]
-        done = use.end
+        quotes = 0
+        if value is None and use.name.startswith(PARTITION) and (use.alone or use.place == "value"):
+            text, quotes = " (NULL::VARCHAR) ", int(use.alone)
+        parts += [query[done : use.start - quotes], text]
+        done = use.end + quotes
     return "".join([*parts, query[done:]])
 
 

@@ -9,5 +9,11 @@ from flowstudio.recipes.base import Context, Settings
 class SyncSettings(Settings):
     output_count: ClassVar[tuple[int, int | None]] = (1, None)
 
+    redispatch: bool = False
+    """Whether to split the input into the outputs' partitions, by each dimension's column."""
+
+    def redispatches(self) -> bool:
+        return self.redispatch
+
     def queries(self, context: Context) -> tuple[str, ...]:
         return (trees.render(trees.select_all(context.tables[0])),) * context.output_count

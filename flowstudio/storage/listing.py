@@ -2,19 +2,20 @@
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from flowstudio.core.errors import DataError
-from flowstudio.core.sources import FilesSource, Source
+from flowstudio.core.sources import FilesSource, Source, UploadSource
 from flowstudio.core.storable import legible
 from flowstudio.core.values import digest
 from flowstudio.storage.readers.base import SourceFile
 from flowstudio.storage.store import Store
 
 # What editors, spreadsheets and other writers leave beside the data: .DS_Store, _SUCCESS, ~$a.xlsx
-_NOT_DATA = (".", "_", "~$")
+NOT_DATA = (".", "_", "~$")
 
 
 @dataclass(frozen=True)
@@ -28,52 +29,72 @@ class SourceListing:
 
 def list_source(source: Source, store: Store, private: Path) -> SourceListing:
     """`private` is the folder of the studio's own state, which no source may read."""
-    try:
+    with reporting_os_errors():
         if isinstance(source, FilesSource):
-            files = _server_files(source, private)
-        else:
-            files = [SourceFile(store.upload_path(each.id), each.name) for each in source.files]
-            files.sort(key=lambda file: file.name)
-            if not files:
-                raise DataError("It has no files. Drop one on it.")
-            if lost := next((file for file in files if not file.path.is_file()), None):
-                raise DataError(f"The upload {lost.name} is not in this project. Upload it again.")
-        stats = [(str(file.path), file.path.stat()) for file in files]
+            return listing_of(source, _server_files(source, private), source.marker)
+        return listing_of(source, uploaded_files(source, store), None)
+
+
+@contextmanager
+def reporting_os_errors() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise DataError(f"Cannot read {legible(str(error.filename))}: {error.strerror}.") from None
-    if isinstance(source, FilesSource):
-        seen = [(path, each.st_size, each.st_mtime_ns) for path, each in stats]
-        stamp = marker_stamp(source) or digest(seen)
-        exact = [seen, [(each.st_ctime_ns, each.st_ino) for _, each in stats]]
-        return SourceListing(tuple(files), stamp, digest(exact))
-    stamp = digest([file.path.name for file in files])
-    return SourceListing(tuple(files), stamp, stamp)
+
+
+def listing_of(source: Source, files: Sequence[SourceFile], marker: str | None) -> SourceListing:
+    if not isinstance(source, FilesSource):
+        stamp = digest([file.path.name for file in files])
+        return SourceListing(tuple(files), stamp, stamp)
+    stats = [(str(file.path), file.path.stat()) for file in files]
+    seen = [(path, each.st_size, each.st_mtime_ns) for path, each in stats]
+    exact = [seen, [(each.st_ctime_ns, each.st_ino) for _, each in stats]]
+    stamp = _marker_stamp(source, marker) if marker else digest(seen)
+    return SourceListing(tuple(files), stamp, digest(exact))
 
 
 def marker_stamp(source: Source) -> str | None:
     if not isinstance(source, FilesSource) or source.marker is None:
         return None
+    return _marker_stamp(source, source.marker)
+
+
+def _marker_stamp(source: FilesSource, marker: str) -> str:
     try:
-        stat = Path(source.marker).stat()
+        stat = Path(marker).stat()
     except OSError:
         return digest([source.path, "no marker"])
     # The marker speaks for the files at one path, and says nothing about those at another.
     return digest([source.path, stat.st_size, stat.st_mtime_ns])
 
 
-def _server_files(source: FilesSource, private: Path) -> list[SourceFile]:
-    path = Path(source.path)
+def uploaded_files(source: UploadSource, store: Store) -> list[SourceFile]:
+    files = [SourceFile(store.upload_path(each.id), each.name) for each in source.files]
+    if not files:
+        raise DataError("It has no files. Drop one on it.")
+    if lost := next((file for file in files if not file.path.is_file()), None):
+        raise DataError(f"The upload {lost.name} is not in this project. Upload it again.")
+    return sorted(files, key=lambda file: file.name)
+
+
+def check_absolute(source: FilesSource) -> None:
     for given in filter(None, (source.path, source.marker)):
         if not Path(given).is_absolute():  # Each worker would start it at its own folder.
             raise DataError(f"{given} is a relative path. Write it in full, starting with /.")
+
+
+def _server_files(source: FilesSource, private: Path) -> list[SourceFile]:
+    check_absolute(source)
+    path = Path(source.path)
     root = next(each for each in (path, *path.parents) if each.exists())
     if root == path:
-        found = list(_below(path)) if path.is_dir() else [path]
+        found = list(below(path)) if path.is_dir() else [path]
     else:
         # Unlike Path.glob, this leaves out hidden folders, and takes `a**b` as a shell would.
         pattern = str(path.relative_to(root))
         matches = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207
-        found = [root / match for match in matches if not Path(match).name.startswith(_NOT_DATA)]
+        found = [root / match for match in matches if not Path(match).name.startswith(NOT_DATA)]
     marker = Path(source.marker) if source.marker else None
     found = sorted({each for each in found if each.is_file() and (each != marker or each == path)})
     if not found:
@@ -86,7 +107,7 @@ def _server_files(source: FilesSource, private: Path) -> list[SourceFile]:
     return [SourceFile(each, str(each.relative_to(base))) for each in found]
 
 
-def _below(folder: Path) -> Iterator[Path]:
+def below(folder: Path) -> Iterator[Path]:
     def fail(error: OSError) -> None:
         raise error
 
@@ -96,5 +117,5 @@ def _below(folder: Path) -> Iterator[Path]:
             folders.clear()
             continue
         visited.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith(_NOT_DATA))
-        yield from (Path(parent, name) for name in names if not name.startswith(_NOT_DATA))
+        folders[:] = sorted(name for name in folders if not name.startswith(NOT_DATA))
+        yield from (Path(parent, name) for name in names if not name.startswith(NOT_DATA))

@@ -4,7 +4,6 @@ from pydantic import TypeAdapter
 
 from flowstudio.core.changes import Operation, operations_between, perform
 from flowstudio.core.flow import Flow
-from flowstudio.core.partitions import Slice
 from flowstudio.core.values import canonical
 from tests.core.world import World
 
@@ -35,7 +34,7 @@ def worlds(draw):
             case 3:
                 world.edit(item, rebuild=draw(st.sampled_from(["explicit", "protected"])))
             case 4:
-                world.versions.pop(Slice(item), None)
+                world.versions.pop(item, None)
             case 5:
                 world.build(item, mode=draw(st.sampled_from(["only", "upstream", "downstream"])))
     return world

@@ -1,7 +1,7 @@
 import pytest
 
 from flowstudio.core.nodes import Position
-from flowstudio.core.partitions import Slice
+from flowstudio.core.partitions import WHOLE
 from flowstudio.core.planning.states import Failure
 from tests.core.world import World, columns
 
@@ -30,7 +30,7 @@ CAUSES = {
     "settings_changed": _read_otherwise,
     "variable_changed": lambda world: world.configure(variables={"used": 2}),
     "recipe_changed": lambda world: world.edit("maketarget", settings={"variables": [], "v": 2}),
-    "never_built": lambda world: world.versions.pop(Slice("target")),
+    "never_built": lambda world: world.versions.pop("target"),
 }
 
 
@@ -82,7 +82,7 @@ def test_an_outdated_item_that_is_held_back_does_not_outdate_its_readers(world):
 
 def test_a_failure_shows_until_a_possible_cause_changes(world):
     world.touch("input")
-    world.failures[Slice("target")] = Failure("It blew up", world.record("target"))
+    world.failures["target"][WHOLE] = Failure("It blew up", world.record("target"), job=1)
     state = world.states()["target"]
     assert (state.state, state.explanation) == ("failed", "It blew up")
     world.touch("input")

@@ -2,7 +2,6 @@ import pytest
 from pydantic import ValidationError
 
 from flowstudio.core.nodes import Item
-from flowstudio.core.partitions import Slice
 from tests.core.world import World
 
 LINKS = ("input > a", "a > b", "other > c", "b c > output")
@@ -85,5 +84,5 @@ def test_a_recipe_builds_all_its_outputs_in_one_step_but_for_those_held_back():
 def test_of_several_outputs_the_reason_that_comes_first_is_given():
     world = World("input > a", "a > left right").build()
     world.touch("input")
-    del world.versions[Slice("right")]
+    del world.versions["right"]
     assert world.reasons("left right")["left right"] == "never_built"

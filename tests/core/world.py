@@ -1,11 +1,18 @@
 """A Flow and all facts about it, in memory. Ids are the names."""
 
+from collections import defaultdict
+from datetime import UTC, datetime
+
 from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Input, Item, ProjectSettings, Recipe, Zone
-from flowstudio.core.partitions import Slice
+from flowstudio.core.partitions import WHOLE, Slice
+from flowstudio.core.partitions.dependencies import Dependency
+from flowstudio.core.partitions.dimensions import Partitioning
+from flowstudio.core.partitions.mapping import chosen_dependencies
+from flowstudio.core.partitions.periods import PERIODS
 from flowstudio.core.planning.facts import Listing, Logic, Stored
-from flowstudio.core.planning.outdated import record_now
+from flowstudio.core.planning.outdated import Judge
 from flowstudio.core.planning.plan import BuildRequest
 from flowstudio.core.planning.planner import make_plan
 from flowstudio.core.planning.states import node_states
@@ -44,23 +51,41 @@ def flow_of(*links):
     return Flow.of(settings, [*zones, *items, *recipes])
 
 
+def label(step):
+    return " ".join(step.outputs) + (f"@{step.partition}" if step.partition else "")
+
+
 class World:
     """A recipe passes on its first input's columns. Its settings can `add` one, or be `broken`."""
 
     def __init__(self, *links):
-        self.flow = flow_of(*links)
-        self.versions, self.stamps, self.unreadable, self.failures = {}, {}, set(), {}
+        self.flow, self.now = flow_of(*links), datetime(2020, 11, 4, 12, tzinfo=UTC)
+        self.versions, self.failures = defaultdict(dict), defaultdict(dict)
+        self.stamps, self.unreadable = {}, set()
+        self.redispatches, self.functions, self.calls = {}, {}, []
 
-    def stored(self, where):
-        return self.versions.get(where)
+    def stored(self, item):
+        return self.versions[item.id]
 
-    def listing(self, flow, where):
-        problem = "Its file is gone." if where.item in self.unreadable else None
-        return Listing(str(self.stamps.get(where.item)), problem)
+    def set_aside(self, item):
+        return ()
 
-    def logic(self, recipe):
-        fingerprint = digest([recipe.settings, [each.item for each in recipe.inputs]])
-        return Logic(fingerprint, frozenset(recipe.settings.get("variables", ())))
+    def redispatched(self, item):
+        return self.redispatches.get(item.id)
+
+    def listing(self, flow, item):
+        problem = "Its file is gone." if item.id in self.unreadable else None
+        return Listing(self.stamps.get(item.id, {} if item.dimensions else {WHOLE: "0"}), problem)
+
+    def logic(self, flow, recipe):
+        chosen = [(*place, each.brief()) for *place, each in chosen_dependencies(flow, recipe)]
+        fingerprint = digest([recipe.settings, [each.item for each in recipe.inputs], chosen])
+        variables = frozenset(recipe.settings.get("variables", ()))
+        return Logic(fingerprint, variables, recipe.settings.get("redispatch", False))
+
+    def returned(self, flow, call, targets):
+        self.calls.append(targets)
+        return {each: self.functions[call.recipe](each) for each in targets}
 
     def inferred(self, flow, recipe):
         if "broken" in recipe.settings:
@@ -76,8 +101,26 @@ class World:
     def configure(self, **fields):
         self.flow = Flow(self.flow.settings.but(**fields), self.flow.nodes)
 
-    def touch(self, source):
-        self.stamps[source] = self.stamps.get(source, 0) + 1
+    def touch(self, source, *partitions):
+        """Changes these partitions of a source, or adds them."""
+        stamps = self.stamps.setdefault(source, {})
+        for each in partitions or [WHOLE]:
+            stamps[each] = f"{stamps.get(each)}+"
+        return self
+
+    def partition(self, names, *dimensions, missing_as_empty=False):
+        """A dimension that is named after a period has that period."""
+        given = [{"name": each, "period": each if each in PERIODS else None} for each in dimensions]
+        partitioning = Partitioning(dimensions=given, missing_as_empty=missing_as_empty)
+        self.edit(names, partitioning=partitioning)
+        return self
+
+    def depend(self, output, item, dimension, function, **arguments):
+        recipe = self.flow.parents[output]
+        dependency = Dependency.model_validate({"function": function, **arguments})
+        given = recipe.dependencies.get(item, {}) | {dimension: dependency}
+        self.edit(recipe.id, dependencies=recipe.dependencies | {item: given})
+        return self
 
     def plan(self, targets="", succeeded="", **options):
         request = BuildRequest(targets=targets.split(), all=not targets, **options)
@@ -86,7 +129,7 @@ class World:
     def reasons(self, targets="", **options):
         plan = self.plan(targets, **options)
         assert plan.problems == ()
-        return {" ".join(step.outputs): step.why.reason for step in plan.steps}
+        return {label(step): step.why.reason for step in plan.steps}
 
     def builds(self, targets="", **options):
         return " ".join(sorted(self.reasons(targets, **options)))
@@ -94,17 +137,16 @@ class World:
     def problems(self, targets="", **options):
         return [(each.kind, each.node) for each in self.plan(targets, **options).problems]
 
-    def record(self, item):
-        recipe = self.flow.parents[item]
-        reads = [Slice(each.item) for each in recipe.inputs]
-        return record_now(self.flow, self, recipe, self.flow.items[item], reads)
+    def record(self, item, reads=None):
+        whole = {each.item: (WHOLE,) for each in self.flow.parents[item].inputs}
+        return Judge(self.flow, self, self.flow.items[item]).record(reads or whole)
 
     def build(self, targets="", **options):
         """The content follows from all that it depends on, as with a deterministic recipe."""
         for step in self.plan(targets, **options).steps:
             for output in step.outputs:
-                record = self.record(output)
-                self.versions[Slice(output)] = Stored(digest(record.plain()), record)
+                record = self.record(output, step.reads)
+                self.versions[output][step.partition] = Stored(digest(record), record)
         return self
 
     def states(self):

@@ -1,32 +1,37 @@
 """What planning needs to know of the world outside the Flow."""
 
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from datetime import datetime
+from typing import NamedTuple, NotRequired, Protocol, TypedDict
 
 from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Recipe, Scalar
-from flowstudio.core.partitions import Slice
+from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.schema import Schema
-from flowstudio.core.values import Value
+
+Reads = Mapping[str, Sequence[str]]
+"""By input: the ids of the partitions that one activity reads, in order."""
 
 
-class BuildRecord(Value):
+class BuildRecord(TypedDict):
     """All that a partition's content depends on. While it stays the same, so would the content."""
 
     recipe: str
-    variables: dict[str, Scalar]
+    variables: dict[str, str]
+    """As JSON text, since 1 equals true in Python."""
     timezone: str
     settings: dict[str, str]
-    """By item: a digest of its declared schema and read settings."""
+    """By item: a digest of its declared schema, partitioning and read settings."""
     sources: dict[str, dict[str, str | None]]
     """By item and partition: a source's stamp, taken before it was read."""
     inputs: dict[str, dict[str, str | None]]
     """By item and partition: the digest of the content that was read."""
+    yields: NotRequired[str]
+    """For a redispatch: a digest of the partitions that it left."""
 
 
-@dataclass(frozen=True)
-class Stored:
+class Stored(NamedTuple):
     """A partition's current version."""
 
     content: str
@@ -35,11 +40,14 @@ class Stored:
 
 @dataclass(frozen=True)
 class Listing:
-    """A source's partition, as far as it can be told without reading it."""
+    """A source's partitions."""
 
-    stamp: str | None
+    stamps: Mapping[str, str | None]
+    """By id. Each changes when its partition counts as changed."""
     problem: str | None = None
     """Why it cannot be read."""
+    unmatched: Sequence[str] = ()
+    """Files that its pattern does not match."""
 
 
 @dataclass(frozen=True)
@@ -48,14 +56,40 @@ class Logic:
 
     fingerprint: str
     variables: frozenset[str]
+    redispatch: bool = False
+    dimensions: frozenset[str] = frozenset()
+    """Those whose value it uses, as `${partition.NAME}`."""
+
+
+class Call(NamedTuple):
+    """A Python dependency function, and the place where it stands."""
+
+    recipe: str
+    item: str
+    dimension: str
 
 
 class Facts(Protocol):
-    def stored(self, where: Slice) -> Stored | None: ...
+    @property
+    def now(self) -> datetime: ...
 
-    def listing(self, flow: Flow, where: Slice) -> Listing: ...
+    def stored(self, item: Item) -> Mapping[str, Stored]:
+        """By partition."""
 
-    def logic(self, recipe: Recipe) -> Logic: ...
+    def set_aside(self, item: Item) -> Container[str]:
+        """The partitions that were built under other dimensions."""
+
+    def redispatched(self, item: Item) -> BuildRecord | None:
+        """The record of the last redispatch into it."""
+
+    def listing(self, flow: Flow, item: Item) -> Listing: ...
+
+    def logic(self, flow: Flow, recipe: Recipe) -> Logic: ...
 
     def inferred(self, flow: Flow, recipe: Recipe) -> tuple[Schema, ...] | Broken:
         """A schema for each output."""
+
+    def returned(
+        self, flow: Flow, call: Call, targets: Sequence[str]
+    ) -> Mapping[str, Sequence[str | None]]:
+        """By target: the function's values, where they are known. Raises `Broken`."""

@@ -1,12 +1,13 @@
 """Whether a partition is outdated, and why."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple
 
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Item, Recipe
-from flowstudio.core.partitions import Slice
-from flowstudio.core.planning.facts import BuildRecord, Facts
+from flowstudio.core.nodes import Item
+from flowstudio.core.partitions import WHOLE
+from flowstudio.core.partitions.specs import listed
+from flowstudio.core.planning.facts import BuildRecord, Facts, Reads
 from flowstudio.core.schema import shape
 from flowstudio.core.values import canonical, digest
 
@@ -28,86 +29,122 @@ class Why(NamedTuple):
 
 
 FORCED = Why("forced", "Rebuilt on request")
+NEVER_BUILT = Why("never_built", "Was not built")
+_RECIPE_CHANGED = Why("recipe_changed", "Its recipe changed")
 
-
-def slices_read(flow: Flow, recipe: Recipe) -> list[Slice]:
-    return [Slice(item.id) for item in flow.inputs(recipe)]
+Rebuilt = Mapping[str, Collection[str]]
+"""By item: the partitions that are built first. `WHOLE` stands for all that a redispatch yields."""
 
 
 def settings_digest(item: Item) -> str:
     columns = item.columns or ()
-    if item.source is None:
-        return digest({"schema": shape(columns)})
-    return digest(
-        {
-            "schema": [column.but(description="").brief() for column in columns],
-            "read": item.source.overrides(),
+    settings: dict[str, object] = {"schema": shape(columns)}
+    if item.source:
+        settings["schema"] = [column.but(description="").brief() for column in columns]
+        settings["read"] = item.source.overrides()
+        if item.source.pattern:
+            settings["pattern"] = item.source.pattern
+    if item.partitioning:
+        settings["partitioning"] = item.partitioning.brief()
+    return digest(settings)
+
+
+def yields_digest(contents: Mapping[str, str]) -> str:
+    return digest(sorted(contents.items()))
+
+
+class Judge:
+    """For the partitions of one built item. What they share is worked out once."""
+
+    def __init__(self, flow: Flow, facts: Facts, item: Item) -> None:
+        self._flow, self._facts, self._item = flow, facts, item
+        recipe = flow.parents[item.id]
+        logic, inputs = facts.logic(flow, recipe), flow.inputs(recipe)
+        self._set_aside = facts.set_aside(item)
+        self._redispatch, self._stored = logic.redispatch, facts.stored(item)
+        self._stamps = {each.id: facts.listing(flow, each).stamps for each in inputs if each.source}
+        self._versions = {each.id: facts.stored(each) for each in inputs if not each.source}
+        self._shared = BuildRecord(
+            recipe=logic.fingerprint,
+            variables={name: canonical(flow.settings.variables[name]) for name in logic.variables},
+            timezone=flow.settings.timezone,
+            settings={each.id: settings_digest(each) for each in (item, *inputs)},
+            sources={},
+            inputs={},
+        )
+        if logic.redispatch:
+            self._shared["yields"] = yields_digest({k: v.content for k, v in self._stored.items()})
+
+    def record(self, reads: Reads) -> BuildRecord:
+        """The record that a partition would get if its recipe ran now."""
+        record = self._shared.copy()
+        record["sources"] = {
+            item: {each: stamps.get(each) for each in reads[item]}
+            for item, stamps in self._stamps.items()
         }
-    )
+        record["inputs"] = {
+            item: {each: stored[each].content if each in stored else None for each in reads[item]}
+            for item, stored in self._versions.items()
+        }
+        return record
+
+    def why(
+        self, partition: str, reads: Reads, rebuilt: Rebuilt, called: str = "rebuilt"
+    ) -> Why | None:
+        """The first reason that applies. `called` is the explanation's word for `rebuilt`."""
+        stored = self._stored.get(partition)
+        then = stored.record if stored else None
+        if self._redispatch:
+            then = self._facts.redispatched(self._item)
+        if then is None:
+            if stored or (self._redispatch and self._stored):
+                return _RECIPE_CHANGED
+            if partition in self._set_aside:
+                return Why("settings_changed", "Its partitioning changed")
+            return NEVER_BUILT
+        if why := what_changed(self._flow, then, self.record(reads)):
+            return why
+        for item, partitions in reads.items():
+            if (built := rebuilt.get(item)) and (
+                WHOLE in built or any(each in built for each in partitions)
+            ):
+                name = self._flow.items[item].name
+                return Why("upstream_rebuilt", f"Reads {name}, which is {called}")
+        return None
 
 
-def record_now(
-    flow: Flow, facts: Facts, recipe: Recipe, output: Item, reads: Iterable[Slice]
-) -> BuildRecord:
-    """The record that `output` would get if its recipe ran now."""
-    sources: dict[str, dict[str, str | None]] = {}
-    inputs: dict[str, dict[str, str | None]] = {}
-    for read in reads:
-        if flow.items[read.item].source:
-            sources.setdefault(read.item, {})[read.partition] = facts.listing(flow, read).stamp
-        else:
-            stored = facts.stored(read)
-            inputs.setdefault(read.item, {})[read.partition] = stored.content if stored else None
-    logic = facts.logic(recipe)
-    return BuildRecord.model_construct(
-        recipe=logic.fingerprint,
-        variables={name: flow.settings.variables[name] for name in sorted(logic.variables)},
-        timezone=flow.settings.timezone,
-        settings={item.id: settings_digest(item) for item in (output, *flow.inputs(recipe))},
-        sources=sources,
-        inputs=inputs,
-    )
-
-
-def what_changed(flow: Flow, then: BuildRecord | None, now: BuildRecord) -> Why | None:
-    def names(old: Mapping[str, object], new: Mapping[str, object]) -> str:
-        return ", ".join(flow.items[key].name for key in new if old.get(key) != new[key])
-
-    if then is None:
-        return Why("never_built", "Was not built")
-    if then.recipe != now.recipe:
-        return Why("recipe_changed", "Its recipe changed")
-    for name, value in now.variables.items():
-        if canonical(then.variables.get(name)) != canonical(value):
+def what_changed(flow: Flow, then: BuildRecord, now: BuildRecord) -> Why | None:
+    if then == now:
+        return None
+    if "yields" in then and "yields" in now and then["yields"] != now["yields"]:
+        return Why("never_built", "Some of its partitions were cleared")
+    if then["recipe"] != now["recipe"]:
+        return _RECIPE_CHANGED
+    for name, value in sorted(now["variables"].items()):
+        if then["variables"].get(name) != value:
             return Why("variable_changed", f"The variable {name} changed")
-    if then.timezone != now.timezone:
+    if then["timezone"] != now["timezone"]:
         return Why("settings_changed", "The project's time zone changed")
-    if changed := names(then.settings, now.settings):
-        return Why("settings_changed", f"The schema or settings of {changed} changed")
-    if changed := names(then.sources, now.sources):
-        return Why("source_changed", f"The files of {changed} changed")
-    if changed := names(then.inputs, now.inputs):
-        return Why("input_changed", f"The data of {changed} changed")
+    if changed := [
+        key for key, each in now["settings"].items() if then["settings"].get(key) != each
+    ]:
+        names = ", ".join(flow.items[key].name for key in changed)
+        return Why("settings_changed", f"The schema or settings of {names} changed")
+    if names := _differing(flow, then["sources"], now["sources"]):
+        return Why("source_changed", f"The files of {names} changed")
+    if names := _differing(flow, then["inputs"], now["inputs"]):
+        return Why("input_changed", f"The data of {names} changed")
     return None
 
 
-def why_outdated(
-    flow: Flow,
-    facts: Facts,
-    target: Slice,
-    reads: list[Slice],
-    rebuilt: Container[Slice],
-    called: str = "rebuilt",
-) -> Why | None:
-    """The first reason that applies, given that the slices in `rebuilt` are built first.
-
-    `called` is the explanation's word for those.
-    """
-    item, stored = flow.items[target.item], facts.stored(target)
-    now = record_now(flow, facts, flow.parents[item.id], item, reads)
-    if why := what_changed(flow, stored.record if stored else None, now):
-        return why
-    for read in reads:
-        if read in rebuilt:
-            return Why("upstream_rebuilt", f"Reads {flow.items[read.item].name}, which is {called}")
-    return None
+def _differing(
+    flow: Flow, then: Mapping[str, dict[str, str | None]], now: Mapping[str, dict[str, str | None]]
+) -> str:
+    names = []
+    for key, new in now.items():
+        if (old := then.get(key, {})) != new:
+            item = flow.items[key]
+            partitions = {partition for partition, _ in old.items() ^ new.items()} - {WHOLE}
+            few = item.dimensions and key in then and len(partitions) <= 3
+            names.append(f"{item.name} ({listed(partitions, ())})" if few else item.name)
+    return ", ".join(names)

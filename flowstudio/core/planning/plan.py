@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from pydantic import Field
 
 from flowstudio.core.flow import Flow
-from flowstudio.core.partitions import Slice
+from flowstudio.core.planning.facts import Reads
 from flowstudio.core.planning.outdated import Why
 from flowstudio.core.schema import Difference
 from flowstudio.core.values import Value
@@ -20,19 +22,28 @@ class BuildRequest(Value):
     """In place of targets: the final items of the Flow, or of `zone`."""
     zone: str | None = None
     mode: Mode = "upstream"
+    partitions: str | None = None
+    """A spec for the partitioned targets, or in the `outputs` modes for the final items."""
+    partitions_by_item: dict[str, str] = Field(default_factory=dict)
+    """In place of `partitions`, for these items: by name or id."""
+    skip_missing: bool = False
+    """Whether to leave out the partitions whose inputs have gaps, and build the others."""
     stop_at_zone: bool = False
     update_schemas: bool = False
 
+    @property
+    def forced(self) -> bool:
+        return self.mode not in ("upstream", "outputs")
 
-@dataclass(frozen=True)
-class Step:
+
+class Step(NamedTuple):
     """A planned activity."""
 
     recipe: str
     partition: str
     outputs: tuple[str, ...]
     """Those that it publishes, which leaves out any that are held back."""
-    reads: tuple[Slice, ...]
+    reads: Reads
     why: Why
     needs: tuple[int, ...]
     """The positions of the steps that must end first."""
@@ -41,8 +52,9 @@ class Step:
 class Problem(Value):
     """A reason why a plan cannot run."""
 
-    kind: Literal["target", "broken", "schema", "missing", "missing_explicit"]
-    """`missing_explicit` is solved by adding the node to the targets, `schema` by updating."""
+    kind: Literal["target", "partitions", "broken", "schema", "gap", "missing", "missing_explicit"]
+    """`partitions` is solved by another spec, `gap` by `skip_missing`, `schema` by updating, and
+    `missing_explicit` by adding the node to the targets."""
     node: str
     message: str
 
@@ -56,3 +68,8 @@ class Plan:
     """Items that the mode reached but leaves alone, each with an explanation."""
     schema_updates: Mapping[str, Difference]
     problems: tuple[Problem, ...]
+    warnings: tuple[str, ...]
+    specs: Mapping[str, str | None]
+    """The items whose partitions the request names, each with its spec."""
+    deferred: frozenset[str]
+    """Recipes behind a redispatch that is planned. Their steps go by its present partitions."""

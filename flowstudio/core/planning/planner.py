@@ -1,146 +1,195 @@
 """Works out what to run. It walks backward from the targets; the job then runs forward."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
 from typing import get_args
 
-from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Item, Recipe
+from flowstudio.core.nodes import Recipe
 from flowstudio.core.partitions import WHOLE, Slice
-from flowstudio.core.planning.facts import Facts
-from flowstudio.core.planning.outdated import FORCED, Reason, slices_read, why_outdated
+from flowstudio.core.partitions.specs import listed
+from flowstudio.core.planning import problems
+from flowstudio.core.planning.facts import Facts, Reads
+from flowstudio.core.planning.outdated import FORCED, Judge, Reason, Why
 from flowstudio.core.planning.plan import BuildRequest, Plan, Problem, Step
-from flowstudio.core.planning.scope import Scope, scope_of
-from flowstudio.core.schema import Difference, difference, updated
+from flowstudio.core.planning.reach import Reach
+from flowstudio.core.planning.scope import scope_of
+from flowstudio.core.planning.wanted import Wanted
+from flowstudio.core.schema import Difference
 
 _PRECEDENCE = get_args(Reason)
 
 
 def make_plan(
-    flow: Flow, facts: Facts, request: BuildRequest, succeeded: frozenset[Slice] = frozenset()
+    flow: Flow,
+    facts: Facts,
+    request: BuildRequest,
+    succeeded: Container[Slice] = (),
+    settled: Container[Slice] = (),
 ) -> Plan:
-    """`succeeded` is for a retry: those slices are not forced a second time."""
+    """`succeeded` is for a retry: those slices are not forced a second time.
+
+    `settled` is for the rest of a job after a redispatch: those slices are not planned again.
+    """
     scope = scope_of(flow, request)
-    forced = request.mode not in ("upstream", "outputs")
-    steps = _steps(flow, facts, scope, forced, succeeded)
+    on_demand = () if request.mode in ("only", "downstream") else scope.reached
+    wanted = Wanted(Reach(flow, facts, lambda item: item.id in on_demand), scope, request)
+    wanted.find()
+    draft = _Draft(flow, wanted, succeeded, settled)
     updates: dict[str, Difference] = {}
     if request.update_schemas:
-        flow, updates = _update_schemas(flow, facts, steps)
+        flow, updates = draft.with_new_schemas()
         if updates:
-            steps = _steps(flow, facts, scope, forced, succeeded)
-    built = {output for step in steps for output in step.outputs}
-    reached = built | {each.item for each in scope.wanted}
+            draft = _Draft(flow, wanted, succeeded, settled)
+    built = scope.reached | draft.builders.keys()
+    remarks = [said for item, said in wanted.remarks if not draft.is_deferred(item)]
+    found = [*scope.problems, *wanted.problems, *draft.problems(updates)]
+    if not found:  # That nothing can be built may only follow from another problem.
+        found = [each for each in remarks if isinstance(each, Problem)]
     return Plan(
         flow=flow,
-        steps=tuple(steps),
-        held_back={item: why for item, why in scope.held_back.items() if item not in reached},
+        steps=tuple(step for steps in draft.steps.values() for step in steps),
+        held_back={item: why for item, why in scope.held_back.items() if item not in built},
         schema_updates=updates,
-        problems=(*scope.problems, *_problems(flow, facts, steps, request, updates)),
+        problems=tuple({(each.kind, each.node): each for each in found}.values()),
+        warnings=(*(each for each in remarks if isinstance(each, str)), *draft.warnings()),
+        specs=wanted.specs,
+        deferred=frozenset(draft.deferred),
     )
 
 
-def _steps(
-    flow: Flow, facts: Facts, scope: Scope, forced: bool, succeeded: frozenset[Slice]
-) -> list[Step]:
-    steps: list[Step] = []
-    builder: dict[Slice, int] = {}
-    for recipe in flow.order:
-        wanted = [each for each in map(Slice, recipe.outputs) if each in scope.wanted]
-        reads = slices_read(flow, recipe)
-        whys = (
-            FORCED
-            if forced and target not in succeeded
-            else why_outdated(flow, facts, target, reads, builder)
-            for target in wanted
-        )
-        if found := [*filter(None, whys)]:
-            why = min(found, key=lambda each: _PRECEDENCE.index(each.reason))
-            outputs = tuple(item.id for item in flow.outputs(recipe) if scope.may_build(item))
-            needs = tuple(sorted({builder[read] for read in reads if read in builder}))
-            builder.update({Slice(output): len(steps) for output in outputs})
-            steps.append(Step(recipe.id, WHOLE, outputs, tuple(reads), why, needs))
-    return steps
+@dataclass
+class _Draft:
+    flow: Flow
+    wanted: Wanted
+    succeeded: Container[Slice]
+    settled: Container[Slice]
+    steps: dict[str, list[Step]] = field(default_factory=dict)
+    """By the recipes within the request's scope, in their order."""
+    builders: dict[str, dict[str, int]] = field(default_factory=dict)
+    """By item and partition: the position of the step that builds it."""
+    deferred: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        position = 0
+        uncertain: set[str] = set()
+        for recipe in self.flow.order:
+            if behind := any(each.item in uncertain for each in recipe.inputs):
+                uncertain.update(recipe.outputs)
+            if self.wanted.scope.reached.isdisjoint(recipe.outputs):
+                continue
+            if behind:
+                self.deferred.add(recipe.id)
+            self.steps[recipe.id] = steps = [*self._steps(recipe)]
+            for output in self._outputs(recipe) if steps else ():
+                self.builders[output] = {s.partition: n for n, s in enumerate(steps, position)}
+                if self.wanted.reach.logic(recipe).redispatch:
+                    uncertain.add(output)
+            position += len(steps)
+
+    def is_deferred(self, item: str) -> bool:
+        return item in self.flow.parents and self.flow.parents[item].id in self.deferred
+
+    def _outputs(self, recipe: Recipe) -> tuple[str, ...]:
+        outputs = self.flow.outputs(recipe)
+        return tuple(item.id for item in outputs if self.wanted.scope.may_build(item))
+
+    def _steps(self, recipe: Recipe) -> Iterator[Step]:
+        reach, forced = self.wanted.reach, self.wanted.request.forced
+        wanted = {k: ids for k in recipe.outputs if (ids := self.wanted.partitions.get(k))}
+        targets = sorted(set().union(*wanted.values()))
+        reads, outputs = reach.reads(recipe, targets), self._outputs(recipe)
+        whys: dict[str, Why] = {}
+        for key, partitions in wanted.items():
+            judge = Judge(self.flow, reach.facts, self.flow.items[key])
+            for each in partitions:
+                if self.settled and Slice(key, each) in self.settled:
+                    continue
+                why: Why | None = FORCED
+                if not forced or Slice(key, each) in self.succeeded:
+                    why = judge.why(each, reads[each], self.builders)
+                if why:
+                    whys[each] = min(why, whys[each], key=_rank) if each in whys else why
+        for each in targets:
+            if each in whys:
+                read = reads[each]
+                yield Step(recipe.id, each, outputs, read, whys[each], self._needs(read))
+
+    def _needs(self, reads: Reads) -> tuple[int, ...]:
+        needs = set()
+        for item, partitions in reads.items():
+            if builders := self.builders.get(item):
+                wanted = (WHOLE,) if WHOLE in builders else partitions
+                needs.update([builders[each] for each in wanted if each in builders])
+        return tuple(sorted(needs))
+
+    def _running(self) -> list[Recipe]:
+        keys = (key for key, steps in self.steps.items() if steps or key in self.deferred)
+        return [self.flow.recipes[key] for key in keys]
+
+    def with_new_schemas(self) -> tuple[Flow, dict[str, Difference]]:
+        updates = {}
+        # Filled in place, since a copy of the Flow for each dataset would take quadratic time.
+        draft = self.flow.with_nodes([])
+        for recipe in self._running():
+            for item, found in list(problems.mismatches(draft, self.wanted.reach.facts, recipe)):
+                if item.id in self._outputs(recipe):
+                    draft.items[item.id] = item
+                    updates[item.id] = found
+        return self.flow.with_nodes(draft.items[key] for key in updates), updates
+
+    def problems(self, updates: Container[str]) -> Iterator[Problem]:
+        flow, reach, request = self.flow, self.wanted.reach, self.wanted.request
+        absent: dict[str, set[str]] = {}
+        for key, steps in self.steps.items():
+            recipe, deferred = flow.recipes[key], key in self.deferred
+            reach.links(recipe)
+            if key in reach.broken:
+                yield problems.broken(recipe, reach.broken[key])
+                continue
+            inputs = flow.inputs(recipe)
+            needed = [each for each in inputs if steps or deferred or each.dimensions]
+            if found := problems.unreadable(flow, reach.facts, needed):
+                yield from found
+                continue
+            complete = True
+            for item in inputs if steps else ():
+                lacking = problems.lacking(flow, reach.facts, item, steps, self.builders)
+                if lacking and not (deferred and item.dimensions):
+                    absent.setdefault(item.id, set()).update(lacking)
+                    complete &= bool(item.dimensions)
+            if complete and (steps or deferred):
+                yield from problems.unfit(flow, reach.facts, recipe, self._outputs(recipe), updates)
+        for key, partitions in absent.items():
+            reached = key in self.wanted.scope.reached and request.mode not in (
+                "only",
+                "downstream",
+            )
+            yield problems.absent(flow, flow.items[key], partitions, request, reached)
+
+    def warnings(self) -> Iterator[str]:
+        flow, reach = self.flow, self.wanted.reach
+        inputs = {i.id: i for key in self.steps for i in flow.inputs(flow.recipes[key])}
+        for item in inputs.values():
+            if (
+                item.source
+                and item.dimensions
+                and (files := reach.facts.listing(flow, item).unmatched)
+            ):
+                names = ", ".join(files[:3]) + (
+                    f" and {len(files) - 3:,} more" if files[3:] else ""
+                )
+                yield f"The pattern of {item.name} does not match {names}, so that is not read."
+        for key, partitions in reach.incomplete.items():
+            item = flow.items[key]
+            if left := not self.is_deferred(key) and partitions - self.wanted.partitions.get(
+                key, set()
+            ):
+                yield (
+                    f"Not among the available partitions of {item.name}, for gaps in the inputs: "
+                    f"{listed(left, item.dimensions)}."
+                )
 
 
-def mismatches(flow: Flow, facts: Facts, recipe: Recipe) -> Iterator[tuple[Item, Difference]]:
-    """The outputs whose declared schema is not the inferred one, each as it would be if updated."""
-    inferred = facts.inferred(flow, recipe)
-    if not isinstance(inferred, Broken):
-        for item, schema in zip(flow.outputs(recipe), inferred, strict=True):
-            if found := difference(item.columns or (), schema):
-                yield item.but(columns=updated(item.columns, schema)), found
-
-
-def _update_schemas(
-    flow: Flow, facts: Facts, steps: Sequence[Step]
-) -> tuple[Flow, dict[str, Difference]]:
-    updates = {}
-    # Filled in place, since a copy of the Flow for each dataset would take quadratic time.
-    draft = flow.with_nodes([])
-    for step in steps:
-        for item, found in list(mismatches(draft, facts, flow.recipes[step.recipe])):
-            if item.id in step.outputs:
-                draft.items[item.id] = item
-                updates[item.id] = found
-    return flow.with_nodes(draft.items[key] for key in updates), updates
-
-
-def _problems(
-    flow: Flow, facts: Facts, steps: Sequence[Step], request: BuildRequest, updates: Container[str]
-) -> list[Problem]:
-    problems: dict[tuple[str, str], Problem] = {}
-    built = {Slice(output, step.partition) for step in steps for output in step.outputs}
-    for step in steps:
-        recipe = flow.recipes[step.recipe]
-        absent = (_absent(flow, facts, read, request) for read in step.reads if read not in built)
-        found = [*filter(None, absent)] or _unfit(flow, facts, recipe, step, updates)
-        problems |= {(each.kind, each.node): each for each in found}
-    return list(problems.values())
-
-
-def _unfit(
-    flow: Flow, facts: Facts, recipe: Recipe, step: Step, updates: Container[str]
-) -> list[Problem]:
-    inferred = facts.inferred(flow, recipe)
-    if isinstance(inferred, Broken):
-        # An input without a schema is a consequence: its cause is reported where it lies.
-        datasets = (item for item in flow.inputs(recipe) if item.kind == "dataset")
-        if any(item.columns is None and item.id in flow.parents for item in datasets):
-            return []
-        new = ", ".join(item.name for item in flow.inputs(recipe) if item.id in updates)
-        verdict = f"would be broken by the new schema of {new}" if new else "is broken"
-        message = f"Recipe {recipe.name} {verdict}. {inferred.message}"
-        return [Problem(kind="broken", node=recipe.id, message=message)]
-    return [
-        Problem(
-            kind="schema",
-            node=item.id,
-            message=f"Recipe {recipe.name} no longer matches the schema of {item.name}: "
-            f"it {found}.",
-        )
-        for item, found in mismatches(flow, facts, recipe)
-        if item.id in step.outputs
-    ]
-
-
-def _absent(flow: Flow, facts: Facts, read: Slice, request: BuildRequest) -> Problem | None:
-    item = flow.items[read.item]
-    if item.source:
-        problem = facts.listing(flow, read).problem
-        message = f"{item.name} cannot be read. {problem}"
-        return Problem(kind="missing", node=item.id, message=message) if problem else None
-    if facts.stored(read) and (item.columns or item.kind != "dataset"):
-        return None
-    if item.id not in flow.parents:
-        advice = "No recipe builds it: add one, or read another input."
-    elif item.rebuild == "protected":
-        advice = "It is write-protected: change its rebuild behaviour to build it."
-    elif item.rebuild == "explicit":
-        message = f"{item.name} is not built, and is built only on explicit request. "
-        if request.all or request.mode not in ("only", "upstream", "upstream-all"):
-            return Problem(kind="missing", node=item.id, message=f"{message}Build it first.")
-        message += "Add it to the targets."
-        return Problem(kind="missing_explicit", node=item.id, message=message)
-    else:
-        advice = "This build would not reach it: build it first, or build with all it depends on."
-    return Problem(kind="missing", node=item.id, message=f"{item.name} is not built. {advice}")
+def _rank(why: Why) -> int:
+    return _PRECEDENCE.index(why.reason)

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from flowstudio.core.errors import Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
-from flowstudio.core.partitions import Slice
-from flowstudio.core.planning.outdated import slices_read
 from flowstudio.core.planning.plan import BuildRequest, Problem
 
 _HELD_BACK = {
@@ -20,22 +18,24 @@ _HELD_BACK = {
 class Scope:
     explicit: frozenset[str] = frozenset()
     """The items that the request names, in the modes where that counts."""
-    wanted: set[Slice] = field(default_factory=set)
+    roots: dict[str, None] = field(default_factory=dict)
+    """The items whose partitions the request names, in order."""
+    reached: set[str] = field(default_factory=set)
     held_back: dict[str, str] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
     def may_build(self, item: Item) -> bool:
         return item.rebuild == "normal" or (item.rebuild == "explicit" and item.id in self.explicit)
 
-    def want(self, flow: Flow, where: Slice) -> bool:
-        """Whether the walk goes on behind this slice."""
-        item = flow.items[where.item]
-        if where in self.wanted or item.id not in flow.parents:
+    def want(self, flow: Flow, key: str) -> bool:
+        """Whether the walk goes on behind this item."""
+        item = flow.items[key]
+        if key in self.reached or item.id not in flow.parents:
             return False
         if not self.may_build(item):
             self.held_back[item.id] = _HELD_BACK[item.rebuild]
             return False
-        self.wanted.add(where)
+        self.reached.add(key)
         return True
 
 
@@ -50,8 +50,9 @@ def scope_of(flow: Flow, request: BuildRequest) -> Scope:
     if request.mode in ("downstream", "outputs", "outputs-all"):
         below = [item for each in flow.downstream(targets) for item in each.outputs]
         if request.mode == "downstream":
+            scope.roots = dict.fromkeys(targets)
             for item in below:
-                scope.want(flow, Slice(item))
+                scope.want(flow, item)
         else:
             finals = [item for item in (*targets, *below) if not flow.readers[item]]
             _walk_upstream(flow, scope, finals, stop_at_zone=False)
@@ -64,7 +65,8 @@ def scope_of(flow: Flow, request: BuildRequest) -> Scope:
     ]
     if request.mode == "only":
         for item in targets:
-            scope.want(flow, Slice(item))
+            scope.want(flow, item)
+        scope.roots = dict.fromkeys(item for item in targets if item in scope.reached)
     else:
         _walk_upstream(flow, scope, targets, request.stop_at_zone)
     return scope
@@ -112,15 +114,15 @@ def _final_items(flow: Flow, zone: str | None) -> list[str]:
     ]
 
 
-def _walk_upstream(flow: Flow, scope: Scope, items: Iterable[str], stop_at_zone: bool) -> None:
-    stack = [Slice(item) for item in items]
+def _walk_upstream(flow: Flow, scope: Scope, items: list[str], stop_at_zone: bool) -> None:
+    stack = [*items]
     while stack:
-        where = stack.pop()
-        if not scope.want(flow, where):
+        key = stack.pop()
+        if not scope.want(flow, key):
             continue
-        zone = flow.items[where.item].zone
-        for read in slices_read(flow, flow.parents[where.item]):
-            if not stop_at_zone or flow.items[read.item].zone == zone:
-                stack.append(read)
-            elif read.item in flow.parents:
-                scope.held_back[read.item] = "Not checked: it lies outside the zone"
+        for read in flow.inputs(flow.parents[key]):
+            if not stop_at_zone or read.zone == flow.items[key].zone:
+                stack.append(read.id)
+            elif read.id in flow.parents:
+                scope.held_back[read.id] = "Not checked: it lies outside the zone"
+    scope.roots = dict.fromkeys(item for item in items if item in scope.reached)

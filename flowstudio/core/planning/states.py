@@ -1,23 +1,23 @@
 """The state of every node: outdated exactly when an upstream build of it would run its recipe."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from flowstudio.core.errors import Broken
+from flowstudio.core.errors import Broken, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
-from flowstudio.core.partitions import Slice
+from flowstudio.core.partitions import WHOLE
 from flowstudio.core.planning.facts import BuildRecord, Facts
-from flowstudio.core.planning.outdated import (
-    Reason,
-    record_now,
-    slices_read,
-    what_changed,
-    why_outdated,
-)
-from flowstudio.core.planning.planner import mismatches
+from flowstudio.core.planning.outdated import NEVER_BUILT, Judge, Reason, what_changed
+from flowstudio.core.planning.problems import mismatches
+from flowstudio.core.planning.reach import Reach
 from flowstudio.core.values import Value
+
+PartitionStateName = Literal[
+    "source", "up_to_date", "outdated", "never_built", "failed", "orphaned"
+]
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,32 @@ class Failure:
 
     message: str
     attempted: BuildRecord
+    job: int
+
+
+Failures = Mapping[str, Mapping[str, Failure]]
+"""By item and partition."""
+
+
+class PartitionState(NamedTuple):
+    state: PartitionStateName
+    reason: Reason | None = None
+    explanation: str = ""
+    failed_job: int | None = None
+
+
+_CURRENT, _SOURCE = PartitionState("up_to_date"), PartitionState("source")
+_ORPHANED = PartitionState("orphaned", None, "Nothing that it was built from exists any more")
+
+
+class PartitionCounts(Value):
+    total: int
+    """Those that exist, and those that can be built from what exists."""
+    up_to_date: int = 0
+    outdated: int = 0
+    never_built: int = 0
+    failed: int = 0
+    orphaned: int = 0
 
 
 class NodeState(Value):
@@ -33,52 +59,130 @@ class NodeState(Value):
     """Recipes are `ok` or `broken`. A source that cannot be read is `broken`."""
     reason: Reason | None = None
     explanation: str = ""
+    failed_job: int | None = None
     schema_difference: str | None = None
     """How the parent recipe's inferred schema differs from the declared one."""
+    partitions: PartitionCounts | None = None
 
 
-def node_states(
-    flow: Flow, facts: Facts, failures: Mapping[Slice, Failure]
-) -> dict[str, NodeState]:
+@dataclass
+class Survey:
+    """The states of all partitions, worked out recipe by recipe."""
+
+    reach: Reach
+    failures: Failures
+    partitions: dict[str, dict[str, PartitionState]] = field(default_factory=dict)
+    """By built item and partition. A redispatched item has just `WHOLE`."""
+    _rebuilt: dict[str, set[str]] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, flow: Flow, facts: Facts, failures: Failures, recipes: Iterable[Recipe]
+    ) -> "Survey":
+        survey = cls(Reach(flow, facts, lambda item: item.rebuild == "normal"), failures)
+        for recipe in recipes:
+            for item in flow.outputs(recipe):
+                survey._add(recipe, item)
+        return survey
+
+    def states_of(self, item: Item) -> dict[str, PartitionState]:
+        if item.id not in self.partitions:
+            return dict.fromkeys(self.reach.existing(item), _SOURCE)
+        states = self.partitions[item.id]
+        if item.dimensions and WHOLE in states:
+            whole = states[WHOLE]
+            state = whole._replace(state="outdated") if whole.state == "never_built" else whole
+            return dict.fromkeys(self.reach.existing(item), state)
+        return states
+
+    def _add(self, recipe: Recipe, item: Item) -> None:
+        try:
+            states = self._judged(recipe, item)
+        except Refused as error:
+            unknown = PartitionState("outdated", None, f"It cannot be checked. {error.message}")
+            states = dict.fromkeys(self.reach.existing(item) or [WHOLE], unknown)
+        self.partitions[item.id] = states
+        if item.rebuild == "normal":
+            self._rebuilt[item.id] = {key for key, each in states.items() if each.reason}
+
+    def _judged(self, recipe: Recipe, item: Item) -> dict[str, PartitionState]:
+        reach, failures = self.reach, self.failures.get(item.id, {})
+        targets = {WHOLE}
+        if item.dimensions and not reach.is_redispatched(item):
+            targets = reach.possible(item) | (failures.keys() - {WHOLE})
+        states = dict.fromkeys(reach.orphans(item, targets), _ORPHANED)
+        targets -= states.keys()
+        reads, judge = reach.reads(recipe, targets), Judge(reach.flow, reach.facts, item)
+        for each in targets:
+            state = _CURRENT
+            if why := judge.why(each, reads[each], self._rebuilt, "outdated"):
+                state = PartitionState(
+                    "never_built" if why.reason == "never_built" else "outdated", *why
+                )
+            # A failure stands only until something changes that may have been its cause.
+            failure = failures.get(each)
+            if failure and not what_changed(
+                reach.flow, failure.attempted, judge.record(reads[each])
+            ):
+                state = PartitionState("failed", state.reason, failure.message, failure.job)
+            elif failure and each != WHOLE and each not in reach.possible(item):
+                continue
+            states[each] = state
+        return states
+
+
+def node_states(flow: Flow, facts: Facts, failures: Failures) -> dict[str, NodeState]:
+    survey = Survey.of(flow, facts, failures, flow.order)
     states = {
         item.id: _source_state(flow, facts, item)
         for item in flow.items.values()
         if item.id not in flow.parents
     }
-    rebuilt: set[Slice] = set()
     for recipe in flow.order:
-        states[recipe.id] = _recipe_state(flow, facts, recipe)
+        states[recipe.id] = _recipe_state(survey.reach, recipe)
         differences = {item.id: str(found) for item, found in mismatches(flow, facts, recipe)}
-        reads = slices_read(flow, recipe)
         for item in flow.outputs(recipe):
-            where = Slice(item.id)
-            state = NodeState(state="up_to_date", schema_difference=differences.get(item.id))
-            if why := why_outdated(flow, facts, where, reads, rebuilt, "outdated"):
-                name = "never_built" if why.reason == "never_built" else "outdated"
-                state = state.but(state=name, reason=why.reason, explanation=why.explanation)
-                if item.rebuild == "normal":
-                    rebuilt.add(where)
-            # A failure stands only until something changes that may have been its cause.
-            if failure := failures.get(where):
-                now = record_now(flow, facts, recipe, item, reads)
-                if not what_changed(flow, failure.attempted, now):
-                    state = state.but(state="failed", explanation=failure.message)
-            states[item.id] = state
+            state = _item_state(survey, item)
+            states[item.id] = state.but(schema_difference=differences.get(item.id))
+    for item in flow.items.values():
+        if item.dimensions:
+            counts = Counter[str](each.state for each in survey.states_of(item).values())
+            total = counts.total()
+            del counts["source"]
+            states[item.id] = states[item.id].but(partitions=PartitionCounts(total=total, **counts))
     return states
+
+
+def _item_state(survey: Survey, item: Item) -> NodeState:
+    """That of its worst partition, so that it is never up to date while one of them is not."""
+    partitions = survey.partitions[item.id]
+    built = bool(survey.reach.existing(item))
+    for name in ("failed", "outdated", "never_built"):
+        if found := [key for key, each in partitions.items() if each.state == name]:
+            first = partitions[min(found)]
+            said = f"{min(found)}: {first.explanation}" if min(found) else first.explanation
+            if name == "never_built" and not built:
+                said = first.explanation
+            state = "outdated" if name == "never_built" and built else name
+            return NodeState.model_validate(first._asdict() | {"state": state, "explanation": said})
+    if not partitions:
+        return NodeState(state="never_built", **NEVER_BUILT._asdict())
+    return NodeState(state="up_to_date")
 
 
 def _source_state(flow: Flow, facts: Facts, item: Item) -> NodeState:
     if item.source is None:
         state: Literal["source", "never_built"]
-        state = "source" if facts.stored(Slice(item.id)) else "never_built"
+        state = "source" if facts.stored(item) else "never_built"
         return NodeState(state=state, explanation="No recipe builds it")
-    if problem := facts.listing(flow, Slice(item.id)).problem:
+    if problem := facts.listing(flow, item).problem:
         return NodeState(state="broken", explanation=problem)
     return NodeState(state="source")
 
 
-def _recipe_state(flow: Flow, facts: Facts, recipe: Recipe) -> NodeState:
-    inferred = facts.inferred(flow, recipe)
-    if isinstance(inferred, Broken):
-        return NodeState(state="broken", explanation=inferred.message)
+def _recipe_state(reach: Reach, recipe: Recipe) -> NodeState:
+    reach.links(recipe)
+    verdict = reach.broken.get(recipe.id) or reach.facts.inferred(reach.flow, recipe)
+    if isinstance(verdict, Broken):
+        return NodeState(state="broken", explanation=verdict.message)
     return NodeState(state="ok")

@@ -13,32 +13,34 @@ from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import Column
 from flowstudio.core.values import Value
 from flowstudio.engines.connections import open_cursor
-from flowstudio.engines.control import Control
 from flowstudio.engines.queries import text_rows
 from flowstudio.framework.api import Number, Paging, answer, parameters, route
 from flowstudio.framework.downloads import FileView, download
-from flowstudio.projects import versions
-from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.reading import (
     Reading,
     exported,
     flow_to_read,
-    read_dataset,
+    read_named,
     read_version,
 )
 from flowstudio.projects.states import VersionInfo
 from flowstudio.storage.writers import Format
 
 
-class RowsQuery(Paging):
+class Choosing(Value):
+    partitions: str | None = None
+    """A spec. By default all partitions that exist."""
+    version: Number | None = None
+    """An earlier version, as it was stored. By default the current one."""
+
+
+class RowsQuery(Paging, Choosing):
     limit: Annotated[int, Field(ge=0, le=1000)] = 100
     sort: str | None = None
     """A column. Ties keep the dataset's order."""
     descending: bool = False
-    version: Number | None = None
-    """An earlier version, as it was stored. By default the current one."""
 
 
 class Rows(Value):
@@ -47,12 +49,17 @@ class Rows(Value):
     """Cells as text, so that every number is exact. For typed values, export as JSON."""
     total: int
     version: int
+    """Of several partitions: the newest among theirs."""
     warnings: tuple[str, ...]
 
 
-class ExportQuery(Value):
+class ExportQuery(Choosing):
     format: Format = "csv"
-    version: Number | None = None
+
+
+class VersionsQuery(Paging):
+    partition: str | None = None
+    """One partition's id. By default the versions of all."""
 
 
 class Versions(Value):
@@ -60,12 +67,14 @@ class Versions(Value):
     total: int
 
 
-def _open(project: Project, reference: str, version: int | None) -> tuple[Flow, Item, Reading]:
+def _open(project: Project, reference: str, wanted: Choosing) -> tuple[Flow, Item, Reading]:
     flow = flow_to_read(project)
     item = flow.find_dataset(reference)
-    if version is not None:
-        return flow, item, read_version(project, item, version)
-    return flow, item, read_dataset(StoredFacts(project, [item.id]), flow, item, Control())
+    if wanted.version is None:
+        return flow, item, read_named(project, flow, item, wanted.partitions)
+    if wanted.partitions is not None:
+        raise Refused("A version is of one partition. Name one or the other.", field="partitions")
+    return flow, item, read_version(project, item, wanted.version)
 
 
 def _sorted(reading: Reading, wanted: RowsQuery) -> str:
@@ -83,7 +92,7 @@ class RowsView(APIView):
     def get(self, request: Request, key: str, item: str) -> Response:
         """A page of a dataset's rows. `item` is its name or id."""
         project, wanted = find_project(key), parameters(request, RowsQuery)
-        flow, _, reading = _open(project, item, wanted.version)
+        flow, _, reading = _open(project, item, wanted)
         with open_cursor(project.sandbox, flow.settings.timezone) as cursor:
             rows = text_rows(cursor, _sorted(reading, wanted), wanted.limit, wanted.offset)
         return answer(
@@ -102,28 +111,21 @@ class ExportView(FileView):
     def get(self, request: Request, key: str, item: str) -> StreamingHttpResponse:
         """A whole dataset, as a file."""
         wanted = parameters(request, ExportQuery)
-        flow, dataset, reading = _open(find_project(key), item, wanted.version)
+        flow, dataset, reading = _open(find_project(key), item, wanted)
         with exported(flow, reading, wanted.format) as path:
             # The open file outlives its folder.
             return download(path.open("rb"), f"{dataset.name}.{wanted.format}", path.stat().st_size)
 
 
 class VersionsView(APIView):
-    @route("list_versions", query=Paging, gives=Versions)
+    @route("list_versions", query=VersionsQuery, gives=Versions)
     def get(self, request: Request, key: str, item: str) -> Response:
         """The versions that jobs built of an item, newest first."""
-        project = find_project(key)
+        project, wanted = find_project(key), parameters(request, VersionsQuery)
         built = project.versions.filter(
             item=load(project).flow.find_item(item).id, imported_from=""
         )
-        page = built.select_related("author").order_by("-id")[parameters(request, Paging).span]
+        if wanted.partition is not None:
+            built = built.filter(partition=wanted.partition)
+        page = built.select_related("author").order_by("-id")[wanted.span]
         return answer(Versions(versions=[*map(VersionInfo.of, page)], total=built.count()))
-
-
-class ClearView(APIView):
-    @route("clear_data")
-    def post(self, request: Request, key: str, item: str) -> Response:
-        """Make an item count as never built."""
-        project = find_project(key)
-        versions.clear(project, load(project).flow.find_item(item))
-        return answer()

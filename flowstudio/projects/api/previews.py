@@ -1,27 +1,21 @@
-"""Routes that try something out, and change no Flow."""
+"""Uploading files and trying a source out, which changes no Flow."""
 
 from django.core.files.uploadedfile import UploadedFile
-from pydantic import JsonValue
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.core.errors import Broken, NotFound, Refused, UserError
-from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Id, Input, Item, Recipe, new_id
+from flowstudio.core.errors import Refused
+from flowstudio.core.nodes import Item
+from flowstudio.core.partitions.dimensions import Partitioning
 from flowstudio.core.schema import Column, Difference, Schema, difference, updated
 from flowstudio.core.sources import Source, Upload
-from flowstudio.core.values import Value
-from flowstudio.engines.inference import compile_recipe
-from flowstudio.framework.api import Error, answer, body, route
+from flowstudio.core.values import Value, refusing_invalid
+from flowstudio.framework.api import answer, body, route
 from flowstudio.projects import sources
-from flowstudio.projects.editing import checked
-from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import load
-from flowstudio.projects.models import Project, find_project
-from flowstudio.projects.previews import first_rows
-from flowstudio.projects.reading import flow_to_read
+from flowstudio.projects.models import find_project
 
 _FILE = {
     "type": "object",
@@ -38,7 +32,7 @@ class SchemaUpdate(Value):
     columns: tuple[Column, ...]
 
 
-def _update(item: Item, found: Schema) -> SchemaUpdate | None:
+def schema_update(item: Item, found: Schema) -> SchemaUpdate | None:
     if item.columns is None or (change := difference(item.columns, found)) is None:
         return None
     return SchemaUpdate(item=item.id, difference=change, columns=updated(item.columns, found))
@@ -58,6 +52,8 @@ class UploadsView(APIView):
 
 class SourceDraft(Value):
     source: Source
+    partitioning: Partitioning | None = None
+    """For a source with a pattern. By default that of `item`."""
     item: str | None = None
     """A dataset whose declared schema to compare with."""
 
@@ -77,79 +73,24 @@ class SourcePreviewView(APIView):
         """Detect the format and schema of a source's files."""
         project, draft = find_project(key), body(request, SourceDraft)
         flow = load(project).flow
-        found = sources.detect(project, draft.source, flow.settings.timezone)
+        known = flow.find_dataset(draft.item) if draft.item else None
+        partitioning = draft.partitioning or (known and known.partitioning)
+        with refusing_invalid():
+            item = Item(
+                kind="dataset",
+                id="draft",
+                name="draft",
+                source=draft.source,
+                partitioning=partitioning,
+            )
+        found = sources.detect(project, item, flow.settings.timezone)
+        listings = sources.files_of(project, item).partitions.values()
         return answer(
             SourcePreview(
                 columns=found.schema,
                 found=dict(found.found),
-                files=[file.name for file in sources.files_of(project, draft.source).files],
+                files=[file.name for each in listings for file in each.files],
                 warnings=found.warnings,
-                update=_update(flow.find_dataset(draft.item), found.schema) if draft.item else None,
+                update=known and schema_update(known, found.schema),
             )
         )
-
-
-class RecipeDraft(Value):
-    id: Id | None = None
-    """The recipe that is being edited, or null for a new one."""
-    type: str
-    inputs: tuple[Input, ...]
-    settings: dict[str, JsonValue]
-    output: Id | None = None
-    """For a new recipe: a dataset that it is to build, in place of a new one."""
-    rows: bool = True
-    """False checks the settings and the schema, and reads no data."""
-
-
-class RecipePreview(Value):
-    problem: Error | None = None
-    """`refused` cannot be saved. `broken` can, but cannot run. `data_error` is about the rows."""
-    columns: tuple[Column, ...] = ()
-    updates: list[SchemaUpdate] = []
-    rows: list[list[str | None]] = []
-    sampled: bool = False
-    """Whether only the beginning of the first input was read."""
-    warnings: list[str] = []
-
-
-def _with_draft(flow: Flow, draft: RecipeDraft) -> tuple[Flow, Recipe]:
-    fields = {"type": draft.type, "inputs": draft.inputs, "settings": draft.settings}
-    if draft.id is None:
-        output, key = draft.output or new_id(), new_id()
-        recipe = Recipe(kind="recipe", id=key, name=key, outputs=(output,), **fields)
-        if draft.output is None:
-            flow = flow.with_nodes([Item(kind="dataset", id=output, name=output)])
-    elif draft.id in flow.recipes:
-        recipe = flow.recipes[draft.id].but(**fields)
-    else:
-        raise NotFound("This recipe was deleted.", node=draft.id)
-    try:
-        return checked(flow.with_nodes([recipe]), flow), recipe
-    except Refused as error:
-        error.message = error.message.removeprefix(f"Recipe {recipe.name}: ")
-        error.message = error.message.replace(f"Recipe {recipe.name}", "The recipe")
-        raise
-
-
-def _preview(project: Project, draft: RecipeDraft) -> RecipePreview:
-    preview = RecipePreview()
-    try:
-        flow, recipe = _with_draft(flow_to_read(project), draft)
-        outputs = compile_recipe(project.sandbox, flow, recipe)
-        if isinstance(outputs, Broken):
-            return preview.but(problem=Error.of(outputs))
-        updates = map(_update, flow.outputs(recipe), (each.schema for each in outputs))
-        preview = preview.but(columns=outputs[0].schema, updates=[*filter(None, updates)])
-        if not draft.rows:
-            return preview
-        sample = first_rows(StoredFacts(project), flow, recipe, outputs[0])
-        return preview.but(rows=sample.rows, sampled=sample.sampled, warnings=sample.warnings)
-    except UserError as error:
-        return preview.but(problem=Error.of(error))
-
-
-class RecipePreviewView(APIView):
-    @route("preview_recipe", takes=RecipeDraft, gives=RecipePreview)
-    def post(self, request: Request, key: str) -> Response:
-        """A draft's schema, how that differs from its outputs', and its first rows."""
-        return answer(_preview(find_project(key), body(request, RecipeDraft)))

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from flowstudio.projects.api import datasets, flow, previews, projects
+from flowstudio.projects.api import datasets, flow, partitions, previews, projects, recipe_previews
 
 urlpatterns = [
     path("", projects.ProjectsView.as_view()),
@@ -13,9 +13,11 @@ urlpatterns = [
     path("<str:key>/redo/", flow.RedoView.as_view()),
     path("<str:key>/uploads/", previews.UploadsView.as_view()),
     path("<str:key>/source-preview/", previews.SourcePreviewView.as_view()),
-    path("<str:key>/recipe-preview/", previews.RecipePreviewView.as_view()),
+    path("<str:key>/recipe-preview/", recipe_previews.RecipePreviewView.as_view()),
+    path("<str:key>/partitioning-preview/", partitions.PartitioningPreviewView.as_view()),
+    path("<str:key>/items/<str:item>/partitions/", partitions.PartitionsView.as_view()),
     path("<str:key>/items/<str:item>/rows/", datasets.RowsView.as_view()),
     path("<str:key>/items/<str:item>/export/", datasets.ExportView.as_view()),
     path("<str:key>/items/<str:item>/versions/", datasets.VersionsView.as_view()),
-    path("<str:key>/items/<str:item>/clear/", datasets.ClearView.as_view()),
+    path("<str:key>/items/<str:item>/clear/", partitions.ClearView.as_view()),
 ]

@@ -25,6 +25,7 @@ from flowstudio.core.values import refusing_invalid
 from flowstudio.projects.editing import change_flow, checked, create_project
 from flowstudio.projects.flowfile.document import DatasetEntry, FlowFile, ItemEntry, NodeEntry
 from flowstudio.projects.models import Change, Project, find_project
+from flowstudio.projects.sources import with_pattern_columns
 
 
 def apply_file(
@@ -65,7 +66,10 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
                 common["schema"] = entry.columns or (old.columns if isinstance(old, Item) else None)
             with refusing_invalid(place):
                 rebuild = entry.rebuild or default_rebuild(kind)
-                items.append(Item(kind=kind, rebuild=rebuild, **common))
+                item = Item(kind=kind, rebuild=rebuild, partitioning=entry.partitioning, **common)
+            if item.columns and not entry.columns and _has_new_pattern(item, old):
+                item = item.but(columns=with_pattern_columns(item, item.columns))
+            items.append(item)
     item_ids = _Ids("dataset, folder or model", items)
     recipes = []
     for entry, common, _ in _matched("recipe", file.recipes, current):
@@ -76,6 +80,11 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
         )
         outputs = tuple(item_ids.find(each, f"{place}.outputs") for each in entry.outputs)
         links = {"inputs": inputs, "outputs": outputs, "settings": entry.settings}
+        links["dependencies"] = {
+            item_ids.find(name, f"{place}.dependencies"): given
+            for name, given in entry.dependencies.items()
+            if given
+        }
         recipes.append(Recipe(kind="recipe", type=entry.type, **links, **common))
     settings = ProjectSettings(
         name=file.name or current.settings.name,
@@ -84,6 +93,12 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
         variables=file.variables,
     )
     return Flow.of(settings, [*zones, *items, *recipes])
+
+
+def _has_new_pattern(item: Item, old: Node | None) -> bool:
+    if not isinstance(old, Item) or old.source is None:
+        return True
+    return old.source.pattern is None or old.dimensions != item.dimensions
 
 
 def _matched(
@@ -119,10 +134,13 @@ class _Ids:
 
 
 def _anchored(source: Source | None, folder: Path) -> Source | None:
-    def absolute(path: str) -> str:
+    def absolute(path: str, start: Path = folder) -> str:
         # Path.expanduser raises for a name such as ~old.csv, which is no user's home.
-        return os.path.normpath(folder / os.path.expanduser(path))  # noqa: PTH111
+        return os.path.normpath(start / os.path.expanduser(path))  # noqa: PTH111
 
     if not isinstance(source, FilesSource):
         return source
-    return source.but(path=absolute(source.path), marker=source.marker and absolute(source.marker))
+    # Beside a pattern, a percent sign in a marker starts a token.
+    start = Path(str(folder).replace("%", "%%")) if source.pattern else folder
+    marker = source.marker and absolute(source.marker, start)
+    return source.but(path=absolute(source.path), marker=marker)

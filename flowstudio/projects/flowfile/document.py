@@ -6,6 +6,8 @@ from pydantic import BeforeValidator, Field, JsonValue
 from pydantic.json_schema import models_json_schema
 
 from flowstudio.core.nodes import Described, Key, Name, Rebuild, TimeZone, Variables
+from flowstudio.core.partitions.dependencies import Dependency
+from flowstudio.core.partitions.dimensions import Partitioning
 from flowstudio.core.schema import Schema, Text
 from flowstudio.core.sources import Source
 from flowstudio.core.values import Value
@@ -37,6 +39,7 @@ class ItemEntry(NodeEntry):
     zone: Name | None = None
     rebuild: Rebuild | None = None
     """By default `explicit` for a model, and otherwise `normal`."""
+    partitioning: Partitioning | None = None
 
 
 class DatasetEntry(ItemEntry):
@@ -62,6 +65,8 @@ class RecipeEntry(NodeEntry):
         ...,
     ]
     outputs: tuple[Name, ...]
+    dependencies: OrEmpty[dict[Name, OrEmpty[dict[Text, Dependency]]]] = Field(default_factory=dict)
+    """By an input's name, then by the name of its dimension."""
     settings: OrEmpty[dict[str, JsonValue]] = Field(default_factory=dict)
 
 

@@ -19,6 +19,14 @@ def dump(key: str, flow: Flow) -> str:
     return to_yaml(data)
 
 
+def _dependencies(flow: Flow, recipe: Recipe) -> dict[str, Any]:
+    return {
+        item.name: {name: given[name].brief() for name in sorted(given)}
+        for item in flow.inputs(recipe)
+        if (given := recipe.dependencies.get(item.id))
+    }
+
+
 def _entry(flow: Flow, node: Node) -> dict[str, Any]:
     brief = node.brief()
     if isinstance(node, Item):
@@ -26,6 +34,7 @@ def _entry(flow: Flow, node: Node) -> dict[str, Any]:
             "zone": node.zone and flow.zones[node.zone].name,
             "rebuild": node.rebuild if node.rebuild != default_rebuild(node.kind) else None,
             "source": node.source and {"type": node.source.type, **brief["source"]},
+            "partitioning": brief.get("partitioning"),
             "schema": brief.get("schema"),
         }
     elif isinstance(node, Recipe):
@@ -34,6 +43,7 @@ def _entry(flow: Flow, node: Node) -> dict[str, Any]:
             "type": node.type,
             "inputs": [a if a == alias else {"item": a, "as": alias} for a, alias in named],
             "outputs": [item.name for item in flow.outputs(node)],
+            "dependencies": _dependencies(flow, node) or None,
             "settings": settings_of(node).brief() or None,
         }
     else:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 
 import duckdb
 
@@ -29,10 +30,15 @@ def read(
     schema: Schema,
     target: Path,
     work: Workspace,
+    defaults: Mapping[str, str] = MappingProxyType({}),
 ) -> tuple[str, ...]:
-    """Write the rows to `target`, in the order of files and lines, and give the warnings."""
+    """Write the rows to `target`, in the order of files and lines, and give the warnings.
+
+    `defaults` has values, by column, for the rows of a file that lacks that column.
+    """
+    schema = tuple(each.but(optional=True) if each.name in defaults else each for each in schema)
     tables = [open_table(file, settings, work) for file in files]
-    imports = {table: _Import.of(table, schema, settings, work) for table in tables}
+    imports = {table: _Import.of(table, schema, settings, work, defaults) for table in tables}
     evidence = Evidence(tables, lambda table: imports[table].questions(), work)
     parts = [target] if len(tables) == 1 else [scratch_file(work) for _ in tables]
     try:
@@ -99,12 +105,20 @@ class _Import:
     """The declared columns that the file has, by their place in it."""
     settings: ReadSettings
     work: Workspace
+    defaults: Mapping[str, str]
 
     @classmethod
-    def of(cls, table: Table, schema: Schema, settings: ReadSettings, work: Workspace) -> "_Import":
+    def of(
+        cls,
+        table: Table,
+        schema: Schema,
+        settings: ReadSettings,
+        work: Workspace,
+        defaults: Mapping[str, str],
+    ) -> "_Import":
         pairs = zip(match_columns(table, schema), schema, strict=True)
         columns = {position: column for position, column in pairs if position is not None}
-        return cls(table, schema, columns, settings, work)
+        return cls(table, schema, columns, settings, work, defaults)
 
     def questions(self) -> dict[int, Question]:
         """Columns that are not converted are asked about too, for what their numbers prove."""
@@ -176,7 +190,7 @@ class _Import:
         return [each.conversion(cell(position)) for each in tier]
 
     def _written(self, conversions: Mapping[int, Conversion], target: Path) -> bool:
-        values = {
+        values = {name: quote_text(value) for name, value in self.defaults.items()} | {
             self.columns[position].name: f"coalesce({each.value}, "
             f"CASE WHEN {each.filled} THEN error({quote_text(_MISFIT)}) END)"
             for position, each in conversions.items()

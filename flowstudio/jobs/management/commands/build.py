@@ -8,13 +8,16 @@ from typing import Any, get_args
 
 from flowstudio.core.errors import DataError, NotFound
 from flowstudio.core.planning.plan import BuildRequest, Mode, Plan
-from flowstudio.framework.commands import Verb
+from flowstudio.core.storable import check_storable
+from flowstudio.framework.commands import Verb, printable
 from flowstudio.jobs import transitions
 from flowstudio.jobs.following import follow
 from flowstudio.jobs.models import Job
-from flowstudio.jobs.reports import JobReport, PlanReport, report_job, report_plan
+from flowstudio.jobs.plan_reports import PROVISIONAL, PlanQuery, PlanReport, report_plan
+from flowstudio.jobs.reports import ActivityReport, JobReport, report_job
 from flowstudio.jobs.starting import plan_build, refusal, start_job
 from flowstudio.projects.models import find_project
+from flowstudio.storage.readers.warnings import abridged
 
 
 class Command(Verb):
@@ -27,6 +30,8 @@ class Command(Verb):
         add("--all", action="store_true", help="build the final items of the Flow")
         add("--zone", help="build the final items of this zone")
         add("--mode", choices=get_args(Mode), default="upstream")
+        add("--partitions", metavar="SPEC", help="such as 2024-01-01/2024-01-31, or * for all")
+        add("--skip-missing", action="store_true", help="leave out partitions with missing inputs")
         add("--stop-at-zone", action="store_true", help="do not go upstream of the target's zone")
         add("--update-schemas", action="store_true", help="accept recipes' inferred schemas")
         add("--dry-run", action="store_true", help="print the plan, and run nothing")
@@ -34,15 +39,18 @@ class Command(Verb):
 
     def handle(self, *args: Any, **options: Any) -> None:
         project = find_project(options["project"])
-        flags = {name: options[name] for name in BuildRequest.model_fields if name != "targets"}
+        flags = {name: options[name] for name in BuildRequest.model_fields if name in options}
         flags["all"] |= options["zone"] is not None
+        check_storable(flags)
         request = BuildRequest(targets=options["items"], **flags)
         if options["dry_run"]:
             plan = plan_build(project, request)
             if plan.problems:
                 raise refusal(plan.problems)
             self._tell_notes(plan, "Would update")
-            self._print(report_plan(plan), options["json"])
+            if plan.deferred:
+                self.warn(PROVISIONAL)
+            self._print(report_plan(project, plan, PlanQuery()), options["json"])
             return
         job, plan = start_job(project, None, request)
         self._tell_notes(plan, "Updated")
@@ -50,18 +58,27 @@ class Command(Verb):
             report = report_job(_wait(job))
         except NotFound:
             raise DataError(f"Job {job.pk} ended, because its project was deleted.") from None
-        for warning in dict.fromkeys(w for each in report.activities for w in each.warnings):
+        later = [each for each in report.warnings if each not in plan.warnings]
+        for warning in abridged(
+            [*later, *(w for each in report.activities for w in each.warnings)]
+        ):
             self.warn(warning)
         self._print(report, options["json"])
         if report.state != "done":
             failed = [each for each in report.activities if each.state == "failed"]
-            causes = [f"{', '.join(each.outputs)}: {each.message}" for each in failed]
+            causes = [f"{_label(each)}: {each.message}" for each in failed[:20]]
+            if failed[20:]:
+                causes.append(f"And {len(failed) - 20:,} more.")
+            if report.state == "failed" and not failed:
+                causes = [report.message]
             ending = "failed" if report.state == "failed" else "was aborted"
             raise DataError("\n".join([f"Job {report.id} {ending}.", *causes]))
 
     def _tell_notes(self, plan: Plan, verb: str) -> None:
         for item, found in plan.schema_updates.items():
             self.say(f"{verb} the schema of {plan.flow.items[item].name}: its recipe {found}.")
+        for warning in plan.warnings:
+            self.warn(warning)
         for item, explanation in plan.held_back.items():
             self.say(f"{plan.flow.items[item].name}: {explanation}.")
 
@@ -71,11 +88,16 @@ class Command(Verb):
         elif not report.activities:
             self.stdout.write("Nothing to build.")
         else:
-            names = [", ".join(each.outputs) for each in report.activities]
+            names = [printable(_label(each)) for each in report.activities]
             width = max(map(len, names))
             for name, each in zip(names, report.activities, strict=True):
                 rows = "" if each.rows is None else f" (rows: {each.rows:,})"
-                self.stdout.write(f"{each.state:<8} {name:<{width}}  {each.explanation}{rows}")
+                why = printable(each.explanation)
+                self.stdout.write(f"{each.state:<8} {name:<{width}}  {why}{rows}")
+
+
+def _label(activity: ActivityReport) -> str:
+    return " ".join(filter(None, (", ".join(activity.outputs), activity.partition)))
 
 
 def _wait(job: Job) -> Job:
@@ -116,6 +138,7 @@ def _progress_bar(job: Job) -> Iterator[Callable[[Job], None]]:
 
         def show(now: Job) -> None:
             percents = now.activities.filter(state="running").values_list("percent", flat=True)
-            bar.update(task, completed=now.ended + sum(each or 0 for each in percents) / 100)
+            done = now.ended + sum(each or 0 for each in percents) / 100
+            bar.update(task, completed=done, total=now.total)
 
         yield show

@@ -5,11 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from flowstudio.core.errors import Refused
-from flowstudio.engines.control import Control
 from flowstudio.framework.commands import Verb
-from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import find_project
-from flowstudio.projects.reading import exported, flow_to_read, read_dataset
+from flowstudio.projects.reading import exported, flow_to_read, read_named
 from flowstudio.storage.writers import WRITERS
 
 
@@ -19,6 +17,7 @@ class Command(Verb):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("project")
         parser.add_argument("dataset")
+        parser.add_argument("--partitions", metavar="SPEC", help="default: all that exist")
         parser.add_argument(
             "--format", choices=WRITERS, help="default: by the ending of FILE, or else csv"
         )
@@ -33,7 +32,7 @@ class Command(Verb):
         project = find_project(options["project"])
         flow = flow_to_read(project)
         item = flow.find_dataset(options["dataset"])
-        reading = read_dataset(StoredFacts(project, [item.id]), flow, item, Control())
+        reading = read_named(project, flow, item, options["partitions"])
         for warning in reading.warnings:
             self.warn(warning)
         with exported(flow, reading, kind) as path, path.open("rb") as data:

@@ -1,4 +1,4 @@
-"""`${name}` in a recipe's settings."""
+"""`${name}` in a recipe's settings, and in specs."""
 
 import re
 from collections.abc import Mapping
@@ -6,6 +6,14 @@ from collections.abc import Mapping
 from flowstudio.core.nodes import Scalar
 
 REFERENCE = re.compile(r"\$\{([A-Za-z_][\w.]*)\}", re.ASCII)
+PARTITION = "partition."
+"""Before a dimension's name, in the variable that holds a recipe's target."""
+
+
+class StandIn(str):
+    """A discrete dimension's value while only a schema is sought. It fits any column."""
+
+    __slots__ = ()
 
 
 def as_text(value: Scalar) -> str:

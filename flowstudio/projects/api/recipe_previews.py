@@ -1,0 +1,186 @@
+"""Trying a recipe out, without changing the Flow."""
+
+from contextlib import closing
+
+from pydantic import Field, JsonValue
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from flowstudio.core.errors import Broken, DataError, NotFound, Refused, UserError
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import Id, Input, Item, Recipe, new_id
+from flowstudio.core.partitions import WHOLE, ids
+from flowstudio.core.partitions.dependencies import Dependency
+from flowstudio.core.partitions.dimensions import Partitioning
+from flowstudio.core.partitions.periods import containing, text_of
+from flowstudio.core.partitions.specs import compact, parse_spec
+from flowstudio.core.planning.catalogue import Catalogue
+from flowstudio.core.planning.reach import Reach
+from flowstudio.core.schema import Column
+from flowstudio.core.values import Value, refusing_invalid
+from flowstudio.engines.inference import compile_recipe
+from flowstudio.framework.api import Error, answer, body, route
+from flowstudio.projects.api.previews import SchemaUpdate, schema_update
+from flowstudio.projects.dependency_calls import LiveCalls
+from flowstudio.projects.editing import checked
+from flowstudio.projects.facts import StoredFacts
+from flowstudio.projects.models import Project, find_project
+from flowstudio.projects.previews import first_rows
+from flowstudio.projects.reading import flow_to_read
+
+_MOST_LISTED = 1000
+
+
+class RecipeDraft(Value):
+    id: Id | None = None
+    """The recipe that is being edited, or null for a new one."""
+    type: str
+    inputs: tuple[Input, ...]
+    settings: dict[str, JsonValue]
+    dependencies: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
+    """As in a recipe. A fault in one is told as a `problem`."""
+    output: Id | None = None
+    """For a new recipe: a dataset that it is to build, in place of a new one."""
+    partitioning: Partitioning | None = None
+    """For the outputs. Left out, they keep their own."""
+    partition: str | None = None
+    """The target to try, as a spec for one partition. By default the last that can be built."""
+    rows: bool = True
+    """False checks the settings, the schema and the dependencies, and computes no rows."""
+
+
+class PartitionsRead(Value):
+    item: str
+    count: int
+    partitions: list[str]
+    """As specs, with ranges."""
+    missing: list[str]
+    """Those that neither exist nor can be built, as specs."""
+
+
+class RecipePreview(Value):
+    problem: Error | None = None
+    """`refused` cannot be saved. `broken` can, but cannot run. `data_error` is about the rows."""
+    columns: tuple[Column, ...] = ()
+    updates: list[SchemaUpdate] = []
+    partition: str | None = None
+    """The target that was tried."""
+    partitions: list[str] = []
+    """Targets that exist or can be built: the last 1,000."""
+    reads: list[PartitionsRead] = []
+    """What that target reads of each partitioned input."""
+    rows: list[list[str | None]] = []
+    sampled: bool = False
+    """Whether only the beginning of the first input was read."""
+    warnings: list[str] = []
+
+
+def _dependencies(draft: RecipeDraft) -> dict[str, dict[str, Dependency]]:
+    parsed: dict[str, dict[str, Dependency]] = {}
+    for item, given in draft.dependencies.items():
+        for name, each in given.items():
+            try:
+                with refusing_invalid():
+                    parsed.setdefault(item, {})[name] = Dependency.model_validate(each)
+            except Refused as error:
+                error.field = ".".join(filter(None, ("dependencies", item, name, error.field)))
+                raise
+    return parsed
+
+
+def _with_draft(flow: Flow, draft: RecipeDraft) -> tuple[Flow, Recipe]:
+    fields = {"type": draft.type, "inputs": draft.inputs, "settings": draft.settings}
+    fields["dependencies"] = _dependencies(draft)
+    if draft.id is None:
+        output, key = draft.output or new_id(), new_id()
+        recipe = Recipe(kind="recipe", id=key, name=key, outputs=(output,), **fields)
+        if draft.output is None:
+            flow = flow.with_nodes([Item(kind="dataset", id=output, name=output)])
+    elif draft.id in flow.recipes:
+        recipe = flow.recipes[draft.id].but(**fields)
+    else:
+        raise NotFound("This recipe was deleted.", node=draft.id)
+    outputs = [flow.items[key] for key in recipe.outputs if key in flow.items]
+    if "partitioning" in draft.model_fields_set:
+        outputs = [each.but(partitioning=draft.partitioning) for each in outputs]
+    try:
+        return checked(flow.with_nodes([recipe, *outputs]), flow), recipe
+    except Refused as error:
+        error.message = error.message.removeprefix(f"Recipe {recipe.name}: ")
+        error.message = error.message.replace(f"Recipe {recipe.name}", "The recipe")
+        raise
+
+
+def _target(reach: Reach, output: Item, spec: str | None, possible: list[str]) -> str:
+    if spec:
+        try:
+            selections = parse_spec(
+                spec, output.dimensions, reach.flow.settings.variables, reach.clock
+            )
+            named = Catalogue(lambda: possible).expand_all(selections)
+        except Refused as error:
+            raise DataError(error.message, field="partition") from None
+        if len(named) != 1 or ids.is_vague(named[0]):
+            raise DataError("Name one partition to try.", field="partition")
+        return named[0]
+    if possible:
+        return max(possible, key=lambda each: (ids.NULL not in ids.split(each), each))
+    if len(output.dimensions) == 1 and (period := output.dimensions[0].period):
+        return text_of(period, containing(period, reach.clock.hour))
+    raise DataError("Name a partition to try.", field="partition")
+
+
+def _reads(reach: Reach, recipe: Recipe, target: str) -> list[PartitionsRead]:
+    reads, found = reach.reads(recipe, [target])[target], []
+    for item in reach.flow.inputs(recipe):
+        if item.dimensions:
+            read = set(reads[item.id])
+            missing = read - reach.obtainable(item, read)
+            found.append(
+                PartitionsRead(
+                    item=item.id,
+                    count=len(read),
+                    partitions=compact(read, item.dimensions)[:_MOST_LISTED],
+                    missing=compact(missing, item.dimensions)[:_MOST_LISTED],
+                )
+            )
+    return found
+
+
+def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePreview:
+    preview = RecipePreview()
+    try:
+        flow, recipe = _with_draft(flow_to_read(project), draft)
+        outputs = compile_recipe(project.sandbox, flow, recipe)
+        if not isinstance(outputs, Broken):
+            updates = map(schema_update, flow.outputs(recipe), (each.schema for each in outputs))
+            preview = preview.but(columns=outputs[0].schema, updates=[*filter(None, updates)])
+        facts = StoredFacts(project, calls=calls)
+        reach = Reach(flow, facts, lambda item: True)
+        output, target = flow.outputs(recipe)[0], WHOLE
+        try:
+            if output.dimensions and not reach.is_redispatched(output):
+                possible = sorted(reach.possible(output))
+                preview = preview.but(partitions=possible[-_MOST_LISTED:])
+                target = _target(reach, output, draft.partition, possible)
+            preview = preview.but(partition=target or None, reads=_reads(reach, recipe, target))
+        except (DataError, Refused) as error:
+            if not isinstance(outputs, Broken) and recipe.id not in reach.broken:
+                raise DataError(error.message, field="partition") from None
+        if broken := reach.broken.get(recipe.id) or (isinstance(outputs, Broken) and outputs):
+            return preview.but(problem=Error.of(broken))
+        if not draft.rows:
+            return preview
+        sample = first_rows(facts, reach, recipe, target)
+        return preview.but(rows=sample.rows, sampled=sample.sampled, warnings=sample.warnings)
+    except UserError as error:
+        return preview.but(problem=Error.of(error))
+
+
+class RecipePreviewView(APIView):
+    @route("preview_recipe", takes=RecipeDraft, gives=RecipePreview)
+    def post(self, request: Request, key: str) -> Response:
+        """A draft's schema, how that differs from its outputs', what it reads, and some rows."""
+        with closing(LiveCalls()) as calls:
+            return answer(_preview(find_project(key), body(request, RecipeDraft), calls))

@@ -1,0 +1,89 @@
+"""What Python dependency functions return: asked afresh for a plan, and recalled for a badge."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from typing import Protocol
+
+from flowstudio.core.errors import Broken
+from flowstudio.core.flow import Flow
+from flowstudio.core.partitions import ids
+from flowstudio.core.partitions.dimensions import layout_of
+from flowstudio.core.planning.facts import Call
+from flowstudio.core.storable import legible
+from flowstudio.core.values import digest
+from flowstudio.engines.functions import Function
+from flowstudio.projects import memos
+from flowstudio.projects.models import Project
+
+Returned = Mapping[str, Sequence[str | None]]
+
+
+class Calls(Protocol):
+    def returned(self, flow: Flow, call: Call, targets: Sequence[str]) -> Returned: ...
+
+
+def _code(flow: Flow, call: Call) -> str:
+    return flow.recipes[call.recipe].dependencies[call.item][call.dimension].code or ""
+
+
+def _memo_key(flow: Flow, call: Call) -> str:
+    items = (flow.items[call.item], *flow.outputs(flow.recipes[call.recipe]))
+    layouts = [layout_of(each.dimensions) for each in items]
+    return f"returned {digest([call, _code(flow, call), layouts])}"
+
+
+class RecalledCalls:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._memos: dict[str, Returned] | None = None
+
+    def returned(self, flow: Flow, call: Call, targets: Sequence[str]) -> Returned:
+        if self._memos is None:
+            rows = self._project.memos.filter(key__startswith="returned ")
+            self._memos = dict(rows.values_list("key", "value"))
+        return self._memos.get(_memo_key(flow, call), {})
+
+
+class LiveCalls:
+    def __init__(self) -> None:
+        self.results: dict[str, dict[str, Sequence[str | None]]] = {}
+        self._functions: dict[Call, Function] = {}
+        self._failures: dict[Call, Broken] = {}
+
+    def returned(self, flow: Flow, call: Call, targets: Sequence[str]) -> Returned:
+        if call in self._failures:
+            raise self._failures[call]
+        if call not in self._functions:
+            self._functions[call] = Function(_code(flow, call), flow.settings.variables)
+        names = [each.name for each in flow.outputs(flow.recipes[call.recipe])[0].dimensions]
+        try:
+            values = self._functions[call].call([ids.values_of(each, names) for each in targets])
+        except Broken as error:
+            self._failures[call] = error
+            raise
+        results = self.results.setdefault(_memo_key(flow, call), {})
+        results.update(zip(targets, values, strict=True))
+        return results
+
+    def close(self) -> None:
+        for function in self._functions.values():
+            function.close()
+
+
+@contextmanager
+def calling(project: Project) -> Iterator[LiveCalls]:
+    """For one plan. What the functions return is then remembered for the badges."""
+    with closing(LiveCalls()) as calls:
+        yield calls
+    if calls.results:
+        known = memos.recall(project, calls.results)
+        merged = {key: known.get(key, {}) | each for key, each in calls.results.items()}
+        storable = {
+            key: {k: v for k, v in each.items() if all(map(_is_storable, v))}
+            for key, each in merged.items()
+        }
+        memos.remember(project, {k: v for k, v in storable.items() if v != known.get(k)})
+
+
+def _is_storable(value: str | None) -> bool:
+    return value is None or legible(value) == value

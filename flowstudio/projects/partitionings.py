@@ -1,0 +1,136 @@
+"""Trying a partitioning out on a dataset's data, and suggesting some."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from flowstudio.core.errors import DataError, UserError
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import Item
+from flowstudio.core.partitions.dimensions import Dimension, Partitioning, usable_name
+from flowstudio.core.partitions.periods import Period
+from flowstudio.core.partitions.suggestions import suggest_pattern
+from flowstudio.core.quoting import quote_name
+from flowstudio.core.schema import Column
+from flowstudio.core.values import Value
+from flowstudio.engines.connections import open_cursor
+from flowstudio.engines.errors import reporting_data_errors
+from flowstudio.engines.splitting import count_parts
+from flowstudio.projects import sources
+from flowstudio.projects.models import Project
+from flowstudio.projects.reading import Reading, read_named
+from flowstudio.recipes import settings_of
+
+_SAMPLE_ROWS = 200_000
+_MOST_VALUES = 50
+_MOST_COLUMNS = 100
+
+
+class Suggestion(Value):
+    label: str
+    pattern: str | None = None
+    partitioning: Partitioning
+
+
+class FoundPartition(Value):
+    id: str
+    files: int | None = None
+    rows: int | None = None
+
+
+@dataclass(frozen=True)
+class Trial:
+    project: Project
+    flow: Flow
+    item: Item
+    """With the settings to try."""
+
+    def partitions(self) -> tuple[list[FoundPartition], tuple[str, ...]] | None:
+        """With the unmatched files. None where only a build can tell."""
+        item = self.item
+        if item.source and item.source.pattern:
+            files = sources.files_of(self.project, item, lenient=True)
+            found = [FoundPartition(id=k, files=len(v.files)) for k, v in files.partitions.items()]
+            return found, files.unmatched
+        parent = self.flow.parents.get(item.id)
+        splits = item.source or (parent and settings_of(parent).redispatches())
+        if not item.dimensions or not splits or not (reading := self._whole()):
+            return None
+        with open_cursor(self.project.sandbox, self.flow.settings.timezone) as cursor:
+            counts = count_parts(cursor, reading.query, reading.schema, item.dimensions)
+        return [FoundPartition(id=key, rows=rows) for key, rows in sorted(counts.items())], ()
+
+    def suggestions(self) -> list[Suggestion]:
+        found = []
+        if parent := self.flow.parents.get(self.item.id):
+            found = [
+                Suggestion(
+                    label=f"Like {each.name}",
+                    partitioning=Partitioning(
+                        dimensions=[d.but(column=None) for d in each.dimensions]
+                    ),
+                )
+                for each in self.flow.inputs(parent)
+                if each.dimensions
+            ]
+        with suppress(UserError):
+            if self.item.source:
+                [listing] = sources.files_of(
+                    self.project, _unpartitioned(self.item)
+                ).partitions.values()
+                if guess := suggest_pattern([file.name for file in listing.files]):
+                    pattern, partitioning = guess
+                    found.append(
+                        Suggestion(label=pattern, pattern=pattern, partitioning=partitioning)
+                    )
+            # Reading thousands of files is too slow for a mere suggestion.
+            if not found and (reading := self._whole()):
+                found += self._by_columns(reading)
+        return found
+
+    def _whole(self) -> Reading | None:
+        """The rows that a split by columns would start from, if they are at hand."""
+        item = self.item
+        if item.source:
+            item = _unpartitioned(item)
+            schema = (
+                item.columns
+                or sources.detect(self.project, item, self.flow.settings.timezone).schema
+            )
+            return read_named(self.project, self.flow, item.but(columns=schema), None)
+        parent = self.flow.parents.get(item.id)
+        if parent and "redispatch" in type(settings_of(parent)).model_fields:
+            with suppress(DataError):
+                return read_named(self.project, self.flow, self.flow.inputs(parent)[0], None)
+        return None
+
+    def _by_columns(self, reading: Reading) -> list[Suggestion]:
+        kinds = ("date", "timestamp", "timestamptz", "string", "boolean")
+        columns = [each for each in reading.schema if each.type in kinds][:_MOST_COLUMNS]
+        counts = "".join(f", count(DISTINCT {quote_name(each.name)})" for each in columns)
+        with open_cursor(self.project.sandbox) as cursor, reporting_data_errors():
+            cursor.execute(
+                f"SELECT count(*){counts} FROM (FROM ({reading.query}) LIMIT {_SAMPLE_ROWS})"
+            )
+            [(rows, *distinct)] = cursor.fetchall()
+        timed, discrete = [], []
+        for column, values in zip(columns, distinct, strict=True):
+            if column.type not in ("string", "boolean"):
+                timed += [_by_column(column, "day"), _by_column(column, "month")]
+            elif 1 < values <= min(_MOST_VALUES, rows - 1):
+                discrete.append(_by_column(column, None))
+        return timed[:4] + discrete[:4]
+
+
+def _unpartitioned(item: Item) -> Item:
+    assert item.source
+    if item.source.pattern and item.columns:
+        item = item.but(columns=None)  # It has columns that only the pattern fills.
+    return item.but(partitioning=None, source=item.source and item.source.but(pattern=None))
+
+
+def _by_column(column: Column, period: Period | None) -> Suggestion:
+    dimension = Dimension(
+        name=period or usable_name(column.name), period=period, column=column.name
+    )
+    label = f"{period.capitalize()} of {column.name}" if period else f"Value of {column.name}"
+    return Suggestion(label=label, partitioning=Partitioning(dimensions=[dimension]))

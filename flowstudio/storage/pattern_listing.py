@@ -1,0 +1,117 @@
+"""Finding the files of each partition of a source that has a pattern."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from flowstudio.core.errors import DataError
+from flowstudio.core.partitions.patterns import Pattern, Segment, Tokens
+from flowstudio.core.sources import FilesSource, Source
+from flowstudio.core.storable import legible
+from flowstudio.storage.listing import (
+    NOT_DATA,
+    SourceListing,
+    below,
+    check_absolute,
+    listing_of,
+    reporting_os_errors,
+    uploaded_files,
+)
+from flowstudio.storage.readers.base import SourceFile
+from flowstudio.storage.store import Store
+
+_MOST_PER_STRAY_FOLDER = 100
+
+
+@dataclass(frozen=True)
+class PatternListing:
+    partitions: Mapping[str, SourceListing]
+    unmatched: tuple[str, ...]
+
+
+def list_partitions(
+    source: Source, pattern: Pattern, store: Store, private: Path, only: Collection[str] | None
+) -> PatternListing:
+    """With `only`, folders that cannot hold those partitions are not opened."""
+    groups: dict[str, list[SourceFile]] = {}
+    with reporting_os_errors():
+        if isinstance(source, FilesSource):
+            check_absolute(source)
+            walk = _Walk(pattern, private, None if only is None else pattern.tokens_for(only))
+            files, unmatched = [*walk.files(source.path)], walk.unmatched
+        else:
+            files, unmatched = uploaded_files(source, store), []
+        for file in sorted(files, key=lambda each: each.name.split("/")):
+            partition = pattern.partition_of(file.name) if legible(file.name) == file.name else None
+            if partition is None:
+                unmatched.append(file.name)
+            elif only is None or partition in only:
+                groups.setdefault(partition, []).append(file)
+        partitions, markers = {}, set()
+        for partition, found in sorted(groups.items()):
+            marker = None
+            if isinstance(source, FilesSource) and source.marker:
+                marker = pattern.filled(source.marker, partition)
+                markers.add(marker and os.path.relpath(marker, source.path))
+            if data := [file for file in found if file.name not in markers]:
+                partitions[partition] = listing_of(source, data, marker)
+    return PatternListing(partitions, tuple(sorted(map(legible, {*unmatched} - markers))))
+
+
+@dataclass
+class _Walk:
+    pattern: Pattern
+    private: Path
+    allowed: Tokens | None
+    unmatched: list[str] = field(default_factory=list)
+
+    def files(self, root: str) -> Iterator[SourceFile]:
+        if not Path(root).is_dir():
+            raise DataError(f"There is no folder at {root}. A pattern names the files below one.")
+        home = f"{self.private}{os.sep}"
+        stack = [(root, str(Path(root).resolve()), "", 0)]
+        while stack:
+            folder, real_folder, prefix, depth = stack.pop()
+            segment, last = self.pattern.segments[depth], depth == len(self.pattern.segments) - 1
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    fits = segment.admits(entry.name, self.allowed or {})
+                    if _is_clutter(entry.name, segment, fits) or not (fits or self.allowed is None):
+                        continue
+                    real = f"{real_folder.rstrip(os.sep)}{os.sep}{entry.name}"
+                    real = os.path.realpath(real) if entry.is_symlink() else real
+                    if not fits or not (entry.is_file() if last else entry.is_dir()):
+                        self._note(entry, prefix)
+                    elif f"{real}{os.sep}".startswith(home):
+                        raise DataError(
+                            f"{root} reaches into Flow Studio's own home. Choose another path."
+                        )
+                    elif last:
+                        yield SourceFile(Path(entry.path), prefix + entry.name)
+                    else:
+                        stack.append((entry.path, real, f"{prefix}{entry.name}/", depth + 1))
+
+    def _note(self, entry: os.DirEntry[str], prefix: str) -> None:
+        if self.allowed is not None:
+            return
+        if not entry.is_dir():
+            self.unmatched.append(prefix + entry.name)
+            return
+        folder = Path(entry.path)
+        with suppress(OSError):
+            self.unmatched += (
+                f"{prefix}{path.relative_to(folder.parent)}"
+                for path in islice(below(folder), _MOST_PER_STRAY_FOLDER)
+                if not path.resolve().is_relative_to(self.private)
+            )
+
+
+def _is_clutter(name: str, segment: Segment, fits: bool) -> bool:
+    """A pattern finds such a name only by spelling its start, or as a value that starts with _."""
+    if not name.startswith(NOT_DATA):
+        return False
+    spelled = segment.text[0] == name[0] or (name[0] == "_" and segment.text.startswith("%{"))
+    return not (fits and spelled)
