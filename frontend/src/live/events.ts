@@ -37,7 +37,7 @@ function withEvent(job: Job, event: JobEvent): Job {
   if (event.sequence <= job.sequence) return job;
   const activities = [...job.activities];
   for (const each of event.activities ?? []) activities[each.position] = each;
-  return { ...event.job, activities, sequence: event.sequence };
+  return { ...job, ...event.job, activities, sequence: event.sequence };
 }
 
 export function applyEvent(key: string, event: NumberedEvent) {
