@@ -9,7 +9,7 @@ TOOLS := .venv/.tools-installed
 MODULES := frontend/node_modules/.package-lock.json
 BUNDLE := static/dist/studio.js
 
-.PHONY: run test lint format pins api-types
+.PHONY: run test bench lint format pins api-types
 
 run: $(VENV) $(BUNDLE)
 	$(BIN)/flowstudio serve $(ARGS)
@@ -17,6 +17,10 @@ run: $(VENV) $(BUNDLE)
 test: lint $(BUNDLE)
 	tests/install-programs.sh
 	$(BIN)/pytest $(ARGS)
+
+bench: $(TOOLS) $(BUNDLE)
+	$(BIN)/python -m benchmarks.planning
+	$(BIN)/python -m benchmarks.job_view
 
 lint: $(TOOLS) api-types
 	$(BIN)/ruff check .

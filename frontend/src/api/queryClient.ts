@@ -9,6 +9,9 @@ export const queryClient = new QueryClient({
   },
 });
 
+const PAUSE_MS = 120;
+const pause = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
 const again = new Map<string, boolean>();
 
 /** Fetch again. Calls in quick succession share one request, which starts after the last. */
@@ -24,9 +27,26 @@ export async function refresh(queryKey: QueryKey) {
     }
     again.set(id, false);
     await queryClient.invalidateQueries({ queryKey });
-    await new Promise((resolve) => setTimeout(resolve, 120));
+    await pause(PAUSE_MS);
   }
   again.delete(id);
+}
+
+const leisurely = new Map<string, boolean>();
+
+/** For news that keeps coming: slow answers are asked for less often, to leave the server time. */
+export async function refreshAtLeisure(queryKey: QueryKey) {
+  const id = JSON.stringify(queryKey);
+  const underWay = leisurely.has(id);
+  leisurely.set(id, true);
+  if (underWay) return;
+  while (leisurely.get(id)) {
+    leisurely.set(id, false);
+    const start = performance.now();
+    await refresh(queryKey);
+    await pause(PAUSE_MS + 4 * Math.max(0, performance.now() - start - PAUSE_MS));
+  }
+  leisurely.delete(id);
 }
 
 /** Every key of a project starts with its own, so that one call refreshes them all. */

@@ -1,120 +1,86 @@
 import "./jobs.css";
-import { Progress, Tooltip, UnstyledButton } from "@mantine/core";
-import { ChevronDown, ChevronRight, TriangleAlert } from "lucide-react";
-import { memo, type ReactNode, useState } from "react";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { Activity, Job } from "../api/types";
-import { activityKey, useLive } from "../live/store";
-import { count } from "../shell/format";
-import { Elapsed, STATES, StateIcon } from "./parts";
-import { useLog } from "./queries";
+import { ActivityRow } from "./ActivityRow";
+
+const ROW_HEIGHT = 35;
+/** After the user has scrolled, the list leaves them there for this long. */
+const HANDS_OFF_MS = 8000;
 
 interface Props {
   job: Job;
+  /** By default, all of the job's. */
+  shown?: Activity[];
   /** Shows every log, and not only those that were opened. */
   allLogs?: boolean;
+  /** The index of an activity to keep in view, unless the user is reading another. */
+  follows?: number;
   /** Drawn in place of an activity's progress bar. */
   bar?: (activity: Activity) => ReactNode;
 }
 
-export function ActivityList({ job, allLogs = false, bar }: Props) {
-  const unfinished = new Set(
-    job.activities.flatMap((each) => (each.finished_at ? [] : each.outputs)),
-  );
-  function noteOf({ state, inputs, message, explanation }: Activity): string {
-    if (state !== "waiting") return message || explanation;
-    return `Waiting for ${Object.keys(inputs)
-      .filter((name) => unfinished.has(name))
-      .join(", ")}`;
-  }
+/** Draws only the rows in view, so that its cost does not grow with the job. */
+export function ActivityList({ job, shown = job.activities, allLogs, follows = -1, bar }: Props) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const touched = useRef(0);
+  const [opened, setOpened] = useState<Record<number, boolean>>({});
+  const rows = useVirtualizer({
+    count: shown.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 6,
+    useFlushSync: false,
+  });
+  useEffect(() => {
+    const list = scroller.current;
+    const busy = list?.matches(":hover, :focus-within") || Date.now() < touched.current;
+    if (follows >= 0 && !busy) rows.scrollToIndex(follows, { align: "center" });
+  }, [follows, rows]);
+  const unfinished = useMemo(() => unfinishedOutputs(job), [job]);
+  const handsOff = () => (touched.current = Date.now() + HANDS_OFF_MS);
   return (
-    <ol className="activities" aria-label="Activities">
-      {job.activities.map((activity) => (
-        <Row
-          key={activity.position}
-          job={job.id}
-          note={noteOf(activity)}
-          {...{ activity, allLogs }}
-          bar={bar?.(activity)}
-        />
-      ))}
-    </ol>
-  );
-}
-
-interface RowProps {
-  job: number;
-  activity: Activity;
-  note: string;
-  allLogs: boolean;
-  bar: ReactNode;
-}
-
-const Row = memo(function Row({ job, activity, note, allLogs, bar }: RowProps) {
-  const { state, position, rows, warnings } = activity;
-  const [opened, setOpened] = useState(false);
-  const live = useLive(({ percents }) => percents[activityKey(job, position)]);
-  const percent = state === "running" ? (live ?? activity.percent ?? 0) : 100;
-  const open = opened || (allLogs && activity.started_at !== null);
-  const Chevron = open ? ChevronDown : ChevronRight;
-  return (
-    <li data-state={state}>
-      <UnstyledButton className="activity" aria-expanded={open} onClick={() => setOpened(!opened)}>
-        <StateIcon state={state} />
-        <b className="ellipsis">
-          {activity.outputs.join(", ")} <span className="muted">{activity.partition}</span>
-        </b>
-        <span className="note">
-          {warnings.length > 0 && (
-            <Tooltip label={warnings.join(" ")}>
-              <TriangleAlert size={14} color="var(--warn)" role="img" aria-label="Has warnings" />
-            </Tooltip>
-          )}
-          <span className="ellipsis muted" title={note}>
-            {note}
-          </span>
-        </span>
-        {bar ?? (
-          <span>
-            {(state === "running" || state === "done") && (
-              <Progress
-                value={percent}
-                size={6}
-                color={state === "done" ? "green" : "blue"}
-                aria-label="Progress"
+    <div className="activities" ref={scroller} onWheel={handsOff} onTouchMove={handsOff}>
+      <ol aria-label="Activities" style={{ height: rows.getTotalSize() }}>
+        {rows.getVirtualItems().map(({ index, start }) => {
+          const activity = shown[index] as Activity;
+          const { position, state, started_at } = activity;
+          return (
+            <li
+              key={position}
+              ref={rows.measureElement}
+              data-index={index}
+              data-state={state}
+              aria-posinset={index + 1}
+              aria-setsize={shown.length}
+              style={{ top: start }}
+            >
+              <ActivityRow
+                job={job.id}
+                activity={activity}
+                note={noteOf(activity, unfinished)}
+                open={opened[position] ?? (!!allLogs && started_at !== null)}
+                onToggle={setOpened}
+                bar={bar}
               />
-            )}
-          </span>
-        )}
-        <span className="figure">
-          {state === "running"
-            ? `${percent}%`
-            : rows === null
-              ? STATES[state].label
-              : count(rows, "row")}
-        </span>
-        <span className="figure muted">
-          <Elapsed from={activity.started_at} to={activity.finished_at} />
-        </span>
-        <Chevron size={14} color="var(--muted)" />
-      </UnstyledButton>
-      {open && <Log job={job} position={position} />}
-    </li>
-  );
-});
-
-const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
-
-function Log({ job, position }: { job: number; position: number }) {
-  const lines = useLog(job, position);
-  return (
-    <div className="log" role="log">
-      {lines?.length === 0 && <span className="muted">Nothing is logged.</span>}
-      {lines?.map((line, index) => (
-        <div key={index} data-level={line.level}>
-          <time className="muted">{clock.format(new Date(line.at))}</time>
-          <span className="message">{line.text}</span>
-        </div>
-      ))}
+            </li>
+          );
+        })}
+      </ol>
     </div>
   );
+}
+
+function unfinishedOutputs(job: Job): Set<string> {
+  const names = new Set<string>();
+  for (const { finished_at, outputs } of job.activities) {
+    if (!finished_at) for (const name of outputs) names.add(name);
+  }
+  return names;
+}
+
+function noteOf({ state, inputs, message, explanation }: Activity, unfinished: Set<string>) {
+  if (state !== "waiting") return message || explanation;
+  const awaited = Object.keys(inputs).filter((name) => unfinished.has(name));
+  return `Waiting for ${awaited.join(", ")}`;
 }

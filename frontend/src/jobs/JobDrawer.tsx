@@ -1,8 +1,8 @@
 import { Button, CloseButton, Group, Stack, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useState } from "react";
 import { Link } from "react-router";
-import type { Job } from "../api/types";
+import type { Activity, Job } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { showJob, useLive } from "../live/store";
 import { paths } from "../shell/paths";
@@ -25,16 +25,9 @@ export function JobDrawer() {
 function Drawer({ job }: { job: Job }) {
   const { key } = useGraph();
   const [allLogs, setAllLogs] = useState(false);
-  const list = useRef<HTMLDivElement>(null);
-  const front = job.activities.find((each) => each.state === "running")?.position;
-  const failed = job.activities.some((each) => each.state === "failed");
-  useEffect(() => {
-    // The list follows the work, unless the user is pointing at it.
-    if (failed) list.current?.scrollTo({ top: 0 });
-    else if (front !== undefined && !list.current?.matches(":hover")) {
-      list.current?.querySelector("[data-state=running]")?.scrollIntoView({ block: "center" });
-    }
-  }, [front, failed]);
+  const first = (state: Activity["state"]) =>
+    job.activities.findIndex((each) => each.state === state);
+  const failed = first("failed");
   return (
     <section className="drawer" aria-label="Job">
       <Group px={22} h={50} gap="xs" wrap="nowrap" flex="none">
@@ -62,9 +55,13 @@ function Drawer({ job }: { job: Job }) {
           <CloseButton aria-label="Close the job" onClick={() => showJob(null)} />
         </Group>
       </Group>
-      <Stack ref={list} gap="xs" px={16} style={{ overflow: "auto" }}>
+      <Stack gap="xs" px={16} style={{ overflow: "auto" }}>
         <JobOutcome job={job} />
-        <ActivityList job={job} allLogs={allLogs} />
+        <ActivityList
+          job={job}
+          allLogs={allLogs}
+          follows={failed < 0 ? first("running") : failed}
+        />
       </Stack>
     </section>
   );

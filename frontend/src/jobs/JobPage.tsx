@@ -1,5 +1,6 @@
 import { Anchor, Paper, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
+import { useCallback } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 import type { Activity, Job } from "../api/types";
 import { MODES } from "../build/modes";
@@ -10,13 +11,22 @@ import { paths } from "../shell/paths";
 import { TitleBar } from "../shell/TitleBar";
 import { ActivityList } from "./ActivityList";
 import { JobButtons, JobFacts, JobOutcome, STATES, StateIcon } from "./parts";
-import { isActive, jobQuery, useNow } from "./queries";
+import { jobQuery, useNow } from "./queries";
+import { useActivityFilter } from "./useActivityFilter";
 
 export function JobPage() {
   const { key } = useGraph();
-  const navigate = useNavigate();
   const { data: job, error } = useQuery(jobQuery(key, Number(useParams().job) || 0));
   if (!job) return error ? <NoSuchPage text={error.message} /> : <Waiting />;
+  return <Timeline key={job.id} job={job} />;
+}
+
+function Timeline({ job }: { job: Job }) {
+  const { key } = useGraph();
+  const navigate = useNavigate();
+  const { shown, controls } = useActivityFilter(job);
+  const { created_at: from, finished_at: to } = job;
+  const bar = useCallback((activity: Activity) => <Span {...{ from, to, activity }} />, [from, to]);
   return (
     <>
       <TitleBar
@@ -27,7 +37,7 @@ export function JobPage() {
       >
         <JobButtons job={job} onRetried={({ id }) => navigate(paths.job(key, id))} />
       </TitleBar>
-      <Stack className="page" px="lg" py="md" gap="sm">
+      <Stack className="page job-page" px="lg" py="md" gap="sm">
         <Text c="dimmed" size="sm">
           {MODES[job.request.mode]}
           {job.request.stop_at_zone && ", within the zone"}. Started {when(job.created_at)} by{" "}
@@ -43,13 +53,11 @@ export function JobPage() {
           . {job.total > 0 && "The bars show when each activity ran. Click one for its log."}
         </Text>
         <JobOutcome job={job} />
-        {job.total > 0 && (
+        {controls}
+        {shown.length === 0 && job.total > 0 && <Text c="dimmed">No activity matches.</Text>}
+        {shown.length > 0 && (
           <Paper withBorder radius="lg" px="xs" className="timeline">
-            <ActivityList
-              key={job.id}
-              job={job}
-              bar={(each) => <Span job={job} activity={each} />}
-            />
+            <ActivityList {...{ job, shown, bar }} />
           </Paper>
         )}
       </Stack>
@@ -57,12 +65,14 @@ export function JobPage() {
   );
 }
 
-function Span({ job, activity }: { job: Job; activity: Activity }) {
-  const now = useNow(isActive(job) && activity.started_at !== null);
+function Span({ from, to, activity }: { from: string; to: string | null; activity: Activity }) {
+  const now = useNow(
+    to === null && activity.started_at !== null,
+    activity.finished_at ? 1000 : 100,
+  );
   const time = (iso: string | null) => (iso ? Date.parse(iso) : now);
   const share = (iso: string | null) =>
-    (100 * (time(iso) - time(job.created_at))) /
-    Math.max(1, time(job.finished_at) - time(job.created_at));
+    (100 * (time(iso) - time(from))) / Math.max(1, time(to) - time(from));
   const left = Math.min(99, share(activity.started_at));
   const width = Math.min(100, share(activity.finished_at)) - left;
   const style = { left: `${left}%`, width: `${width}%`, background: STATES[activity.state].color };

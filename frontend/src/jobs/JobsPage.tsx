@@ -3,7 +3,7 @@ import { ListChecks } from "lucide-react";
 import { Link, useNavigate, useSearchParams } from "react-router";
 import { MODES } from "../build/modes";
 import { useGraph } from "../flow/queries";
-import { when, who } from "../shell/format";
+import { formatNumber, when, who } from "../shell/format";
 import { ErrorNotice } from "../shell/Notice";
 import { Placeholder } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
@@ -81,8 +81,8 @@ export function JobsPage() {
                     </Group>
                   </Table.Td>
                   <Table.Td ta="right">
-                    {isActive(job) && `${job.ended} of `}
-                    {job.total}
+                    {isActive(job) && `${formatNumber(job.ended)} of `}
+                    {formatNumber(job.total)}
                   </Table.Td>
                   <Table.Td>
                     {when(job.created_at)}

@@ -15,7 +15,7 @@ import {
 import { Link } from "react-router";
 import type { Activity, Job, JobSummary } from "../api/types";
 import { useGraph } from "../flow/queries";
-import { count, duration } from "../shell/format";
+import { count, duration, formatNumber } from "../shell/format";
 import { Notice } from "../shell/Notice";
 import { paths } from "../shell/paths";
 import { isActive, useJobAction, useNow } from "./queries";
@@ -48,8 +48,10 @@ export function JobFacts({ job }: { job: JobSummary }) {
   const activities = count(job.total, "activity", "activities");
   return (
     <>
-      Job {job.id} · {STATES[job.state].label} · {isActive(job) && `${job.ended} of `}
-      {activities} · <Elapsed from={job.created_at} to={job.finished_at} />
+      Job {job.id} · {STATES[job.state].label} · {isActive(job) && `${formatNumber(job.ended)} of `}
+      {activities}
+      {job.deferred && ", and more once the partitions are known"} ·{" "}
+      <Elapsed from={job.created_at} to={job.finished_at} />
     </>
   );
 }
@@ -79,23 +81,46 @@ export function JobButtons({ job, onRetried }: { job: Job; onRetried: (job: Job)
 
 /** A failure leads with its cause. */
 export function JobOutcome({ job }: { job: Job }) {
-  const graph = useGraph();
-  if (job.total === 0) return <Notice tone="good">Everything was up to date already.</Notice>;
-  const failed = job.activities.find((each) => each.state === "failed");
-  if (!failed) return job.message ? <Notice tone="plain">{job.message}.</Notice> : null;
+  const failed = job.activities.filter((each) => each.state === "failed");
+  const [first] = failed;
   return (
-    <Notice title={`${failed.outputs.join(", ")} could not be built`}>
-      {failed.message}
-      {graph.recipes.has(failed.recipe_id) && (
+    <>
+      {first && <Failure activity={first} others={failed.length - 1} />}
+      {!first && job.message && (
+        <Notice tone={job.state === "failed" ? "error" : "plain"}>
+          {job.message.replace(/\.?$/, ".")}
+        </Notice>
+      )}
+      {job.total === 0 && job.warnings.length === 0 && (
+        <Notice tone="good">Everything was up to date already.</Notice>
+      )}
+      {job.warnings.length > 0 && (
+        <Notice tone="warning" title={job.total === 0 && "Nothing was built"}>
+          {job.warnings.join("\n")}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Failure({ activity, others }: { activity: Activity; others: number }) {
+  const graph = useGraph();
+  const { outputs, partition, message, recipe_id: recipe } = activity;
+  const subject = outputs.join(", ") + (partition === null ? "" : ` ${partition}`);
+  const more = others ? `, nor could ${count(others, "other")}` : "";
+  return (
+    <Notice title={`${subject} could not be built${more}`}>
+      {message}
+      {graph.recipes.has(recipe) && (
         <Anchor
           component={Link}
-          to={paths.recipe(graph.key, failed.recipe_id)}
+          to={paths.recipe(graph.key, recipe)}
           inherit
           underline="always"
           display="block"
           w="fit-content"
         >
-          Open {graph.nameOf(failed.recipe_id)}
+          Open {graph.nameOf(recipe)}
         </Anchor>
       )}
     </Notice>

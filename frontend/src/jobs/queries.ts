@@ -27,6 +27,8 @@ export function jobQuery(key: string, job: number) {
     queryKey: keys.job(key, job),
     queryFn: async () =>
       caughtUp(await ok(api.GET("/api/v1/projects/{key}/jobs/{job}/", { params }))),
+    // Events replace single activities, so comparing thousands of them would find nothing more.
+    structuralSharing: false,
   });
 }
 
@@ -63,12 +65,12 @@ export function useLog(job: number, position: number) {
 }
 
 /** The time now, ticking for as long as something is under way. */
-export function useNow(ticking: boolean): number {
+export function useNow(ticking: boolean, every = 100): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     if (!ticking) return;
-    const timer = setInterval(() => setNow(Date.now()), 100);
+    const timer = setInterval(() => setNow(Date.now()), every);
     return () => clearInterval(timer);
-  }, [ticking]);
+  }, [ticking, every]);
   return now;
 }

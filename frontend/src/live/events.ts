@@ -1,5 +1,5 @@
 /** What each event of a project's websocket does to what the page knows. */
-import { keys, queryClient, refresh } from "../api/queryClient";
+import { keys, queryClient, refresh, refreshAtLeisure } from "../api/queryClient";
 import type { Activity, Job, JobSummary, LogLine } from "../api/types";
 import { latestGraph } from "../flow/queries";
 import { activityKey, useLive } from "./store";
@@ -26,43 +26,72 @@ export interface ProgressEvent {
   log: LogLine[];
 }
 
-const recent: JobEvent[] = [];
+/** A busy job sends hundreds of events a second. They are drawn together, at most this often. */
+const BATCH_MS = 120;
+/** Longer than any answer with a job takes to arrive. */
+const REMEMBER_MS = 120_000;
+
+let recent: { at: number; event: JobEvent }[] = [];
+const batches = new Map<string, JobEvent[]>();
 
 /** A job that was fetched a moment ago, with the events that have arrived since. */
 export function caughtUp(job: Job): Job {
-  return recent.filter((event) => event.job.id === job.id).reduce(withEvent, job);
+  return withEvents(
+    job,
+    recent.map(({ event }) => event),
+  );
 }
 
-function withEvent(job: Job, event: JobEvent): Job {
-  if (event.sequence <= job.sequence) return job;
+function withEvents(job: Job, events: JobEvent[]): Job {
+  const news = events.filter((event) => event.job.id === job.id && event.sequence > job.sequence);
+  const last = news.at(-1);
+  if (!last) return job;
   const activities = [...job.activities];
-  for (const each of event.activities ?? []) activities[each.position] = each;
-  return { ...job, ...event.job, activities, sequence: event.sequence };
+  for (const each of news.flatMap((event) => event.activities ?? [])) {
+    // One that was planned later comes with the job, which is being fetched again.
+    if (each.position < activities.length) activities[each.position] = each;
+  }
+  return { ...job, ...last.job, activities, sequence: last.sequence };
 }
 
 export function applyEvent(key: string, event: NumberedEvent) {
   if (event.type === "job") {
-    applyJobEvent(key, event);
+    recent.push({ at: Date.now(), event });
+    const batch = batches.get(key);
+    if (batch) batch.push(event);
+    else applyBatch(key, [event]);
   } else if (event.type === "data" || event.revision > latestGraph(key).revision) {
     refresh(keys.flow(key));
     refresh(keys.derived(key));
   }
 }
 
-function applyJobEvent(key: string, event: JobEvent) {
-  const { id } = event.job;
-  if (recent.push(event) > 1000) recent.shift();
-  queryClient.setQueryData<Job>(keys.job(key, id), (job) => job && withEvent(job, event));
-  if (!event.activities) refresh(keys.job(key, id));
+function applyBatch(key: string, events: JobEvent[]) {
+  if (!events.length) {
+    batches.delete(key);
+    return;
+  }
+  const next: JobEvent[] = [];
+  batches.set(key, next);
+  setTimeout(() => applyBatch(key, next), BATCH_MS);
+  const oldest = Date.now() - REMEMBER_MS;
+  recent = recent.filter(({ at }) => at > oldest);
+  for (const id of new Set(events.map((event) => event.job.id))) {
+    queryClient.setQueryData<Job>(keys.job(key, id), (job) => job && withEvents(job, events));
+  }
   const percents = { ...useLive.getState().percents };
-  for (const { position } of event.activities ?? []) {
-    delete percents[activityKey(id, position)];
-    if (queryClient.getQueryState(keys.log(key, id, position)))
-      refresh(keys.log(key, id, position));
+  for (const { job, activities } of events) {
+    const fetchAgain = job.finished_at || !job.ended ? refresh : refreshAtLeisure;
+    if (!activities) refresh(keys.job(key, job.id));
+    for (const { position, state } of activities ?? []) {
+      if (state !== "running") delete percents[activityKey(job.id, position)];
+      const log = keys.log(key, job.id, position);
+      if (queryClient.getQueryState(log)) refresh(log);
+    }
+    fetchAgain(keys.jobs(key));
+    if (activities?.some((each) => each.finished_at) ?? true) fetchAgain(keys.derived(key));
   }
   useLive.setState({ percents });
-  refresh(keys.jobs(key));
-  if (event.activities?.some((each) => each.finished_at) ?? true) refresh(keys.derived(key));
 }
 
 export function applyProgress(key: string, event: ProgressEvent) {

@@ -29,16 +29,17 @@ function inOrder(key: string) {
     if (applied === null) return snapshot();
     if (message.type !== "pulse" && message.sequence > applied)
       early.set(message.sequence, message);
+    const before = applied;
     for (let next = early.get(applied + 1); next; next = early.get(applied + 1)) {
       early.delete(++applied);
       applyEvent(key, next);
     }
-    if (applied < announced) {
-      gap ??= window.setTimeout(snapshot, GAP_MS);
-    } else {
+    // While the next one keeps arriving, events are late and not lost.
+    if (applied > before) {
       clearTimeout(gap);
       gap = undefined;
     }
+    if (applied < announced) gap ??= window.setTimeout(snapshot, GAP_MS);
   };
 }
 

@@ -1,0 +1,1 @@
+"""Speed, measured on the real parts. Run `make bench`."""
