@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from django.core.management import get_commands, load_command_class
 
+from flowstudio.core.partitions.dependencies import Dependency
+from flowstudio.core.partitions.dimensions import Partitioning
 from flowstudio.core.sources import ReadSettings
 from flowstudio.framework.commands import Verb
 from flowstudio.recipes import TYPES
@@ -38,6 +40,12 @@ def test_every_read_setting_is_documented():
     ] == []
 
 
+@pytest.mark.parametrize("model", [Partitioning, Dependency])
+def test_every_partition_setting_is_documented(model):
+    words = words_of(model.model_json_schema())
+    assert [word for word in words if f"`{word}`" not in page("partitions.md")] == []
+
+
 def test_every_verb_and_flag_is_documented():
     ours = {verb: app for verb, app in get_commands().items() if app.startswith("flowstudio")}
     assert ours.keys() <= VERBS.keys()
@@ -60,7 +68,8 @@ def test_every_link_leads_somewhere():
             assert (path.parent / target).is_file(), f"{path.name}: {target}"
             if anchor:
                 heading = f"# {anchor.replace('-', ' ')}\n"
-                assert heading in (path.parent / target).read_text().lower(), anchor
+                text = (path.parent / target).read_text().lower().replace("`", "")
+                assert heading in text, anchor
 
 
 def example(name, language):
@@ -72,6 +81,20 @@ def test_the_flow_file_example_builds(studio):
     studio.apply(example("command-line.md", "yaml"))
     studio.finish(studio.start("large_orders"))
     assert studio.rows("large_orders") == [["50"]]
+
+
+def test_the_partition_examples_build(studio):
+    for day in (1, 2, 3, 4):
+        studio.write(f"orders/2020/11/0{day}/a.csv", f"amount\n{day}\n")
+    flow, spec = example("partitions.md", "yaml"), example("partitions.md", "sh").split()[-1]
+    studio.apply(flow)
+    studio.finish(studio.start("month_to_date", partitions=spec))
+    assert [amount for _, amount in studio.rows("month_to_date")] == ["3", "6", "10"]
+
+    code = json.dumps(example("partitions.md", "python"))
+    studio.apply(flow.replace("since_month_start", f"python, code: {code}") + "variables: {lag: 1}")
+    studio.finish(studio.start("month_to_date", partitions=spec))
+    assert [amount for _, amount in studio.rows("month_to_date")] == ["3", "5", "7"]
 
 
 def test_the_change_example_is_accepted(shop):
