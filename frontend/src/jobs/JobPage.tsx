@@ -37,7 +37,7 @@ function Timeline({ job }: { job: Job }) {
       >
         <JobButtons job={job} onRetried={({ id }) => navigate(paths.job(key, id))} />
       </TitleBar>
-      <Stack className="page job-page" px="lg" py="md" gap="sm">
+      <Stack className="page" px="lg" py="md" gap="sm">
         <Text c="dimmed" size="sm">
           {MODES[job.request.mode]}
           {job.request.stop_at_zone && ", within the zone"}. Started {when(job.created_at)} by{" "}
