@@ -14,7 +14,7 @@ type Dialog =
   | { kind: "rename" | "describe"; node: FlowNode }
   | { kind: "zone"; ids: string[]; place?: Place }
   | { kind: "delete"; ids: string[] }
-  | { kind: "clear"; item: Item }
+  | { kind: "clear"; item: Item; partitions?: string[] }
   | { kind: "files"; item: Item; files: File[] }
   | { kind: "server-files"; place?: Place };
 

@@ -6,6 +6,7 @@ import {
   FilePlus2,
   Frame,
   HardDrive,
+  Layers,
   LayoutGrid,
   Lock,
   type LucideIcon,
@@ -140,14 +141,14 @@ class Actions {
     }
   }
 
-  exports(item: Item): Action {
+  exports(item: Item, partitions?: string): Action {
     return {
       label: "Export",
       icon: Download,
       disabled: this.whyNoData(item),
       children: FORMATS.map(([format, label]) => ({
         label,
-        run: () => startDownload(this.graph.key, item, format),
+        run: () => startDownload(this.graph.key, item, format, partitions),
       })),
     };
   }
@@ -171,6 +172,11 @@ class Actions {
         if (files.length) openDialog({ kind: "files", item, files });
       },
     };
+    const partitions: Action = {
+      label: "Partitions",
+      icon: Layers,
+      run: () => this.navigate(paths.dataset(graph.key, item.id, "partitions")),
+    };
     const clear: Action = {
       label: "Clear data…",
       icon: Eraser,
@@ -190,6 +196,7 @@ class Actions {
           disabled: notDataset,
           run: () => this.navigate(paths.dataset(graph.key, item.id)),
         },
+        ...(item.partitioning && !notDataset ? [partitions] : []),
         {
           ...this.build([item.id]),
           main: item.source ? undefined : "primary",

@@ -4,6 +4,8 @@ import { useState } from "react";
 import { api, ok } from "../api/client";
 import type { Item } from "../api/types";
 import { useGraph } from "../flow/queries";
+import { specLabel, specOf } from "../partitions/specs";
+import { dimensionsOf } from "../partitions/states";
 import { FormDialog } from "../shell/FormDialog";
 import { count } from "../shell/format";
 import { Notice } from "../shell/Notice";
@@ -60,16 +62,25 @@ export function DeleteDialog({ ids, onClose }: { ids: string[]; onClose: () => v
   );
 }
 
-export function ClearDialog({ item, onClose }: { item: Item; onClose: () => void }) {
+interface ClearProps {
+  item: Item;
+  /** By default all of the item. */
+  partitions?: string[];
+  onClose: () => void;
+}
+
+export function ClearDialog({ item, partitions, onClose }: ClearProps) {
   const { key } = useGraph();
-  const params = { path: { key, item: item.id } };
+  const spec = partitions && specOf(partitions, dimensionsOf(item));
+  const options = { params: { path: { key, item: item.id } }, body: { partitions: spec } };
   const clear = useMutation({
-    mutationFn: () => ok(api.POST("/api/v1/projects/{key}/items/{item}/clear/", { params })),
+    mutationFn: () => ok(api.POST("/api/v1/projects/{key}/items/{item}/clear/", options)),
     onSuccess: onClose,
   });
+  const [subject, object] = partitions?.[1] ? ["They", "them"] : ["It", "it"];
   return (
     <FormDialog
-      title={`Clear the data of ${item.name}?`}
+      title={`Clear ${partitions ? count(partitions.length, "partition") : "the data"} of ${item.name}?`}
       submit="Clear"
       danger
       focusSubmit
@@ -78,9 +89,14 @@ export function ClearDialog({ item, onClose }: { item: Item; onClose: () => void
       error={clear.error}
       busy={clear.isPending}
     >
+      {spec && (
+        <Text fw={550} className="message">
+          {specLabel(spec, dimensionsOf(item))}
+        </Text>
+      )}
       <Text>
-        It will count as not built, and what reads it as outdated. Undo does not take this back:
-        build it again instead.
+        {subject} will count as not built, and what reads {object} as outdated. Undo does not take
+        this back: build {object} again instead.
       </Text>
     </FormDialog>
   );

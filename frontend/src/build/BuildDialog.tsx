@@ -1,9 +1,9 @@
 import "./build.css";
 import { Checkbox, Stack } from "@mantine/core";
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { useNavigate } from "react-router";
-import { api, ok } from "../api/client";
+import { ApiError, api, ok } from "../api/client";
 import { keys, refresh } from "../api/queryClient";
 import type { BuildRequest } from "../api/types";
 import { useCanvas } from "../canvas/store";
@@ -16,7 +16,9 @@ import { count } from "../shell/format";
 import { Waiting } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
 import { ModePicker } from "./ModePicker";
+import { PartitionChoices } from "./PartitionChoices";
 import { PlanView } from "./PlanView";
+import { type Choice, usePlan } from "./usePlan";
 
 interface Props {
   request: BuildRequest;
@@ -32,7 +34,7 @@ function titleOf(graph: Graph, { targets = [], zone }: BuildRequest): string {
   return `${verb} ${graph.nameOf(first)}${others.length ? ` and ${others.length} more` : ""}`;
 }
 
-export function BuildDialog({ request: asked, thenShowFlow, onClose }: Props) {
+export function BuildDialog({ request: { partitions, ...asked }, thenShowFlow, onClose }: Props) {
   const graph = useGraph();
   const navigate = useNavigate();
   const { key } = graph;
@@ -42,15 +44,13 @@ export function BuildDialog({ request: asked, thenShowFlow, onClose }: Props) {
     ...asked,
   });
   const set = (fields: BuildRequest) => setRequest({ ...request, ...fields });
-  const options = { params: { path: { key } }, body: request };
-  const { data: plan, ...planning } = useQuery({
-    queryKey: keys.derived(key, "plan", request),
-    queryFn: () => ok(api.POST("/api/v1/projects/{key}/plan/", options)),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  const { answer, choices, ...planning } = usePlan(request, partitions);
+  const plan = answer?.plan;
+  const [picking, setPicking] = useState(false);
+  const [confirmed, setConfirmed] = useState(false);
   const start = useMutation({
-    mutationFn: () => ok(api.POST("/api/v1/projects/{key}/jobs/", options)),
+    mutationFn: (body: BuildRequest) =>
+      ok(api.POST("/api/v1/projects/{key}/jobs/", { params: { path: { key } }, body })),
     onSuccess: (job) => {
       remember(key, job);
       showJob(job.id);
@@ -61,27 +61,50 @@ export function BuildDialog({ request: asked, thenShowFlow, onClose }: Props) {
   // A plan looks at the sources' files afresh, and the badges must not disagree with it.
   useEffect(() => void refresh(keys.derived(key, "states")), [key]);
   useEffect(() => {
-    const planned = plan?.activities.flatMap((each) => [each.recipe_id, ...each.output_ids]);
+    const planned = plan?.groups.flatMap((each) => [each.recipe_id, ...each.output_ids]);
     useCanvas.setState({ planned: planned ? new Set(planned) : null });
     return () => useCanvas.setState({ planned: null });
   }, [plan]);
 
-  const size = plan?.activities.length ?? 0;
-  const unknown = !plan || planning.isPlaceholderData;
+  // Enter works before the plan has arrived: the server plans again, and refuses if it must.
+  useEffect(() => {
+    if (!confirmed || !(planning.request || planning.error)) return;
+    setConfirmed(false);
+    if (planning.request) start.mutate(planning.request);
+  }, [confirmed, planning.request, planning.error, start.mutate]);
+
+  const size = plan?.total ?? 0;
+  const unknown = !plan || planning.stale;
+  const tooMany =
+    choices.length === 1 &&
+    planning.error instanceof ApiError &&
+    planning.error.field === "partitions";
+  function errorOf({ items, spec }: Choice): string | undefined {
+    if (tooMany) return planning.error?.message;
+    const found = plan?.problems.find((p) => p.kind === "partitions" && items.includes(p.node));
+    if (!found || planning.stale) return undefined;
+    if (!spec) return "Say which partitions to build, or * for all.";
+    return found.message.replace(`${graph.nameOf(found.node)}: `, "");
+  }
   const allMatch =
     plan && !plan.schema_updates.length && plan.problems.every((p) => p.kind !== "schema");
   return (
     <FormDialog
       title={titleOf(graph, request)}
-      size={720}
+      size={780}
       submit={size ? `Build ${count(size, "activity", "activities")}` : "Build"}
       focusSubmit
-      // Enter works before the plan has arrived: the server plans again, and refuses if it must.
-      disabled={!unknown && (!size || plan.problems.length > 0)}
-      onSubmit={start.mutate}
+      disabled={tooMany || (!unknown && (!size || plan.problems.length > 0))}
+      // Escape closes the picker first.
+      dirty={picking}
+      onSubmit={() => setConfirmed(true)}
       onClose={onClose}
-      busy={start.isPending}
-      error={planning.error ?? (start.submittedAt > planning.dataUpdatedAt ? start.error : null)}
+      busy={confirmed || start.isPending}
+      error={
+        tooMany
+          ? null
+          : (planning.error ?? (start.submittedAt > planning.answeredAt ? start.error : null))
+      }
       aside={
         <Checkbox
           size="xs"
@@ -103,16 +126,23 @@ export function BuildDialog({ request: asked, thenShowFlow, onClose }: Props) {
           onlyDownstream={fromSource}
           withZones={graph.zones.size > 0 && (!request.all || !!request.zone)}
         />
-        {plan ? (
+        <PartitionChoices
+          choices={choices}
+          errorOf={errorOf}
+          onChange={planning.choose}
+          onToggle={setPicking}
+        />
+        {answer ? (
           <PlanView
-            plan={plan}
-            stale={planning.isPlaceholderData}
+            {...answer}
+            stale={planning.stale}
+            onSkipMissing={(skip_missing) => set({ skip_missing })}
             onAddTarget={(id) => set({ targets: [...(request.targets ?? []), id] })}
             onUpdateSchemas={() => set({ update_schemas: true })}
             onLeave={onClose}
           />
         ) : (
-          planning.isPending && <Waiting />
+          !planning.error && <Waiting />
         )}
       </Stack>
     </FormDialog>

@@ -1,37 +1,38 @@
-import { type UseQueryResult, useQueries } from "@tanstack/react-query";
 import { useEffect } from "react";
 import type { Job } from "../api/types";
-import { useGraph, useStatuses } from "../flow/queries";
-import { isActive, jobQuery, useJobs } from "../jobs/queries";
-import { activityKey, useLive } from "../live/store";
+import { useStatuses } from "../flow/queries";
+import { useActiveJobs } from "../flow/useActiveJobs";
+import { activityKey } from "../live/store";
 import { useCanvas, type Work } from "./store";
 
-function workOf(results: UseQueryResult<Job>[]): Record<string, Work> {
+function workOf(jobs: Job[]): Record<string, Work> {
   const work: Record<string, Work> = {};
-  for (const { data: job } of results) {
-    for (const { state, position, recipe_id, output_ids } of job?.activities ?? []) {
-      if (!job || (state !== "waiting" && state !== "queued" && state !== "running")) continue;
+  const tallies: Record<string, Work["tally"]> = {};
+  for (const job of jobs) {
+    for (const { state, position, recipe_id, output_ids } of job.activities) {
+      tallies[recipe_id] ??= { ended: 0, total: 0 };
+      const tally = tallies[recipe_id];
+      tally.total++;
+      if (state !== "waiting" && state !== "queued" && state !== "running") {
+        tally.ended++;
+        continue;
+      }
       for (const id of [recipe_id, ...output_ids]) {
-        if (work[id]?.state !== "running")
-          work[id] = { state, activity: activityKey(job.id, position) };
+        if (!work[id] || (state === "running" && work[id].state !== "running"))
+          work[id] = { state, activity: activityKey(job.id, position), tally };
       }
     }
   }
+  // Between two of its partitions, a recipe is still under way.
+  for (const each of Object.values(work)) if (each.tally.ended) each.state = "running";
   return work;
 }
 
 /** Feeds the nodes their states, and what the running jobs are doing to them. */
 export function LiveCanvas() {
-  const { key } = useGraph();
   const statuses = useStatuses();
-  const shown = useLive((live) => live.drawer);
-  const active =
-    useJobs()
-      .data?.jobs.filter(isActive)
-      .map((job) => job.id) ?? [];
-  const jobs = [...new Set(shown === null ? active : [shown, ...active])];
-  const work = useQueries({ queries: jobs.map((job) => jobQuery(key, job)), combine: workOf });
+  const jobs = useActiveJobs();
   useEffect(() => useCanvas.setState({ statuses: statuses ?? {} }), [statuses]);
-  useEffect(() => useCanvas.setState({ work }), [work]);
+  useEffect(() => useCanvas.setState({ work: workOf(jobs) }), [jobs]);
   return null;
 }

@@ -10,6 +10,7 @@ import { appearance, NodeIcon, REBUILD } from "../flow/appearance";
 import { inputIds, labelOf } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
 import { StatusNotice } from "../flow/StatusNotice";
+import { PartitionsGlance } from "../partitions/PartitionsGlance";
 import { count, formatNumber, when, who } from "../shell/format";
 import { paths } from "../shell/paths";
 
@@ -178,6 +179,7 @@ function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) 
         </>
       )}
       {buttons}
+      {node.kind === "dataset" && node.partitioning && <PartitionsGlance item={node} />}
       <Stack gap={6} align="start">
         {node.description && (
           <Text size="sm" className="message">

@@ -6,7 +6,8 @@ import type { Item, Recipe, Status, Zone } from "../api/types";
 import { appearance, REBUILD } from "../flow/appearance";
 import { labelOf } from "../flow/graph";
 import { useLive } from "../live/store";
-import { shortRows } from "../shell/format";
+import { troubleIn } from "../partitions/states";
+import { count, formatNumber, shortRows } from "../shell/format";
 import { useCanvas } from "./store";
 
 export type ItemNode = Node<{ node: Item }, "item">;
@@ -18,9 +19,13 @@ function useNode(id: string) {
   const status = useCanvas((canvas) => canvas.statuses[id]);
   const work = useCanvas((canvas) => canvas.work[id]?.state);
   const activity = useCanvas((canvas) => canvas.work[id]?.activity);
-  const percent = useLive((live) => (activity && live.percents[activity]) || 0);
+  const ended = useCanvas((canvas) => canvas.work[id]?.tally.ended ?? 0);
+  const total = useCanvas((canvas) => canvas.work[id]?.tally.total ?? 1);
+  const ofActivity = useLive((live) => (activity && live.percents[activity]) || 0);
+  const percent = Math.floor((100 * ended + ofActivity) / total);
+  const progress = total > 1 ? `${formatNumber(ended)} of ${formatNumber(total)}` : `${percent}%`;
   const planned = useCanvas((canvas) => canvas.planned?.has(id));
-  return { status, work, percent, planned };
+  return { status, work, percent, progress, planned };
 }
 
 const handles = (
@@ -70,6 +75,10 @@ const CAPTIONS: Partial<Record<Status["state"], string>> = {
 function caption(item: Item, status?: Status): string {
   if (!status) return "";
   if (!item.source && status.state === "source") return "no recipe";
+  const trouble = status.partitions && troubleIn(status.partitions);
+  if (trouble) return trouble.caption;
+  if (status.partitions && !CAPTIONS[status.state])
+    return count(status.partitions.total, "partition");
   if (status.rows === null) return CAPTIONS[status.state] ?? (item.source ? "source" : "");
   return CAPTIONS[status.state] ?? shortRows(status.rows);
 }
@@ -85,7 +94,7 @@ function breakable(name: string) {
 }
 
 function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
-  const { status, work, percent, planned } = useNode(id);
+  const { status, work, progress, planned } = useNode(id);
   const { icon: Icon, color } = appearance(node);
   const hollow = !node.source && status && !status.version;
   return (
@@ -93,6 +102,7 @@ function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
       className={`node ${node.kind}`}
       style={{ "--color": color } as CSSProperties}
       data-state={work ?? status?.state}
+      data-stacked={!!node.partitioning || undefined}
       data-hollow={hollow || undefined}
       data-planned={planned}
     >
@@ -118,7 +128,7 @@ function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
       )}
       <div className="label">
         <b title={node.name}>{breakable(node.name)}</b>
-        <span>{work === "running" ? `building ${percent}%` : (work ?? caption(node, status))}</span>
+        <span>{work === "running" ? `building ${progress}` : (work ?? caption(node, status))}</span>
       </div>
       {handles}
     </div>

@@ -6,6 +6,8 @@ export interface Work {
   state: "waiting" | "queued" | "running";
   /** An `activityKey`. */
   activity: string;
+  /** Of its recipe's activities, of which there is one for each partition. */
+  tally: { ended: number; total: number };
 }
 
 /** What changes often. Each node subscribes to its own part, so the node list stays as it is. */

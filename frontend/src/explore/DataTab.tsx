@@ -1,11 +1,11 @@
 import { Anchor, Button, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { IDatasource } from "ag-grid-community";
-import { Play, Table2 } from "lucide-react";
-import { useMemo } from "react";
+import { Play, SearchX, Table2 } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
 import { Link, useSearchParams } from "react-router";
 import { openDialog } from "../actions/Dialogs";
-import { api, ok } from "../api/client";
+import { ApiError, api, ok } from "../api/client";
 import { keys, refresh } from "../api/queryClient";
 import type { operations } from "../api/schema";
 import type { Item } from "../api/types";
@@ -16,6 +16,8 @@ import { notifyError } from "../shell/notify";
 import { Placeholder, Waiting } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
 import { Grid } from "./Grid";
+import { PartitionBar } from "./PartitionBar";
+import type { useViewed } from "./useViewed";
 
 const BLOCK = 200;
 
@@ -28,20 +30,22 @@ function fetchRows(
   return ok(api.GET("/api/v1/projects/{key}/items/{item}/rows/", { params }));
 }
 
-export function DataTab({ item }: { item: Item }) {
+export function DataTab({ item, viewed }: { item: Item; viewed: ReturnType<typeof useViewed> }) {
   const { key, parents } = useGraph();
   const version = Number(useSearchParams()[0].get("version")) || undefined;
   const status = useStatuses()?.[item.id];
   const unbuilt = !version && !item.source && status && !status.version;
+  const partitions = version ? undefined : viewed.spec;
+  const noneFound = !!partitions && viewed.found?.length === 0;
   const { data: first, error } = useQuery({
-    queryKey: keys.derived(key, "rows", item.id, version),
+    queryKey: keys.derived(key, "rows", item.id, version, partitions),
     queryFn: async () => {
-      const page = await fetchRows(key, item.id, { version });
+      const page = await fetchRows(key, item.id, { version, partitions });
       // Reading a source is what counts its rows.
       if (item.source) refresh(keys.derived(key, "states"));
       return page;
     },
-    enabled: !!status && !unbuilt && status.state !== "broken",
+    enabled: !!status && !unbuilt && viewed.ready && !noneFound && status.state !== "broken",
     gcTime: 0,
   });
 
@@ -51,7 +55,7 @@ export function DataTab({ item }: { item: Item }) {
         if (!first) return failCallback();
         try {
           const sort = by && first.columns[Number(by.colId)]?.name;
-          const query = { offset, sort, descending: by?.sort === "desc", version };
+          const query = { offset, sort, descending: by?.sort === "desc", version, partitions };
           const page = offset || by ? await fetchRows(key, item.id, query) : first;
           // Rows of two versions must never stand in one grid.
           if (page.version !== first.version) refresh(keys.derived(key));
@@ -62,7 +66,7 @@ export function DataTab({ item }: { item: Item }) {
         }
       },
     }),
-    [key, item.id, version, first],
+    [key, item.id, version, partitions, first],
   );
 
   if (unbuilt) {
@@ -86,8 +90,26 @@ export function DataTab({ item }: { item: Item }) {
       </Placeholder>
     );
   }
+  const badSpec = error instanceof ApiError && error.field === "partitions" ? error.message : "";
+  const withBar = (content: ReactNode) => (
+    <>
+      {item.partitioning && !version && (
+        <PartitionBar item={item} viewed={viewed} rows={first?.total} error={badSpec} />
+      )}
+      {content}
+    </>
+  );
+  if (noneFound || badSpec) {
+    return withBar(
+      <Placeholder
+        icon={SearchX}
+        title="No partition with data matches"
+        text="Choose other partitions, or all of them."
+      />,
+    );
+  }
   if (error || status?.state === "broken") {
-    return (
+    return withBar(
       <Placeholder
         title={`${item.name} cannot be read`}
         text={error?.message ?? status?.explanation}
@@ -97,11 +119,11 @@ export function DataTab({ item }: { item: Item }) {
             Open its settings
           </Button>
         )}
-      </Placeholder>
+      </Placeholder>,
     );
   }
-  if (!first) return <Waiting />;
-  return (
+  if (!first) return withBar(<Waiting />);
+  return withBar(
     <>
       <Stack gap={8} className="notices">
         {version ? (
@@ -121,7 +143,7 @@ export function DataTab({ item }: { item: Item }) {
         ))}
       </Stack>
       <Grid
-        key={JSON.stringify([first.version, first.columns])}
+        key={JSON.stringify([first.version, first.total, first.columns, partitions])}
         columns={first.columns}
         sample={first.rows}
         total={first.total}
@@ -131,6 +153,6 @@ export function DataTab({ item }: { item: Item }) {
         maxBlocksInCache={50}
         blockLoadDebounceMillis={40}
       />
-    </>
+    </>,
   );
 }

@@ -8,13 +8,16 @@ import type { Item } from "../api/types";
 import { appearance, NodeIcon } from "../flow/appearance";
 import { useGraph, useStatuses } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
+import { ANY } from "../partitions/ids";
+import { PartitionsTab } from "../partitions/PartitionsTab";
+import { SettingsTab } from "../settings/SettingsTab";
 import { count } from "../shell/format";
 import { Placeholder } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
 import { TitleBar } from "../shell/TitleBar";
-import { SourceSettings } from "../sources/SourceSettings";
 import { DataTab } from "./DataTab";
 import { SchemaTab, VersionsTab } from "./tables";
+import { useViewed } from "./useViewed";
 
 export function ExplorePage() {
   const graph = useGraph();
@@ -40,12 +43,14 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
   const actions = useActions();
   const rows = useStatuses()?.[item.id]?.rows;
   const parent = parents.get(item.id);
-  const exports = actions.exports(item);
+  const viewed = useViewed(item);
+  const exports = actions.exports(item, viewed.spec);
+  const partitions = viewed.asked === ANY ? undefined : viewed.asked;
   const pages: Record<string, React.ReactNode> = {
     schema: <SchemaTab item={item} />,
-    ...(item.source
-      ? { settings: <SourceSettings item={item} source={item.source} /> }
-      : { versions: <VersionsTab item={item} /> }),
+    partitions: <PartitionsTab item={item} />,
+    ...(!item.source && { versions: <VersionsTab item={item} /> }),
+    settings: <SettingsTab item={item} />,
   };
   const shown = Object.hasOwn(pages, tab) ? tab : "data";
   const facts = [
@@ -78,13 +83,15 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
             disabled={!!exports.disabled}
             title={exports.disabled || undefined}
           >
-            Export
+            {partitions ? "Export these" : "Export"}
           </Button>
         </ActionMenu>
         {parent && (
           <Button
             leftSection={<Play size={15} />}
-            onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
+            onClick={() =>
+              openDialog({ kind: "build", request: { targets: [item.id], partitions } })
+            }
           >
             Build…
           </Button>
@@ -105,8 +112,11 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
             </Tabs.Tab>
           ))}
         </Tabs.List>
-        <Tabs.Panel value={shown} className={shown === "data" ? "fill" : "page"}>
-          {shown === "data" ? <DataTab item={item} /> : pages[shown]}
+        <Tabs.Panel
+          value={shown}
+          className={shown === "data" || shown === "partitions" ? "fill" : "page"}
+        >
+          {shown === "data" ? <DataTab item={item} viewed={viewed} /> : pages[shown]}
         </Tabs.Panel>
       </Tabs>
       <JobDrawer />

@@ -11,7 +11,12 @@ export const FORMATS = [
 ] as const;
 
 /** Fetched first and saved then, since a plain link could not show why an export failed. */
-export async function startDownload(key: string, item: Item, format: (typeof FORMATS)[number][0]) {
+export async function startDownload(
+  key: string,
+  item: Item,
+  format: (typeof FORMATS)[number][0],
+  partitions?: string,
+) {
   const name = `${item.name}.${format}`;
   const notice = notifications.show({
     message: `Exporting ${name}`,
@@ -20,7 +25,7 @@ export async function startDownload(key: string, item: Item, format: (typeof FOR
   });
   try {
     const options = {
-      params: { path: { key, item: item.id }, query: { format } },
+      params: { path: { key, item: item.id }, query: { format, partitions } },
       parseAs: "blob",
     } as const;
     const href = URL.createObjectURL(

@@ -2,6 +2,8 @@ import { Anchor } from "@mantine/core";
 import { Link } from "react-router";
 import type { Item, Recipe, Status } from "../api/types";
 import { useCanvas } from "../canvas/store";
+import { troubleIn } from "../partitions/states";
+import { count } from "../shell/format";
 import { Notice, type Tone } from "../shell/Notice";
 import { paths } from "../shell/paths";
 import { useGraph, useStatuses } from "./queries";
@@ -40,6 +42,8 @@ export function StatusNotice({
     );
   }
   const [tone, title] = HEADINGS[status.state] ?? [];
+  const trouble = status.partitions && troubleIn(status.partitions);
+  const orphans = status.partitions?.orphaned ?? 0;
   const parent = graph.parents.get(node.id);
   const text =
     status.reason === "never_built" && status.state !== "failed" ? "" : status.explanation;
@@ -51,7 +55,10 @@ export function StatusNotice({
   return (
     <>
       {title && !(onlyTrouble && (tone === "good" || tone === "plain")) && (
-        <Notice tone={tone} title={title}>
+        <Notice
+          tone={tone}
+          title={trouble && trouble.state !== "orphaned" ? trouble.sentence : title}
+        >
           {text && (
             <>
               {/[.?!]$/.test(text) ? text : `${text}.`}
@@ -62,6 +69,11 @@ export function StatusNotice({
                 link(paths.dataset(graph.key, node.id, "settings"), "Open its settings")}
             </>
           )}
+        </Notice>
+      )}
+      {orphans > 0 && node.kind === "dataset" && (
+        <Notice tone="warning" title={count(orphans, "orphaned partition")}>
+          {link(paths.dataset(graph.key, node.id, "partitions"), "Review or clear")}
         </Notice>
       )}
       {status.schema_difference && parent && (

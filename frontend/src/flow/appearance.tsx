@@ -1,4 +1,4 @@
-import { Brain, FileText, Folder, HardDrive, type LucideIcon, Table2 } from "lucide-react";
+import { Brain, FileText, Folder, HardDrive, Layers, type LucideIcon, Table2 } from "lucide-react";
 import type { Item, Recipe } from "../api/types";
 import { recipeKind } from "../recipes/kinds";
 
@@ -14,6 +14,21 @@ export function appearance(node: Item | Pick<Recipe, "kind" | "type">): Appearan
     const kind = recipeKind(node.type);
     return { ...kind, label: `${kind.label} recipe` };
   }
+  if (!node.partitioning) return ofItem(node);
+  const look = ofItem(node);
+  const icon = node.kind === "dataset" ? Layers : look.icon;
+  return { ...look, icon, label: `${look.label}, partitioned ${partitionedBy(node)}` };
+}
+
+/** Such as "by day and country". */
+export function partitionedBy({ partitioning }: Item): string {
+  const names = partitioning?.dimensions.map(({ name, period }) =>
+    period && period !== name ? `${name} (${period}s)` : name,
+  );
+  return `by ${new Intl.ListFormat("en-GB").format(names ?? [])}`;
+}
+
+function ofItem(node: Item): Appearance {
   if (node.kind === "folder") return { icon: Folder, color: "var(--accent)", label: "Folder" };
   if (node.kind === "model") return { icon: Brain, color: "var(--good)", label: "Model" };
   if (node.source?.type === "upload") {

@@ -1,8 +1,15 @@
+type Query = Record<string, string | undefined>;
+
+function search(query: Query): string {
+  const given = Object.entries(query).filter((pair): pair is [string, string] => !!pair[1]);
+  return given.length ? `?${new URLSearchParams(given)}` : "";
+}
+
 /** The URL of every view. Nodes go by id, so that a link survives a rename. */
 export const paths = {
   flow: (key: string, select?: string) => `/projects/${key}${select ? `?select=${select}` : ""}`,
-  dataset: (key: string, id: string, tab = "") =>
-    `/projects/${key}/datasets/${id}${tab && `/${tab}`}`,
+  dataset: (key: string, id: string, tab = "", query: Query = {}) =>
+    `/projects/${key}/datasets/${id}${tab && `/${tab}`}${search(query)}`,
   recipe: (key: string, id: string) => `/projects/${key}/recipes/${id}`,
   newRecipe: (key: string, type: string, inputs: string[]) =>
     `/projects/${key}/recipes/new?${new URLSearchParams({ type, inputs: inputs.join(",") })}`,

@@ -1,0 +1,60 @@
+import { Group, Text } from "@mantine/core";
+import { useDebouncedCallback } from "@mantine/hooks";
+import { useState } from "react";
+import { useSearchParams } from "react-router";
+import type { Item } from "../api/types";
+import { ANY, NULL, split } from "../partitions/ids";
+import { timePosition } from "../partitions/periods";
+import { SpecField } from "../partitions/SpecField";
+import { fitsInUrl } from "../partitions/specs";
+import { dimensionsOf } from "../partitions/states";
+import { count, formatNumber } from "../shell/format";
+import type { useViewed } from "./useViewed";
+
+interface Props {
+  item: Item;
+  viewed: ReturnType<typeof useViewed>;
+  rows?: number;
+  error?: string;
+}
+
+/** Chooses the partitions whose rows are shown. */
+export function PartitionBar({ item, viewed: { asked, existing, found }, rows, error }: Props) {
+  const [, setParams] = useSearchParams();
+  /** What is being typed, for as long as the URL has the spec that it started from or led to. */
+  const [draft, setDraft] = useState({ spec: asked, from: asked });
+  const spec = [draft.from, draft.spec || ANY].includes(asked) ? draft.spec : asked;
+  const apply = useDebouncedCallback((partitions: string) => {
+    if (fitsInUrl(partitions)) {
+      setParams(partitions && partitions !== ANY ? { partitions } : {}, { replace: true });
+    }
+  }, 400);
+  const time = timePosition(dimensionsOf(item));
+  const periods = existing.flatMap((id) => split(id)[time] ?? []).filter((part) => part !== NULL);
+  const latest = periods.sort().at(-1);
+  const facts = [
+    found && `${formatNumber(found.length)} of ${count(existing.length, "partition")}`,
+    rows !== undefined && count(rows, "row"),
+  ];
+  return (
+    <Group className="title-bar" wrap="nowrap" align="start">
+      <div style={{ width: 640 }}>
+        <SpecField
+          item={item}
+          label="Partitions to show"
+          spec={spec}
+          error={fitsInUrl(spec) ? error : "This is too long for an address. Choose fewer, or all."}
+          shortcuts={latest ? { Latest: latest } : {}}
+          onlyExisting
+          onChange={(next) => {
+            setDraft({ spec: next, from: asked });
+            apply(next);
+          }}
+        />
+      </div>
+      <Text size="sm" c="dimmed" lh="36px" role="status">
+        {facts.filter(Boolean).join(" · ")}
+      </Text>
+    </Group>
+  );
+}

@@ -1,0 +1,51 @@
+import { useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
+import { api, ok } from "../api/client";
+import { keys } from "../api/queryClient";
+import type { Item, Schemas } from "../api/types";
+import { useGraph } from "../flow/queries";
+import { useActiveJobs } from "../flow/useActiveJobs";
+import type { Partition, State } from "./states";
+
+export type Listing = Omit<Schemas["Partitions"], "partitions"> & { partitions: Partition[] };
+
+/** Has no data for an item that is not partitioned. */
+export function usePartitions(item: Item | undefined) {
+  const { key } = useGraph();
+  const params = { path: { key, item: item?.id ?? "" } };
+  return useQuery({
+    // Ids of other dimensions must not be shown under these.
+    queryKey: keys.derived(key, "partitions", item?.id, item?.partitioning?.dimensions),
+    queryFn: async (): Promise<Listing> => {
+      const found = await ok(
+        api.GET("/api/v1/projects/{key}/items/{item}/partitions/", { params }),
+      );
+      return {
+        ...found,
+        partitions: found.partitions.filter((each): each is Partition => !!each.id),
+      };
+    },
+    enabled: !!item?.partitioning,
+    // No event tells that a source's files changed while the user was in another window.
+    refetchOnWindowFocus: true,
+  });
+}
+
+/** By id: each partition's state, with what the running jobs are doing to it. */
+export function useLiveStates(item: Item, partitions: Partition[]): Map<string, State> {
+  const jobs = useActiveJobs();
+  return useMemo(() => {
+    const states = new Map<string, State>(partitions.map((each) => [each.id, each.state]));
+    for (const { output_ids, partition, state } of jobs.flatMap((job) => job.activities)) {
+      if (!output_ids.includes(item.id)) continue;
+      // An activity without a partition is a redispatch, which builds them all.
+      for (const id of partition ? [partition] : states.keys()) {
+        if (state === "running") states.set(id, state);
+        else if (state === "waiting" || state === "queued") states.set(id, "queued");
+        // The listing follows a moment later, and the cell would flash its old state meanwhile.
+        else if (state === "done") states.set(id, "up_to_date");
+      }
+    }
+    return states;
+  }, [item.id, partitions, jobs]);
+}
