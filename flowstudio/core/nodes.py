@@ -148,8 +148,8 @@ class Item(Described):
             raise ValueError(f"a {self.kind} has neither a source nor a schema")
         if self.source and self.source.pattern:
             pattern_of(self.source.pattern, self.dimensions)
-            if isinstance(self.source, FilesSource) and self.source.marker:
-                check_marker(self.source.marker, self.dimensions)
+        if isinstance(self.source, FilesSource) and self.source.marker:
+            check_marker(self.source.marker, self.dimensions, has_pattern=bool(self.source.pattern))
         return self
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from flowstudio.core.errors import Broken, DataError
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import ids
 from flowstudio.core.planning.outdated import settings_digest
-from flowstudio.core.schema import Column, shape
+from flowstudio.core.schema import shape
 from flowstudio.core.values import digest
 from flowstudio.engines.control import Control
 from flowstudio.engines.splitting import keys_of, split
@@ -92,9 +91,7 @@ class Copier(NamedTuple):
         assert source and schema
         values = ids.values_of(partition, [each.name.casefold() for each in self.item.dimensions])
         defaults = {
-            each.name: _exact(value, each)
-            for each in schema
-            if (value := values.get(each.name.casefold()))
+            each.name: text for each in schema if (text := values.get(each.name.casefold()))
         }
         try:
             return readers.read(listing.files, source, schema, target, work, defaults)
@@ -144,17 +141,3 @@ class Copier(NamedTuple):
                     warnings=warnings,
                     parts=parts,
                 )
-
-
-def _exact(value: str, column: Column) -> str:
-    """A value from a path, for a column of any type. A cast alone would round it to fit."""
-    kind = column.parsed_type
-    if kind.kind in ("integer", "decimal"):
-        with suppress(InvalidOperation):
-            scaled = Decimal(value).scaleb(kind.digits[1] if kind.digits else 0)
-            if scaled != scaled.to_integral_value():
-                raise DataError(
-                    f'The path gives "{value}" for {column.name}, which does not fit its type '
-                    f"{column.type}. Make it a string."
-                )
-    return value

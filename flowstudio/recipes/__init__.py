@@ -7,6 +7,7 @@ from flowstudio.core.errors import Broken, Refused, suggestion
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe, Scalar
 from flowstudio.core.partitions import WHOLE, ids
+from flowstudio.core.partitions.dependencies import variables_named
 from flowstudio.core.partitions.mapping import chosen_dependencies
 from flowstudio.core.partitions.periods import EXAMPLES
 from flowstudio.core.partitions.specs import variables_in
@@ -91,9 +92,12 @@ def logic_of(flow: Flow, recipe: Recipe) -> Logic:
     if settings.names_its_inputs:
         inputs = [*sorted((each.alias, each.item) for each in recipe.inputs)]
     chosen = [(*place, each.brief()) for *place, each in chosen_dependencies(flow, recipe)]
+    # A badge calls no function, so it could not otherwise tell that one would now answer anew.
+    codes = (each.code for given in recipe.dependencies.values() for each in given.values())
+    looked_up = {name for code in codes if code for name in variables_named(code)}
     return Logic(
         fingerprint=digest([FINGERPRINT_FORMAT, recipe.type, settings.brief(), inputs, *chosen]),
-        variables=_variables_used(recipe),
+        variables=_variables_used(recipe) | (looked_up & flow.settings.variables.keys()),
         redispatch=settings.redispatches(),
         dimensions=frozenset(name.removeprefix(PARTITION) for name in _stand_ins(settings)),
     )

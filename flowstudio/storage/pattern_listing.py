@@ -50,15 +50,16 @@ def list_partitions(
                 unmatched.append(file.name)
             elif only is None or partition in only:
                 groups.setdefault(partition, []).append(file)
-        partitions, markers = {}, set()
-        for partition, found in sorted(groups.items()):
-            marker = None
-            if isinstance(source, FilesSource) and source.marker:
-                marker = pattern.filled(source.marker, partition)
-                markers.add(marker and os.path.relpath(marker, source.path))
-            if data := [file for file in found if file.name not in markers]:
-                partitions[partition] = listing_of(source, data, marker)
-    return PatternListing(partitions, tuple(sorted(map(legible, {*unmatched} - markers))))
+        markers, not_data = {}, set()
+        if isinstance(source, FilesSource) and source.marker:
+            markers = {each: pattern.filled(source.marker, each) for each in groups}
+            not_data = {os.path.relpath(each, source.path) for each in markers.values() if each}
+        partitions = {
+            partition: listing_of(source, data, markers.get(partition))
+            for partition, found in sorted(groups.items())
+            if (data := [file for file in found if file.name not in not_data])
+        }
+    return PatternListing(partitions, tuple(sorted(map(legible, {*unmatched} - not_data))))
 
 
 @dataclass

@@ -1,7 +1,8 @@
 import pytest
 
 from flowstudio.core.errors import Refused
-from flowstudio.core.nodes import Input, Recipe
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import Input, Item, ProjectSettings, Recipe
 from flowstudio.recipes import check_recipe, logic_of
 
 
@@ -10,6 +11,11 @@ def recipe(kind, settings, inputs=(("a", "a"),)):
     return Recipe(
         kind="recipe", id="r", name="r", type=kind, inputs=reads, outputs=["o"], settings=settings
     )
+
+
+def logic(recipe):
+    items = [Item(kind="dataset", id=name, name=name) for name in "abo"]
+    return logic_of(Flow.of(ProjectSettings(name="Test"), [*items, recipe]), recipe)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +45,7 @@ def test_settings_that_could_never_run_are_refused_at_their_field(kind, settings
 def test_default_values_do_not_count_for_the_fingerprint():
     brief = recipe("group", {"aggregates": [{"function": "count"}]})
     spelled = recipe("group", {"keys": [], "aggregates": [{"function": "count", "name": ""}]})
-    assert logic_of(brief) == logic_of(spelled)
+    assert logic(brief) == logic(spelled)
 
 
 def test_aliases_count_for_code_and_the_order_of_inputs_for_visual_recipes():
@@ -49,5 +55,5 @@ def test_aliases_count_for_code_and_the_order_of_inputs_for_visual_recipes():
         ("sql", {"query": "from x"}, swapped, renamed),
         ("join", {"joins": [{}]}, renamed, swapped),
     ):
-        assert logic_of(recipe(kind, settings, plain)) == logic_of(recipe(kind, settings, same))
-        assert logic_of(recipe(kind, settings, plain)) != logic_of(recipe(kind, settings, other))
+        assert logic(recipe(kind, settings, plain)) == logic(recipe(kind, settings, same))
+        assert logic(recipe(kind, settings, plain)) != logic(recipe(kind, settings, other))

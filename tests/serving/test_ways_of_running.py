@@ -45,12 +45,16 @@ def test_the_example_starts_unbuilt_and_builds(studio):
     states = studio.api("GET", "projects/example/states/")["states"].values()
     assert {each["state"] for each in states} == {"source", "never_built", "ok"}
     job = studio.ended("example", studio.build("example", all=True))
-    assert [each["state"] for each in job["activities"]] == ["done"] * 8
+    assert {each["state"] for each in job["activities"]} == {"done"}
+    states = studio.api("GET", "projects/example/states/")["states"].values()
+    assert {each["state"] for each in states} == {"source", "up_to_date", "ok"}
     by_month, by_country = (studio.rows("example", name) for name in ("by_month", "by_country"))
     assert len(by_month) == 12
     assert sum(row["revenue"] for row in by_month) == sum(row["revenue"] for row in by_country)
     assert len(studio.rows("example", "top_customers")) == 10
-    assert studio.api("GET", "projects/example/")["recipes"] == 8
+    assert studio.api("GET", "projects/example/")["recipes"] == len(
+        {each["recipe"] for each in job["activities"]}
+    )
 
 
 def test_workers_push_state_progress_rows_and_log(studio):
@@ -129,3 +133,31 @@ def test_the_websocket_refuses_strangers_and_other_origins(studio):
     for headers in ({}, {"Cookie": cookie, "Origin": "http://127.0.0.1:1"}):
         with pytest.raises(InvalidStatus, match="403"), socket_of(studio, "example", **headers):
             pass
+
+
+def test_a_job_plans_its_partitions_after_a_redispatch(studio):
+    daily = {"partitioning": {"dimensions": [{"name": "day", "period": "day"}]}}
+    since = {"days": {"day": {"function": "since_month_start"}}}
+    links = {"inputs": ["days"], "outputs": ["running"], "dependencies": since}
+    query = "select ${partition.day} as day, sum(n) as n from days"
+    recipes = {
+        "split": {"type": "sync", "inputs": ["all"], "outputs": ["days"]}
+        | {"settings": {"redispatch": True}},
+        "add": {"type": "sql", **links, "settings": {"query": query}},
+    }
+    source = {"source": {"type": "files", "path": "days.csv"}}
+    datasets = {"all": source, "days": daily, "running": daily}
+    flow = {"format": 1, "key": "days", "datasets": datasets, "recipes": recipes}
+    (studio.folder / "days.yaml").write_text(json.dumps(flow))
+
+    def build(*amounts):
+        lines = (f"2024-02-{day:02},{n}\n" for day, n in enumerate(amounts, 1))
+        (studio.folder / "days.csv").write_text("".join(["day,n\n", *lines]))
+        assert studio.run("apply", "days.yaml").returncode == 0
+        job = studio.ended("days", studio.build("days", "running", partitions="*"))
+        assert job["state"] == "done", job["message"]
+        return [each["partition"] for each in job["activities"]]
+
+    assert build(1, 2, 4) == [None, "2024-02-01", "2024-02-02", "2024-02-03"]
+    assert build(1, 2, 40, 8) == [None, "2024-02-03", "2024-02-04"]
+    assert [row["n"] for row in studio.rows("days", "running")] == [1, 3, 43, 51]

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -57,6 +58,16 @@ def _defines_reads(code: str) -> str:
     if not any(isinstance(each, ast.FunctionDef) and each.name == "reads" for each in body):
         raise ValueError("should define the function reads(partition)")
     return code
+
+
+@lru_cache(maxsize=1000)
+def variables_named(code: str) -> frozenset[str]:
+    """What a function may look up in `variables`, as far as its text tells."""
+    nodes = [*ast.walk(ast.parse(code))]
+    if not any(isinstance(each, ast.Name) and each.id == "variables" for each in nodes):
+        return frozenset()
+    constants = (each.value for each in nodes if isinstance(each, ast.Constant))
+    return frozenset(each for each in constants if isinstance(each, str))
 
 
 # In YAML, the year 2020 is a number.

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from flowstudio.core.partitions.ids import NULL, WHOLE, split
-from flowstudio.core.partitions.periods import Period, period_of
+from flowstudio.core.partitions.periods import Period, ordinal_of
 from flowstudio.core.schema import Text, repeated
 from flowstudio.core.values import Value, digest
 
@@ -67,10 +67,18 @@ def fits(partition: str, dimensions: Sequence[Dimension]) -> bool:
         partition != WHOLE
         and len(parts) == len(dimensions)
         and all(
-            each.period in (None, period_of(part)) or part == NULL
+            each.period is None or part == NULL or _names(each.period, part)
             for part, each in zip(parts, dimensions, strict=True)
         )
     )
+
+
+def _names(period: Period, text: str) -> bool:
+    try:
+        ordinal_of(period, text)
+    except ValueError:
+        return False
+    return True
 
 
 def described(dimensions: Sequence[Dimension]) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from flowstudio.core.errors import suggestion
 from flowstudio.core.partitions import ids
@@ -12,6 +13,7 @@ from flowstudio.core.partitions.periods import PERIODS, ordinal_of
 
 _TIME = ("%Y", "%M", "%D", "%H")
 _PIECE = re.compile(r"%\{[^}/]*\}|%.?|\*+|[^%*]+", re.DOTALL)
+_OPEN_ENDED = ("%{", "*")
 # More would let one long file name keep the regular expression busy for hours.
 _MAX_WILDCARDS = 4
 
@@ -123,8 +125,14 @@ def pattern_of(text: str, dimensions: tuple[Dimension, ...]) -> Pattern:
 
 def _segment(text: str, dimensions: Sequence[Dimension]) -> Segment:
     known = [token for each in dimensions for token in (_TIME if each.period else _tokens_of(each))]
-    parts, tokens, wildcards = [], [], 0
-    for piece in _pieces(text, dimensions):
+    parts, tokens, wildcards, pieces = [], [], 0, _pieces(text, dimensions)
+    for one, other in pairwise(pieces):
+        if one.startswith(_OPEN_ENDED) and other.startswith(_OPEN_ENDED):
+            raise ValueError(
+                f"the pattern does not tell where {one} ends and {other} starts. "
+                "Write what stands between them, such as _"
+            )
+    for piece in pieces:
         if not _is_token(piece):
             wildcards += piece.startswith("*")
             parts.append(".*?" if piece.startswith("*") else re.escape(piece.replace("%%", "%")))
@@ -140,11 +148,14 @@ def _segment(text: str, dimensions: Sequence[Dimension]) -> Segment:
     return Segment(text, re.compile("".join(parts), re.DOTALL), tuple(tokens))
 
 
-def check_marker(marker: str, dimensions: Sequence[Dimension]) -> None:
+def check_marker(marker: str, dimensions: Sequence[Dimension], *, has_pattern: bool) -> None:
     """Beside a pattern, a marker's path may use what a partition's id tells."""
     known = [token for each in dimensions for token in _tokens_of(each)]
     for piece in _pieces(marker, dimensions):
-        if _is_token(piece) and piece not in known:
+        # As plain text it would name no file, and so no change would ever be seen.
+        if not has_pattern and piece in known and (piece == "%Y" or piece not in _TIME):
+            raise ValueError(f"the marker has {piece}, which only a source with a pattern fills in")
+        if has_pattern and _is_token(piece) and piece not in known:
             raise ValueError(
                 f"the marker has {piece}, and can have {', '.join(known)}. "
                 "Write a percent sign as %%"

@@ -120,8 +120,8 @@ def what_changed(flow: Flow, then: BuildRecord, now: BuildRecord) -> Why | None:
         return Why("never_built", "Some of its partitions were cleared")
     if then["recipe"] != now["recipe"]:
         return _RECIPE_CHANGED
-    for name, value in sorted(now["variables"].items()):
-        if then["variables"].get(name) != value:
+    for name in sorted(now["variables"] | then["variables"]):
+        if then["variables"].get(name) != now["variables"].get(name):
             return Why("variable_changed", f"The variable {name} changed")
     if then["timezone"] != now["timezone"]:
         return Why("settings_changed", "The project's time zone changed")

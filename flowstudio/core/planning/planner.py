@@ -7,8 +7,7 @@ from typing import get_args
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
 from flowstudio.core.partitions import WHOLE, Slice
-from flowstudio.core.partitions.specs import listed
-from flowstudio.core.planning import problems
+from flowstudio.core.planning import cautions, problems
 from flowstudio.core.planning.facts import Facts, Reads
 from flowstudio.core.planning.outdated import FORCED, Judge, Reason, Why
 from flowstudio.core.planning.plan import BuildRequest, Plan, Problem, Step
@@ -160,35 +159,27 @@ class _Draft:
                     complete &= bool(item.dimensions)
             if complete and (steps or deferred):
                 yield from problems.unfit(flow, reach.facts, recipe, self._outputs(recipe), updates)
+        # `downstream` steps over a recipe that is held back, but must know what that one reads.
+        for key in sorted(reach.broken.keys() - self.steps.keys()):
+            yield problems.broken(flow.recipes[key], reach.broken[key])
+        backward = request.mode not in ("only", "downstream")
         for key, partitions in absent.items():
-            reached = key in self.wanted.scope.reached and request.mode not in (
-                "only",
-                "downstream",
-            )
+            reached = backward and key in self.wanted.scope.reached
             yield problems.absent(flow, flow.items[key], partitions, request, reached)
 
     def warnings(self) -> Iterator[str]:
         flow, reach = self.flow, self.wanted.reach
         inputs = {i.id: i for key in self.steps for i in flow.inputs(flow.recipes[key])}
         for item in inputs.values():
-            if (
-                item.source
-                and item.dimensions
-                and (files := reach.facts.listing(flow, item).unmatched)
-            ):
-                names = ", ".join(files[:3]) + (
-                    f" and {len(files) - 3:,} more" if files[3:] else ""
-                )
-                yield f"The pattern of {item.name} does not match {names}, so that is not read."
+            if item.source and item.dimensions:
+                yield from cautions.unmatched(item, reach.facts.listing(flow, item).unmatched)
         for key, partitions in reach.incomplete.items():
-            item = flow.items[key]
-            if left := not self.is_deferred(key) and partitions - self.wanted.partitions.get(
-                key, set()
-            ):
-                yield (
-                    f"Not among the available partitions of {item.name}, for gaps in the inputs: "
-                    f"{listed(left, item.dimensions)}."
-                )
+            if not self.is_deferred(key):
+                left = partitions.difference(self.wanted.partitions.get(key, ()))
+                yield from cautions.incomplete(flow.items[key], left)
+        for key, steps in self.steps.items():
+            if key not in self.deferred and key not in reach.broken:
+                yield from cautions.starved(flow, flow.recipes[key], steps)
 
 
 def _rank(why: Why) -> int:

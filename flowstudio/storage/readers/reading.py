@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 import duckdb
 
+from flowstudio.core.errors import DataError
 from flowstudio.core.quoting import quote_name, quote_text
 from flowstudio.core.schema import Column, Schema
 from flowstudio.core.sources import ReadSettings
@@ -18,7 +19,7 @@ from flowstudio.storage.readers.names import listed, match_columns
 from flowstudio.storage.readers.paths import scratch_file, sql_path
 from flowstudio.storage.readers.spellings import declared_tiers, detected_tiers, is_open
 from flowstudio.storage.readers.survey import Question, admitting, could_be_typed
-from flowstudio.storage.readers.table import STRING, Conversion, Table, cell
+from flowstudio.storage.readers.table import STRING, Conversion, Table, cell, shown
 from flowstudio.storage.readers.warnings import abridged
 
 _MISFIT = "flowstudio: a value does not fit"
@@ -34,7 +35,7 @@ def read(
 ) -> tuple[str, ...]:
     """Write the rows to `target`, in the order of files and lines, and give the warnings.
 
-    `defaults` has values, by column, for the rows of a file that lacks that column.
+    `defaults` has texts from the files' paths, by column, for a file that lacks that column.
     """
     schema = tuple(each.but(optional=True) if each.name in defaults else each for each in schema)
     tables = [open_table(file, settings, work) for file in files]
@@ -73,6 +74,24 @@ def _copy(values: Sequence[str], rows: str, schema: Schema, target: Path, work: 
     )
 
 
+def _constant(
+    file: SourceFile, column: Column, text: str, settings: ReadSettings, work: Workspace
+) -> str:
+    """Read as strictly as a cell. A cast would round 1.5, and put 01-02-20 into the year 1."""
+    kind = column.parsed_type
+    if kind == STRING:
+        return quote_text(text)
+    tier = next(admitting(declared_tiers(kind, settings), [text]), ())
+    if tier and not is_open(tier) and tier[0].type == kind:
+        value = tier[0].conversion(quote_text(text)).value
+        if work.cursor.execute(f"SELECT {value} IS NOT NULL").fetchall()[0][0]:
+            return value
+    raise DataError(
+        f"{file.name}: the path gives {shown(text)} for the column {shown(column.name)}, which is "
+        f"no clear value of type {column.type}. Make the column a string."
+    )
+
+
 def _warnings(imports: Sequence["_Import"], evidence: Evidence) -> tuple[str, ...]:
     doubts: dict[str, str] = {}
     extras: dict[tuple[str, ...], list[str]] = {}
@@ -105,7 +124,8 @@ class _Import:
     """The declared columns that the file has, by their place in it."""
     settings: ReadSettings
     work: Workspace
-    defaults: Mapping[str, str]
+    constants: Mapping[str, str]
+    """SQL for the columns that only its path tells."""
 
     @classmethod
     def of(
@@ -116,9 +136,14 @@ class _Import:
         work: Workspace,
         defaults: Mapping[str, str],
     ) -> "_Import":
-        pairs = zip(match_columns(table, schema), schema, strict=True)
+        pairs = [*zip(match_columns(table, schema), schema, strict=True)]
         columns = {position: column for position, column in pairs if position is not None}
-        return cls(table, schema, columns, settings, work, defaults)
+        constants = {
+            column.name: _constant(table.file, column, defaults[column.name], settings, work)
+            for position, column in pairs
+            if position is None and column.name in defaults
+        }
+        return cls(table, schema, columns, settings, work, constants)
 
     def questions(self) -> dict[int, Question]:
         """Columns that are not converted are asked about too, for what their numbers prove."""
@@ -190,7 +215,7 @@ class _Import:
         return [each.conversion(cell(position)) for each in tier]
 
     def _written(self, conversions: Mapping[int, Conversion], target: Path) -> bool:
-        values = {name: quote_text(value) for name, value in self.defaults.items()} | {
+        values = dict(self.constants) | {
             self.columns[position].name: f"coalesce({each.value}, "
             f"CASE WHEN {each.filled} THEN error({quote_text(_MISFIT)}) END)"
             for position, each in conversions.items()
