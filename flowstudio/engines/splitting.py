@@ -53,7 +53,10 @@ def _key(dimension: Dimension, column: Column) -> str:
         return f"strftime({value}, '{_FORMATS[period]}')"
     if kind == "string" or (kind == "integer" and period == "year"):
         finer = rf"regexp_full_match({text}, '\d{{4}}(-\d\d){{{PERIODS.index(period)},3}}')"
-        return f"if({finer}, left({text}, {len(EXAMPLES[period])}), {text})"
+        # The fiscal year 2024-25 has the form of a month, and must not be cut to 2024.
+        moment = f"try_strptime(left({text} || '-01-01-01', 13), '{_FORMATS['hour']}')"
+        cut = f"left({text}, {len(EXAMPLES[period])})"
+        return f"if({finer} AND {moment} IS NOT NULL, {cut}, {text})"
     raise Broken(
         f"The column {column.name} is of type {column.type}, which does not tell the {period} for "
         f"the dimension {dimension.name}.",

@@ -9,7 +9,6 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.partitions import ids
 from flowstudio.core.partitions.dimensions import layout_of
 from flowstudio.core.planning.facts import Call
-from flowstudio.core.storable import legible
 from flowstudio.core.values import digest
 from flowstudio.engines.functions import Function
 from flowstudio.projects import memos
@@ -47,6 +46,7 @@ class RecalledCalls:
 class LiveCalls:
     def __init__(self) -> None:
         self.results: dict[str, dict[str, Sequence[str | None]]] = {}
+        """By memo and target. Bad values are left out: they would break the badge for good."""
         self._functions: dict[Call, Function] = {}
         self._failures: dict[Call, Broken] = {}
 
@@ -61,9 +61,11 @@ class LiveCalls:
         except Broken as error:
             self._failures[call] = error
             raise
-        results = self.results.setdefault(_memo_key(flow, call), {})
-        results.update(zip(targets, values, strict=True))
-        return results
+        returned = dict(zip(targets, values, strict=True))
+        dimension = next(d for d in flow.items[call.item].dimensions if d.name == call.dimension)
+        good = {key: each for key, each in returned.items() if all(map(dimension.admits, each))}
+        self.results.setdefault(_memo_key(flow, call), {}).update(good)
+        return returned
 
     def close(self) -> None:
         for function in self._functions.values():
@@ -78,12 +80,4 @@ def calling(project: Project) -> Iterator[LiveCalls]:
     if calls.results:
         known = memos.recall(project, calls.results)
         merged = {key: known.get(key, {}) | each for key, each in calls.results.items()}
-        storable = {
-            key: {k: v for k, v in each.items() if all(map(_is_storable, v))}
-            for key, each in merged.items()
-        }
-        memos.remember(project, {k: v for k, v in storable.items() if v != known.get(k)})
-
-
-def _is_storable(value: str | None) -> bool:
-    return value is None or legible(value) == value
+        memos.remember(project, {k: v for k, v in merged.items() if v != known.get(k)})

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from flowstudio.core.partitions.ids import NULL, WHOLE, split
+from flowstudio.core.partitions.ids import WHOLE, id_of, split, unescape
 from flowstudio.core.partitions.periods import Period, ordinal_of
 from flowstudio.core.schema import Text, repeated
 from flowstudio.core.values import Value, digest
@@ -33,6 +33,19 @@ class Dimension(Value):
     """Without one, the dimension is discrete: any text is a value."""
     column: Annotated[Text, Field(min_length=1)] | None = None
     """What a source without a pattern, or a redispatch, splits by. By default the name."""
+
+    def part_for(self, value: str | None) -> str:
+        """A value as it stands in an id. Raises `ValueError` if it cannot be one of this."""
+        if self.period and value is not None:
+            ordinal_of(self.period, value)
+        return id_of([value])
+
+    def admits(self, value: str | None) -> bool:
+        try:
+            self.part_for(value)
+        except ValueError:
+            return False
+        return True
 
 
 def _compatible(dimensions: tuple[Dimension, ...]) -> tuple[Dimension, ...]:
@@ -66,19 +79,8 @@ def fits(partition: str, dimensions: Sequence[Dimension]) -> bool:
     return (
         partition != WHOLE
         and len(parts) == len(dimensions)
-        and all(
-            each.period is None or part == NULL or _names(each.period, part)
-            for part, each in zip(parts, dimensions, strict=True)
-        )
+        and all(each.admits(unescape(part)) for part, each in zip(parts, dimensions, strict=True))
     )
-
-
-def _names(period: Period, text: str) -> bool:
-    try:
-        ordinal_of(period, text)
-    except ValueError:
-        return False
-    return True
 
 
 def described(dimensions: Sequence[Dimension]) -> str:

@@ -1,6 +1,6 @@
 """A recipe's dependencies on its inputs, in both directions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -11,7 +11,7 @@ from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions import ids
 from flowstudio.core.partitions.dimensions import Dimension, described
 from flowstudio.core.partitions.mapping import Rule, check_outputs, rules_of
-from flowstudio.core.partitions.periods import Clock, ordinal_of
+from flowstudio.core.partitions.periods import Clock
 from flowstudio.core.partitions.specs import Choice, Selection
 from flowstudio.core.planning.facts import Call, Facts, Logic
 from flowstudio.core.planning.limits import check_activities
@@ -60,18 +60,14 @@ class Link:
     def _returned(
         self, flow: Flow, facts: Facts, dimension: Dimension, targets: Sequence[str]
     ) -> Mapping[str, Choice]:
-        def part(value: str | None) -> str:
-            if dimension.period and value is not None:
-                ordinal_of(dimension.period, value)
-            return ids.id_of([value])
-
         field = f"dependencies.{self.item.id}.{dimension.name}"
         subject = f"The Python function for {dimension.name} of {self.item.name}"
         try:
             found = facts.returned(
                 flow, Call(self.recipe.id, self.item.id, dimension.name), targets
             )
-            return {each: tuple(map(part, found[each])) for each in targets if each in found}
+            known = (each for each in targets if each in found)
+            return {each: tuple(map(dimension.part_for, found[each])) for each in known}
         except Broken as error:
             raise Broken(f"{subject} {error.message}", field=field, line=error.line) from None
         except ValueError as error:
@@ -81,14 +77,33 @@ class Link:
 
     def suggests(self, partitions: Iterable[str], *, shifted: bool) -> Partial:
         """What these partitions of the input tell about targets that might read them."""
-        tied = sorted((r.follows, n) for n, r in enumerate(self.rules) if r.follows is not None)
         combinations: set[tuple[str, ...]] = set()
         for partition in partitions:
-            parts = ids.split(partition)
-            options = (self.rules[n].covering(parts[n], shifted=shifted) for _, n in tied)
-            combinations.update(product(*options))
+            combinations.update(self._covering(partition, shifted=shifted))
             check_activities(len(combinations))
-        return tuple(position for position, _ in tied), combinations
+        return tuple(position for position, _ in self._tied), combinations
+
+    def namesakes(self, partitions: Iterable[str]) -> Callable[[str], Set[str]]:
+        """For a target: those of these input partitions with the same or a covering id."""
+        found: dict[tuple[str, ...], set[str]] = {}
+        for partition in partitions if self._tied else ():
+            for combination in self._covering(partition, shifted=False):
+                found.setdefault(combination, set()).add(partition)
+
+        def of(target: str) -> Set[str]:
+            parts = ids.split(target)
+            return found.get(tuple(parts[position] for position, _ in self._tied), frozenset())
+
+        return of
+
+    @cached_property
+    def _tied(self) -> list[tuple[int, int]]:
+        """The dimensions that correspond: each one's position in the output, and in the input."""
+        return sorted((r.follows, n) for n, r in enumerate(self.rules) if r.follows is not None)
+
+    def _covering(self, partition: str, *, shifted: bool) -> Iterable[tuple[str, ...]]:
+        parts = ids.split(partition)
+        return product(*(self.rules[n].covering(parts[n], shifted=shifted) for _, n in self._tied))
 
 
 def links_of(flow: Flow, recipe: Recipe, logic: Logic, clock: Clock) -> tuple[Link, ...]:

@@ -198,10 +198,10 @@ class Reach:
             self.broken[link.recipe.id] = error
             return
         stored = self.facts.stored(self.flow.outputs(link.recipe)[0])
-        unknown = ["|".join([ids.ANY] * len(item.dimensions))]
         for target, selection in selections.items():
             if selection is None:
-                yield target, _still_named(stored.get(target), item) or unknown
+                # A new target counts as buildable, or a badge would stay green over it.
+                yield target, _still_named(stored.get(target), item)
                 continue
             partitions = self._catalogues[item.id].expand(selection)
             self._read_count += len(partitions)

@@ -94,18 +94,26 @@ class Wanted:
                 changed[item.id] = changed.get(item.id, set()) | affected
 
     def _affected(self, recipe: Recipe, item: Item, changed: dict[str, set[str]]) -> set[str]:
-        inputs = [each.id for each in self.reach.flow.inputs(recipe) if changed.get(each.id)]
-        candidates = {WHOLE}
-        if item.dimensions and not self.reach.is_redispatched(item):
-            links = [link for link in self.reach.links(recipe) if link.item.id in inputs]
-            partials = [link.suggests(changed[link.item.id], shifted=False) for link in links]
-            candidates = self.reach.existing(item) | joined(partials, len(item.dimensions))
-        asked = self.reach.asked(recipe, candidates if inputs else ())
-        return {
-            each
-            for each in candidates
-            if any(not changed[key].isdisjoint(asked[each][key]) for key in inputs)
+        """One that is not built must read its own namesake, so that a range adds nothing more."""
+        reach = self.reach
+        inputs = [each.id for each in reach.flow.inputs(recipe) if changed.get(each.id)]
+        if not inputs:
+            return set()
+        whole = not item.dimensions or reach.is_redispatched(item)
+        built = {WHOLE} if whole else reach.existing(item)
+        links = [link for link in reach.links(recipe) if link.item.id in inputs and not whole]
+        partials = [link.suggests(changed[link.item.id], shifted=False) for link in links]
+        new = joined(partials, len(item.dimensions)) - built
+        asked = reach.asked(recipe, built | new)
+        affected = {
+            each for each in built if any(not changed[k].isdisjoint(asked[each][k]) for k in inputs)
         }
+        for link in links if new else ():
+            key, namesakes = link.item.id, link.namesakes(changed[link.item.id])
+            affected.update(
+                each for each in new if not namesakes(each).isdisjoint(asked[each][key])
+            )
+        return affected
 
     def _named(self, item: Item) -> set[str]:
         """The partitions that the request names of one of its roots."""
