@@ -7,6 +7,7 @@ from django.core.management import get_commands, load_command_class
 from flowstudio.jobs import recovery, running, tasks
 from flowstudio.jobs.models import Activity
 from flowstudio.projects.editing import delete_project
+from tests.partitions.flows import D1, D2, D3, by, files, flow, sql
 from tests.studio import ORDERS, SHOP, in_background, outcomes, wait_until
 
 
@@ -115,3 +116,39 @@ def test_a_build_whose_project_is_deleted_has_status_1(run, shop, monkeypatch):
     status, out, err = run("build shop big --json")
     assert (status, out) == (1, "")
     assert "its project was deleted" in err
+
+
+@pytest.fixture
+def gappy(shop):
+    """Files for the first and the third day, and a partitioned copy of them."""
+    for name in (D1, D3, "notes"):
+        shop.write(f"in/{name}.csv", "n\n1\n")
+    shop.delete("")
+    sales = files("in", pattern="%{day}.csv") | by("day")
+    shop.apply(flow(sales=sales, copy=sql("from sales", "sales") | by("day")))
+
+
+@pytest.mark.usefixtures("gappy")
+def test_a_build_needs_partitions_and_can_skip_the_missing(run):
+    status, _, err = run("build shop copy")
+    assert (status, "Say which partitions (--partitions)" in err) == (2, True)
+    status, _, err = run(f"build shop copy --partitions {D1}/{D3}")
+    assert (status, f"lacks the partition {D2}" in err, "--skip-missing" in err) == (2, True, True)
+    status, out, err = run(f"build shop copy --partitions {D1}/{D3} --skip-missing")
+    assert [line.split()[:3] for line in out.splitlines()] == [
+        ["done", "copy", D1],
+        ["done", "copy", D3],
+    ]
+    assert (status, f"Left out {D2} of copy" in err) == (0, True)
+
+
+@pytest.mark.usefixtures("gappy")
+def test_partitions_are_listed_and_exported(run):
+    run(f"build shop copy --partitions {D3}")
+    assert run("partitions shop copy").out == f"{D3}  up_to_date  rows: 1\n"
+    _, out, err = run("partitions shop sales --json")
+    assert [each["id"] for each in json.loads(out)] == [D1, D3]
+    assert "notes.csv does not match the pattern" in err
+    assert run(f"export shop sales --partitions {D3}").out.split() == ["n,day", f"1,{D3}"]
+    status, out, err = run(f"export shop copy --partitions {D1}/{D3}")
+    assert (status, out, f"copy has no partition {D1}, {D2}" in err) == (1, "", True)

@@ -1,13 +1,12 @@
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from flowstudio.core.changes import Operation, operations_between, perform
 from flowstudio.core.flow import Flow
 from flowstudio.core.values import canonical
-from tests.core.world import World
+from tests.core.world import QUICK, World
 
-QUICK = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 OPERATIONS = TypeAdapter(list[Operation])
 
 

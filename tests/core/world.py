@@ -3,12 +3,14 @@
 from collections import defaultdict
 from datetime import UTC, datetime
 
+from hypothesis import settings
+
 from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Input, Item, ProjectSettings, Recipe, Zone
 from flowstudio.core.partitions import WHOLE, Slice
 from flowstudio.core.partitions.dependencies import Dependency
-from flowstudio.core.partitions.dimensions import Partitioning
+from flowstudio.core.partitions.dimensions import Dimension, Partitioning
 from flowstudio.core.partitions.mapping import chosen_dependencies
 from flowstudio.core.partitions.periods import PERIODS
 from flowstudio.core.planning.facts import Listing, Logic, Stored
@@ -19,6 +21,17 @@ from flowstudio.core.planning.states import node_states
 from flowstudio.core.schema import Column
 from flowstudio.core.sources import FilesSource
 from flowstudio.core.values import digest
+
+QUICK = settings(derandomize=True, max_examples=100, deadline=None, database=None)
+
+
+def days(*numbers):
+    return [f"2020-11-{each:02}" for each in numbers]
+
+
+def dimensions_of(*names):
+    """A dimension that is named after a period has that period."""
+    return tuple(Dimension(name=each, period=each if each in PERIODS else None) for each in names)
 
 
 def columns(*names):
@@ -47,8 +60,8 @@ def flow_of(*links):
         for name in dict.fromkeys(" ".join(links).replace(">", " ").split())
     ]
     zones = [Zone(kind="zone", id=name, name=name) for name in ("east", "west")]
-    settings = ProjectSettings(name="Test", variables={"used": 1, "other": 1})
-    return Flow.of(settings, [*zones, *items, *recipes])
+    project = ProjectSettings(name="Test", variables={"used": 1, "other": 1})
+    return Flow.of(project, [*zones, *items, *recipes])
 
 
 def label(step):
@@ -109,8 +122,7 @@ class World:
         return self
 
     def partition(self, names, *dimensions, missing_as_empty=False):
-        """A dimension that is named after a period has that period."""
-        given = [{"name": each, "period": each if each in PERIODS else None} for each in dimensions]
+        given = dimensions_of(*dimensions)
         partitioning = Partitioning(dimensions=given, missing_as_empty=missing_as_empty)
         self.edit(names, partitioning=partitioning)
         return self
