@@ -1,16 +1,20 @@
 """Trying a partitioning out on a dataset's data, and suggesting some."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 
 from flowstudio.core.errors import DataError, UserError
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Item
+from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions.dimensions import Dimension, Partitioning, usable_name
 from flowstudio.core.partitions.periods import Period
 from flowstudio.core.partitions.suggestions import suggest_pattern
 from flowstudio.core.quoting import quote_name
-from flowstudio.core.schema import Column
+from flowstudio.core.schema import Column, Schema
+from flowstudio.core.sources import FilesSource, Source
 from flowstudio.core.values import Value
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.errors import reporting_data_errors
@@ -19,15 +23,19 @@ from flowstudio.projects import sources
 from flowstudio.projects.models import Project
 from flowstudio.projects.reading import Reading, read_named
 from flowstudio.recipes import settings_of
+from flowstudio.storage.readers.base import SourceFile
 
 _SAMPLE_ROWS = 200_000
 _MOST_VALUES = 50
 _MOST_COLUMNS = 100
+_MOST_FILES = 20
 
 
 class Suggestion(Value):
     label: str
     pattern: str | None = None
+    path: str | None = None
+    """The folder that the pattern starts at, where the source's path is a glob."""
     partitioning: Partitioning
 
 
@@ -44,6 +52,21 @@ class Trial:
     item: Item
     """With the settings to try."""
 
+    @cached_property
+    def columns(self) -> Schema | None:
+        """The declared ones, with what its pattern fills in place of what the stored one does."""
+        if (columns := self.item.columns) is None:
+            return None
+        stored = self.flow.items[self.item.id]
+        if stored.source and stored.source.pattern:
+            gone = {each.name for each in stored.dimensions}
+            if self.item.source and self.item.source.pattern:
+                gone -= {each.name for each in self.item.dimensions}
+            with suppress(DataError):
+                gone = gone and gone - {each.name for each in self._detected()}
+                columns = tuple(each for each in columns if each.name not in gone)
+        return sources.with_pattern_columns(self.item, columns)
+
     def partitions(self) -> tuple[list[FoundPartition], tuple[str, ...]] | None:
         """With the unmatched files. None where only a build can tell."""
         item = self.item
@@ -53,7 +76,7 @@ class Trial:
             return found, files.unmatched
         parent = self.flow.parents.get(item.id)
         splits = item.source or (parent and settings_of(parent).redispatches())
-        if not item.dimensions or not splits or not (reading := self._whole()):
+        if not item.dimensions or not splits or not (reading := self._rows()):
             return None
         with open_cursor(self.project.sandbox, self.flow.settings.timezone) as cursor:
             counts = count_parts(cursor, reading.query, reading.schema, item.dimensions)
@@ -72,36 +95,36 @@ class Trial:
                 for each in self.flow.inputs(parent)
                 if each.dimensions
             ]
+            if found:
+                return found
         with suppress(UserError):
-            if self.item.source:
-                [listing] = sources.files_of(
-                    self.project, _unpartitioned(self.item)
-                ).partitions.values()
-                if guess := suggest_pattern([file.name for file in listing.files]):
-                    pattern, partitioning = guess
-                    found.append(
-                        Suggestion(label=pattern, pattern=pattern, partitioning=partitioning)
-                    )
+            files: Sequence[SourceFile] = ()
+            if source := self.item.source:
+                [listing] = sources.files_of(self.project, _whole(self.item)).partitions.values()
+                files = listing.files
+                found += _by_pattern(source, files)
             # Reading thousands of files is too slow for a mere suggestion.
-            if not found and (reading := self._whole()):
+            slow = found and len(files) > _MOST_FILES
+            if not slow and (reading := self._rows()):
                 found += self._by_columns(reading)
         return found
 
-    def _whole(self) -> Reading | None:
-        """The rows that a split by columns would start from, if they are at hand."""
-        item = self.item
-        if item.source:
-            item = _unpartitioned(item)
-            schema = (
-                item.columns
-                or sources.detect(self.project, item, self.flow.settings.timezone).schema
-            )
-            return read_named(self.project, self.flow, item.but(columns=schema), None)
-        parent = self.flow.parents.get(item.id)
-        if parent and "redispatch" in type(settings_of(parent)).model_fields:
+    def _rows(self) -> Reading | None:
+        """Those that a split by columns would start from, if they are at hand."""
+        if self.item.id not in self.flow.items:
+            return None
+        if self.item.source:
+            whole = replace(self, item=_whole(self.item))
+            schema = whole.columns or whole._detected()
+            return read_named(self.project, self.flow, whole.item.but(columns=schema), None)
+        parent = self.flow.parents.get(self.item.id)
+        if parent and can_redispatch(parent):
             with suppress(DataError):
                 return read_named(self.project, self.flow, self.flow.inputs(parent)[0], None)
         return None
+
+    def _detected(self) -> Schema:
+        return sources.detect(self.project, self.item, self.flow.settings.timezone).schema
 
     def _by_columns(self, reading: Reading) -> list[Suggestion]:
         kinds = ("date", "timestamp", "timestamptz", "string", "boolean")
@@ -121,11 +144,24 @@ class Trial:
         return timed[:4] + discrete[:4]
 
 
-def _unpartitioned(item: Item) -> Item:
-    assert item.source
-    if item.source.pattern and item.columns:
-        item = item.but(columns=None)  # It has columns that only the pattern fills.
+def can_redispatch(recipe: Recipe) -> bool:
+    return "redispatch" in type(settings_of(recipe)).model_fields
+
+
+def _whole(item: Item) -> Item:
     return item.but(partitioning=None, source=item.source and item.source.but(pattern=None))
+
+
+def _by_pattern(source: Source, files: Sequence[SourceFile]) -> list[Suggestion]:
+    folder = None
+    if isinstance(source, FilesSource) and not Path(source.path).is_dir():
+        if Path(source.path).is_file():
+            return []
+        folder = str(files[0].path.parents[files[0].name.count("/")])
+    if not (guess := suggest_pattern([file.name for file in files])):
+        return []
+    pattern, partitioning = guess
+    return [Suggestion(label=pattern, pattern=pattern, path=folder, partitioning=partitioning)]
 
 
 def _by_column(column: Column, period: Period | None) -> Suggestion:

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from flowstudio.core.errors import Broken, DataError, Refused
-from flowstudio.core.nodes import Item
+from flowstudio.core.nodes import Item, new_id
 from flowstudio.core.partitions.dimensions import Dimension, Partitioning
 from flowstudio.core.sources import Source
 from flowstudio.core.values import Value, refusing_invalid
@@ -13,10 +13,9 @@ from flowstudio.framework.api import Error, answer, body, route
 from flowstudio.projects import memos, versions
 from flowstudio.projects.api.previews import SchemaUpdate, schema_update
 from flowstudio.projects.facts import StoredFacts
-from flowstudio.projects.models import find_project
-from flowstudio.projects.partitionings import FoundPartition, Suggestion, Trial
+from flowstudio.projects.models import Project, find_project
+from flowstudio.projects.partitionings import FoundPartition, Suggestion, Trial, can_redispatch
 from flowstudio.projects.reading import flow_to_read, named_partitions
-from flowstudio.projects.sources import with_pattern_columns
 from flowstudio.projects.states import PartitionStatus, partition_statuses
 
 _MOST_LISTED = 1000
@@ -79,10 +78,13 @@ class ClearView(APIView):
 
 
 class PartitioningDraft(Value):
-    item: str
+    item: str | None = None
+    """Null for a source that is yet to be added, of which only a pattern is tried."""
     partitioning: Partitioning | None = None
     source: Source | None = None
     """In place of the item's own, with the pattern to try."""
+    redispatch: bool | None = None
+    """In place of that setting of the item's recipe, where it has one."""
     suggest: bool = False
 
 
@@ -93,26 +95,49 @@ class PartitioningPreview(Value):
     """The first 1,000. Null where only a build can tell."""
     total: int | None = None
     unmatched: list[str] = []
+    """The first 1,000."""
     update: SchemaUpdate | None = None
-    """The columns that a pattern adds to the schema."""
+    """The columns that a pattern adds to the schema, and those that it no longer fills."""
     suggestions: list[Suggestion] = []
+
+
+def _trial(project: Project, draft: PartitioningDraft) -> Trial:
+    flow = flow_to_read(project)
+    if draft.item is not None:
+        item = flow.find_item(draft.item)
+    elif draft.source:
+        item = Item(kind="dataset", id=new_id(), name="draft").but(source=draft.source)
+    else:
+        raise Refused("Name an item, or give a source.", field="item")
+    if draft.redispatch is not None and (parent := flow.parents.get(item.id)):
+        if not can_redispatch(parent):
+            raise Refused(f"A {parent.type} recipe cannot redispatch.", field="redispatch")
+        settings = parent.settings | {"redispatch": draft.redispatch}
+        flow = flow.with_nodes([parent.but(settings=settings)])
+    source = item.source and (draft.source or item.source)
+    return Trial(project, flow, item.but(partitioning=draft.partitioning, source=source))
+
+
+def _check_pattern(item: Item) -> None:
+    try:
+        with refusing_invalid():
+            Item.model_validate(item.plain())
+    except Refused as error:
+        field = "source.marker" if error.message.startswith("the marker") else "source.pattern"
+        raise Refused(error.message[0].upper() + error.message[1:], field=field) from None
 
 
 class PartitioningPreviewView(APIView):
     @route("preview_partitioning", takes=PartitioningDraft, gives=PartitioningPreview)
     def post(self, request: Request, key: str) -> Response:
         """The partitions that a dataset would have, and partitionings that fit its data."""
-        project, draft = find_project(key), body(request, PartitioningDraft)
-        flow = flow_to_read(project)
-        item = flow.find_item(draft.item)
-        item = item.but(
-            partitioning=draft.partitioning, source=item.source and (draft.source or item.source)
-        )
-        trial = Trial(project, flow, item)
+        draft = body(request, PartitioningDraft)
+        trial = _trial(find_project(key), draft)
         preview = PartitioningPreview(suggestions=trial.suggestions() if draft.suggest else [])
         try:
-            with refusing_invalid():
-                Item.model_validate(item.plain())
+            _check_pattern(trial.item)
+            if trial.columns:
+                preview = preview.but(update=schema_update(trial.item, trial.columns))
             if found := trial.partitions():
                 partitions, unmatched = found
                 preview = preview.but(
@@ -121,6 +146,5 @@ class PartitioningPreviewView(APIView):
                     unmatched=[*unmatched[:_MOST_LISTED]],
                 )
         except (Refused, Broken, DataError) as error:
-            return answer(preview.but(problem=Error.of(error)))
-        update = item.columns and schema_update(item, with_pattern_columns(item, item.columns))
-        return answer(preview.but(update=update or None))
+            preview = preview.but(problem=Error.of(error))
+        return answer(preview)

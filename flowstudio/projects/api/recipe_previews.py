@@ -1,5 +1,6 @@
 """Trying a recipe out, without changing the Flow."""
 
+import re
 from contextlib import closing
 
 from pydantic import Field, JsonValue
@@ -26,6 +27,7 @@ from flowstudio.projects.dependency_calls import LiveCalls
 from flowstudio.projects.editing import checked
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project, find_project
+from flowstudio.projects.partitionings import FoundPartition, Trial
 from flowstudio.projects.previews import first_rows
 from flowstudio.projects.reading import flow_to_read
 
@@ -57,6 +59,8 @@ class PartitionsRead(Value):
     """As specs, with ranges."""
     missing: list[str]
     """Those that neither exist nor can be built, as specs."""
+    empty: list[str]
+    """Those that are missing and count as empty, as specs. They are not among `partitions`."""
 
 
 class RecipePreview(Value):
@@ -70,6 +74,9 @@ class RecipePreview(Value):
     """Targets that exist or can be built: the last 1,000."""
     reads: list[PartitionsRead] = []
     """What that target reads of each partitioned input."""
+    split: list[FoundPartition] | None = None
+    """The first 1,000 partitions that a redispatch would give, if its input is at hand."""
+    split_total: int | None = None
     rows: list[list[str | None]] = []
     sampled: bool = False
     """Whether only the beginning of the first input was read."""
@@ -84,8 +91,14 @@ def _dependencies(draft: RecipeDraft) -> dict[str, dict[str, Dependency]]:
                 with refusing_invalid():
                     parsed.setdefault(item, {})[name] = Dependency.model_validate(each)
             except Refused as error:
-                error.field = ".".join(filter(None, ("dependencies", item, name, error.field)))
-                raise
+                said = error.message.removeprefix(f"{error.field}: ")
+                line = re.match(r"line (\d+): ", said)
+                subject = "The code " if error.field == "code" and not line else ""
+                raise Refused(
+                    subject + said if subject else said[0].upper() + said[1:],
+                    field=".".join(filter(None, ("dependencies", item, name, error.field))),
+                    line=int(line[1]) if line else None,
+                ) from None
     return parsed
 
 
@@ -133,19 +146,31 @@ def _target(reach: Reach, output: Item, spec: str | None, possible: list[str]) -
 
 def _reads(reach: Reach, recipe: Recipe, target: str) -> list[PartitionsRead]:
     reads, found = reach.reads(recipe, [target])[target], []
+    asked = reach.asked(recipe, [target])[target]
     for item in reach.flow.inputs(recipe):
         if item.dimensions:
             read = set(reads[item.id])
             missing = read - reach.obtainable(item, read)
+            empty = set(asked[item.id]) - read if item.missing_as_empty else set()
+            named = {each for each in read if not ids.is_vague(each)}
             found.append(
                 PartitionsRead(
                     item=item.id,
-                    count=len(read),
-                    partitions=compact(read, item.dimensions)[:_MOST_LISTED],
+                    count=len(named),
+                    empty=compact(empty, item.dimensions)[:_MOST_LISTED],
+                    partitions=compact(named, item.dimensions)[:_MOST_LISTED],
                     missing=compact(missing, item.dimensions)[:_MOST_LISTED],
                 )
             )
     return found
+
+
+def _split(project: Project, flow: Flow, output: Item) -> list[FoundPartition] | None:
+    try:
+        found = Trial(project, flow, output).partitions()
+    except DataError as error:
+        raise DataError(error.message, field="partitioning") from None
+    return found[0] if found else None
 
 
 def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePreview:
@@ -172,6 +197,8 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
             return preview.but(problem=Error.of(broken))
         if not draft.rows:
             return preview
+        if reach.is_redispatched(output) and (split := _split(project, flow, output)) is not None:
+            preview = preview.but(split=split[:_MOST_LISTED], split_total=len(split))
         sample = first_rows(facts, reach, recipe, target)
         return preview.but(rows=sample.rows, sampled=sample.sampled, warnings=sample.warnings)
     except UserError as error:

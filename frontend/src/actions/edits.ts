@@ -125,26 +125,36 @@ export async function addSource(
   name: string,
   source: SourceDraft,
   place?: Place,
+  partitioning?: Item["partitioning"],
 ): Promise<Edit> {
   const positions = await positionsOf(graph);
   const position = place ? freeSpot(positions, place.position) : spotAfter(positions, []);
   // Below a zone, a whole step would still touch its frame.
   if (!place && graph.zones.size) position.y += STEP.y / 4;
-  const node = add({ kind: "dataset", id, name, source, position, zone: place?.zone });
+  const node = add({
+    kind: "dataset",
+    id,
+    name,
+    source,
+    partitioning,
+    position,
+    zone: place?.zone,
+  });
   return { summary: `Add ${name}`, operations: [...placing(graph, positions), node] };
 }
 
-export type RecipeFields = Pick<Recipe, "type" | "inputs" | "settings">;
+export type RecipeFields = Pick<Recipe, "type" | "inputs" | "settings" | "dependencies">;
 
 /**
  * `output` is a dataset without a recipe, or the name of a new one. That lands in free space after
- * the inputs, in the zone that is there.
+ * the inputs, in the zone that is there, and takes `partitioning`.
  */
 export async function addRecipe(
   graph: Graph,
   id: string,
   fields: RecipeFields,
   output: Item | string,
+  partitioning: Item["partitioning"],
 ): Promise<Edit> {
   const positions = await positionsOf(graph);
   const operations = placing(graph, positions);
@@ -168,7 +178,7 @@ export async function addRecipe(
   const zone = zoneAt(framesOf(graph, positions), after) ?? graph.items.get(inputs[0] ?? "")?.zone;
   const item = newId();
   operations.push(
-    add({ kind: "dataset", id: item, name: output, position: after, zone }),
+    add({ kind: "dataset", id: item, name: output, position: after, zone, partitioning }),
     recipe(output, item, position),
   );
   return { summary: `Add ${output} and its recipe`, operations };
@@ -176,10 +186,11 @@ export async function addRecipe(
 
 export function duplicate(
   graph: Graph,
-  { type, inputs, settings, outputs }: Recipe,
+  { type, inputs, settings, dependencies, outputs }: Recipe,
 ): Promise<Edit> {
   const name = graph.freeName(`${graph.nameOf(outputs[0] ?? "")}_copy`);
-  return addRecipe(graph, newId(), { type, inputs, settings }, name);
+  const partitioning = graph.items.get(outputs[0] ?? "")?.partitioning ?? null;
+  return addRecipe(graph, newId(), { type, inputs, settings, dependencies }, name, partitioning);
 }
 
 /** A recipe cannot be without an input or its last output, so it goes with them. */

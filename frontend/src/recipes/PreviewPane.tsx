@@ -1,5 +1,6 @@
 import { Box, Group, Loader, Stack, Text } from "@mantine/core";
 import { MousePointerClick, Rows3 } from "lucide-react";
+import type { ReactNode } from "react";
 import { Grid } from "../explore/Grid";
 import { count } from "../shell/format";
 import { Notice } from "../shell/Notice";
@@ -8,13 +9,16 @@ import type { usePreview } from "./preview";
 
 const ROWS = 100;
 
-export function PreviewPane({
-  preview,
-  error,
-  stale,
-  lacksInputs,
-}: ReturnType<typeof usePreview> & { lacksInputs: boolean }) {
-  const problem = error ?? preview?.problem;
+interface Props extends ReturnType<typeof usePreview> {
+  lacksInputs: boolean;
+  /** What is yet to be filled in. */
+  lacking?: string;
+  /** Chooses the partition, where the output has any. */
+  picker: ReactNode;
+}
+
+export function PreviewPane({ preview, error, stale, lacksInputs, lacking, picker }: Props) {
+  const problem = lacking ? { message: lacking } : (error ?? preview?.problem);
   const size = preview?.rows.length ?? 0;
 
   function content() {
@@ -32,7 +36,7 @@ export function PreviewPane({
         <Box p={18}>
           <Notice
             title="No preview"
-            tone={/^(Choose|Enter) /.test(problem.message) ? "info" : "error"}
+            tone={/^(Choose|Enter|Name) /.test(problem.message) ? "info" : "error"}
           >
             {problem.message}
           </Notice>
@@ -59,7 +63,7 @@ export function PreviewPane({
 
   return (
     <section className="fill" aria-label="Preview" aria-busy={stale}>
-      <Group className="title-bar" gap="sm" h={42} wrap="nowrap">
+      <Group className="title-bar" gap="sm" h={42} py={0} wrap="nowrap">
         <h2 className="caption">Preview</h2>
         {preview && !problem && (
           <Text size="sm" c="dimmed" truncate>
@@ -73,7 +77,10 @@ export function PreviewPane({
             )}
           </Text>
         )}
-        {stale && <Loader size={14} ml="auto" aria-label="Updating" />}
+        <Group gap="sm" ml="auto" wrap="nowrap" flex="none">
+          {stale && <Loader size={14} aria-label="Updating" />}
+          {picker}
+        </Group>
       </Group>
       <Stack gap={8} className="notices">
         {preview?.warnings.map((warning) => (

@@ -1,12 +1,13 @@
 import { Anchor, Autocomplete, Button, Stack, Text } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { Play } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { Link, useLocation, useParams, useSearchParams } from "react-router";
 import { appearance, NodeIcon } from "../flow/appearance";
 import type { Graph } from "../flow/graph";
 import { useGraph } from "../flow/queries";
 import { SchemaOffer } from "../schema/SchemaOffer";
+import { namesOf } from "../settings/dimensions";
 import { FormDialog } from "../shell/FormDialog";
 import { ErrorNotice, Notice } from "../shell/Notice";
 import { NoSuchPage } from "../shell/Placeholder";
@@ -17,8 +18,10 @@ import { editorFor } from "./editors";
 import { Section } from "./form";
 import { InputsField } from "./InputsField";
 import { RECIPE_KINDS, recipeKind } from "./kinds";
+import { PartitionsSection } from "./PartitionsSection";
 import { PreviewPane } from "./PreviewPane";
 import { usePreview } from "./preview";
+import { TargetPicker, useTarget } from "./TargetPicker";
 import { type Start, tablesOf, useRecipeEditing } from "./useRecipeEditing";
 
 function newRecipe(graph: Graph, search: URLSearchParams): Start | undefined {
@@ -54,10 +57,12 @@ function RecipeEditor({ start }: { start: Start }) {
   const graph = useGraph();
   const { type } = start;
   const [kind, editor] = [recipeKind(type), editorFor(type)];
+  const editing = useRecipeEditing(start);
   const {
     stored,
     draft,
-    setDraft,
+    change,
+    lacking,
     name,
     setName,
     adoptable,
@@ -68,14 +73,19 @@ function RecipeEditor({ start }: { start: Start }) {
     error,
     offer,
     unfinished,
-  } = useRecipeEditing(start);
+  } = editing;
   const { inputs, settings } = draft;
   const tables = tablesOf(graph, inputs);
   const lacksInputs = inputs.length < kind.inputs[0];
-  const result = usePreview(draft, !lacksInputs);
+  const dimensions = draft.partitioning?.dimensions ?? [];
+  const target = useTarget(settings.redispatch ? null : draft.partitioning);
+  const result = usePreview({ ...draft, partition: target.chosen }, !lacksInputs && !lacking);
+  const picker = (label: string) =>
+    target.applies && <TargetPicker {...{ label, target, dimensions }} preview={result.preview} />;
+  const partitions = useRef<HTMLDivElement>(null);
   const problem = result.preview?.problem ?? null;
   const mismatch = !!stored && !result.stale && !!result.preview?.updates.length;
-  const incomplete = lacksInputs || !name.trim();
+  const incomplete = lacksInputs || !!lacking || !name.trim();
   const saveable = !incomplete && (!stored || dirty || mismatch);
   useHotkeys([["mod+S", () => saveable && !busy && submit(false)]], [], true);
 
@@ -133,7 +143,7 @@ function RecipeEditor({ start }: { start: Start }) {
             outputs={stored?.outputs ?? []}
             showAliases={type === "sql"}
             onChange={(next, origins) =>
-              setDraft({
+              change({
                 inputs: next,
                 settings:
                   editor.withInputs?.(settings, tablesOf(graph, next), origins, tables) ?? settings,
@@ -182,16 +192,33 @@ function RecipeEditor({ start }: { start: Start }) {
                 onChange={setName}
               />
             )}
+            {editing.concernsPartitions && !settings.redispatch && (
+              <Text size="xs" c="dimmed">
+                {dimensions.length ? `Partitioned by ${namesOf(dimensions)}` : "Not partitioned"} ·{" "}
+                <Anchor
+                  component="button"
+                  inherit
+                  onClick={() => partitions.current?.scrollIntoView({ behavior: "smooth" })}
+                >
+                  Partitions and dependencies
+                </Anchor>
+              </Text>
+            )}
           </Section>
           <editor.Form
-            {...{ settings, tables, problem }}
-            onChange={(next) => setDraft({ inputs, settings: next })}
+            {...{ settings, tables, dimensions, problem }}
+            onChange={(next) => change({ settings: next })}
             errorAt={(field) =>
               problem?.field === `settings.${field}` ? problem.message : undefined
             }
           />
+          {editing.concernsPartitions && (
+            <div ref={partitions}>
+              <PartitionsSection {...{ editing, result }} picker={picker("Try it for")} />
+            </div>
+          )}
         </Stack>
-        <PreviewPane {...result} lacksInputs={lacksInputs} />
+        <PreviewPane {...result} {...{ lacksInputs, lacking }} picker={picker("Partition")} />
       </div>
       {unfinished && (
         <FormDialog

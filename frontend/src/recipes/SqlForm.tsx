@@ -1,46 +1,55 @@
 import {
   acceptCompletion,
   autocompletion,
+  type CompletionSource,
+  insertCompletionText,
   moveCompletionSelection,
   selectedCompletion,
 } from "@codemirror/autocomplete";
 import { PostgreSQL, schemaCompletionSource } from "@codemirror/lang-sql";
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { Input, Paper } from "@mantine/core";
-import CodeMirror, { EditorView, keymap } from "@uiw/react-codemirror";
-import { useEffect, useMemo, useState } from "react";
+import { Code } from "@mantine/core";
+import { type EditorView, keymap } from "@uiw/react-codemirror";
+import { useMemo } from "react";
 import type { Schemas } from "../api/types";
+import { useGraph } from "../flow/queries";
+import { CodeField } from "./CodeField";
 import { type Editor, type FormProps, Section, type Table, VariableHint } from "./form";
 
 type Settings = Schemas["SqlSettings"];
-
-const look = EditorView.theme({
-  "&": { fontSize: "13px" },
-  "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--mantine-font-family-monospace)", lineHeight: "1.6" },
-  ".cm-tooltip": {
-    overflow: "hidden",
-    border: "1px solid var(--line)",
-    borderRadius: "8px",
-    background: "var(--surface)",
-    boxShadow: "var(--mantine-shadow-md)",
-  },
-  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "4px 10px" },
-  ".cm-completionMatchedText": { fontWeight: "700", textDecoration: "none" },
-  ".cm-gutters": { background: "var(--canvas)", borderColor: "var(--line)" },
-});
 
 function complete(view: EditorView): boolean {
   if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
   return acceptCompletion(view);
 }
 
-function SqlForm({ settings, onChange, tables, problem, errorAt }: FormProps<Settings>) {
-  const [view, setView] = useState<EditorView | null>(null);
+function variableSource(names: string[]): CompletionSource {
+  return (context) => {
+    const typed = context.matchBefore(/\$(\{[\w.]*)?/);
+    if (!typed) return null;
+    // The editor closes a brace as soon as it is opened.
+    const closed = context.state.sliceDoc(context.pos, context.pos + 1) === "}";
+    return {
+      from: typed.from,
+      options: names.map((name) => ({
+        label: `\${${name}}`,
+        boost: name.startsWith("partition.") ? 1 : 0,
+        apply(view, { label }, from, to) {
+          view.dispatch(insertCompletionText(view.state, label, from, closed ? to + 1 : to));
+        },
+      })),
+    };
+  };
+}
+
+function SqlForm(props: FormProps<Settings>) {
+  const { settings, onChange, tables, dimensions, problem, errorAt } = props;
+  const partitioned = dimensions.length > 0 || tables.some((table) => table.partitioned);
+  const targets = dimensions.map((each) => `partition.${each.name}`);
+  const variables = JSON.stringify([...targets, ...Object.keys(useGraph().settings.variables)]);
   const names = JSON.stringify(
     tables.map((table) => [table.name, table.columns.map((each) => each.name)]),
   );
-  const extensions = useMemo(() => {
+  const language = useMemo(() => {
     const schema: Record<string, string[]> = Object.fromEntries(JSON.parse(names));
     const columns = [...new Set(Object.values(schema).flat())];
     const bare = columns.map((label) => ({
@@ -49,49 +58,39 @@ function SqlForm({ settings, onChange, tables, problem, errorAt }: FormProps<Set
       type: "property",
       boost: 1,
     }));
+    const inBraces = variableSource(JSON.parse(variables));
+    const inSchema = schemaCompletionSource({ dialect: PostgreSQL, schema, tables: bare });
     return [
       PostgreSQL.language,
       // Nothing is selected until an arrow key says so. Else Enter would replace a finished word.
       autocompletion({
-        override: [schemaCompletionSource({ dialect: PostgreSQL, schema, tables: bare })],
+        override: [(context) => inBraces(context) ?? inSchema(context)],
         selectOnOpen: false,
         icons: false,
       }),
       keymap.of([{ key: "Tab", run: complete }]),
-      lintGutter(),
-      look,
-      EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": "Query" }),
     ];
-  }, [names]);
-
-  const error = errorAt("query");
-  const line = error ? problem?.line : null;
-  useEffect(() => {
-    if (!view) return;
-    const { doc } = view.state;
-    const at = line && line <= doc.lines ? doc.line(line) : null;
-    const marks =
-      at && error ? [{ from: at.from, to: at.to, severity: "error" as const, message: error }] : [];
-    view.dispatch(setDiagnostics(view.state, marks));
-  }, [view, line, error]);
+  }, [names, variables]);
 
   return (
     <Section title="Query">
-      <Paper withBorder className="code-field">
-        <CodeMirror
-          height="max(200px, 100vh - 440px)"
-          value={settings.query}
-          onChange={(query) => onChange({ query })}
-          extensions={extensions}
-          basicSetup={{ autocompletion: false, foldGutter: false, highlightActiveLine: false }}
-          indentWithTab={false}
-          onCreateEditor={setView}
-        />
-      </Paper>
-      {error && <Input.Error className="message">{error}</Input.Error>}
+      <CodeField
+        label="Query"
+        height={partitioned ? "170px" : "max(200px, 100vh - 440px)"}
+        value={settings.query}
+        onChange={(query) => onChange({ query })}
+        language={language}
+        error={errorAt("query")}
+        line={problem?.line}
+      />
       <VariableHint>
         One query in DuckDB's dialect, where each input is a table. Tab completes a name.
+        {targets[0] && (
+          <>
+            {" "}
+            <Code>{`'\${${targets[0]}}'`}</Code> is the partition that is being built.
+          </>
+        )}
       </VariableHint>
     </Section>
   );

@@ -1,12 +1,34 @@
-import { Text } from "@mantine/core";
-import type { Editor } from "./form";
+import { Checkbox, Stack, Text } from "@mantine/core";
+import type { Schemas } from "../api/types";
+import type { Editor, FormProps } from "./form";
 
-export const syncEditor: Editor<object> = {
-  initial: () => ({}),
-  Form: () => (
-    <Text size="sm" c="dimmed">
-      A sync copies its input as it is. The copy stays the same until it is built again, whatever
-      happens to the input.
-    </Text>
-  ),
+type Settings = Schemas["SyncSettings"];
+
+function SyncForm({ settings, onChange, tables, errorAt }: FormProps<Settings>) {
+  const partitioned = tables[0]?.partitioned;
+  return (
+    <Stack gap="sm">
+      <Text size="sm" c="dimmed">
+        A sync copies its input as it is. The copy stays the same until it is built again, whatever
+        happens to the input.
+      </Text>
+      <Checkbox
+        label="Split the rows into partitions (redispatch)"
+        description={
+          partitioned
+            ? "Only for an input that is not partitioned"
+            : "By a date or another column. One run makes all the partitions"
+        }
+        disabled={partitioned && !settings.redispatch}
+        checked={settings.redispatch}
+        error={errorAt("redispatch")}
+        onChange={(event) => onChange({ redispatch: event.target.checked })}
+      />
+    </Stack>
+  );
+}
+
+export const syncEditor: Editor<Settings> = {
+  initial: () => ({ redispatch: false }),
+  Form: SyncForm,
 };

@@ -12,18 +12,22 @@ import {
 import type { ComponentType, ReactNode } from "react";
 import type { Column, Problem } from "../api/types";
 import { useGraph } from "../flow/queries";
+import type { Dimension } from "../settings/dimensions";
 import { paths } from "../shell/paths";
 
 /** An input, as the recipe calls it. */
 export interface Table {
   name: string;
   columns: Column[];
+  partitioned: boolean;
 }
 
 export interface FormProps<S> {
   settings: S;
   onChange: (settings: S) => void;
   tables: Table[];
+  /** The output's. */
+  dimensions: Dimension[];
   problem: Problem | null;
   /** The message for this path below `settings`, if the problem is there. */
   errorAt: (field: string) => string | undefined;

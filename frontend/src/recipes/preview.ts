@@ -5,8 +5,15 @@ import { api, ok } from "../api/client";
 import { parseExactly } from "../api/exact";
 import { keys } from "../api/queryClient";
 import { useGraph } from "../flow/queries";
+import type { Partitioning } from "../settings/dimensions";
 
-export type RecipeDraft = RecipeFields & { id: string | null; output?: string };
+export type RecipeDraft = RecipeFields & {
+  id: string | null;
+  output?: string;
+  partitioning: Partitioning | null;
+  /** The target to try. By default the last that can be built. */
+  partition?: string;
+};
 
 export function checkDraft(key: string, draft: RecipeDraft, rows: boolean, signal?: AbortSignal) {
   const options = { params: { path: { key } }, body: { ...draft, rows }, signal };
@@ -28,6 +35,6 @@ export function usePreview(draft: RecipeDraft, enabled: boolean) {
   return {
     preview: enabled ? data : undefined,
     error,
-    stale: asked !== wanted || isPlaceholderData,
+    stale: enabled && (asked !== wanted || isPlaceholderData),
   };
 }

@@ -8,8 +8,11 @@ import { update } from "../flow/editing";
 import { useGraph } from "../flow/queries";
 import { DifferenceView } from "../schema/DifferenceView";
 import { accepting } from "../schema/SchemaOffer";
+import { repartitioning } from "../settings/repartitioning";
+import { useTrial } from "../settings/trial";
 import { Notice } from "../shell/Notice";
 import { useDetection } from "./detection";
+import { usePatternOffer } from "./usePatternOffer";
 
 /** New files for an uploaded dataset: in place of the present ones, or beside them. */
 export function FilesDialog({
@@ -21,9 +24,10 @@ export function FilesDialog({
   files: File[];
   onClose: () => void;
 }) {
-  const { key } = useGraph();
+  const graph = useGraph();
+  const { key } = graph;
   const present = item.source as Schemas["UploadSource"];
-  const [how, setHow] = useState("replace");
+  const [how, setHow] = useState(present.pattern ? "add" : "replace");
   const [percent, setPercent] = useState(0);
   const [updating, setUpdating] = useState(true);
   const uploads = useQuery({
@@ -40,11 +44,21 @@ export function FilesDialog({
     staleTime: Infinity,
     gcTime: 0,
   });
-  const source = uploads.data && {
+  const chosen = uploads.data && {
     ...present,
     files: [...(how === "add" ? present.files : []), ...uploads.data],
   };
-  const { detection, error } = useDetection(source ?? null, item.id);
+  const offer = usePatternOffer(
+    !item.partitioning && chosen && chosen.files.length > 1 ? chosen : null,
+  );
+  const source = offer.source ?? chosen;
+  const { trial, stale } = useTrial(
+    source && present.pattern ? { item: item.id, source, partitioning: item.partitioning } : null,
+  );
+  const strays = files.map((file) => file.name).filter((name) => trial?.unmatched.includes(name));
+  const readable = source && offer.settled && !stale && trial?.total !== 0;
+  const { detection, error } = useDetection(readable ? source : null, item.id, offer.partitioning);
+  const split = offer.partitioning && repartitioning(graph, item, offer.partitioning);
   const change = detection?.update;
   const names = (list: { name: string }[]) => list.map((file) => file.name).join(", ");
   const twice =
@@ -60,7 +74,11 @@ export function FilesDialog({
       onClose={onClose}
       edit={() => ({
         summary: `${how === "add" ? "Add files to" : "Replace the files of"} ${item.name}`,
-        operations: [update(item.id, { source }), ...accepting(change && updating ? [change] : [])],
+        operations: [
+          update(item.id, { source, ...(split && { partitioning: offer.partitioning }) }),
+          ...(split?.operations ?? []),
+          ...accepting(change && updating ? [change] : []),
+        ],
       })}
     >
       <Radio.Group aria-label="What to do with the files" value={how} onChange={setHow}>
@@ -82,7 +100,19 @@ export function FilesDialog({
           It has a file named {twice.name} already. The rows of both will count.
         </Notice>
       )}
-      {!detection && !error && !uploads.error && (
+      {strays.length > 0 && (
+        <Notice tone="warning" title={`Not matched by the pattern ${present.pattern}`}>
+          {strays.join(", ")} would be left out. Rename {strays.length > 1 ? "them" : "it"}, or
+          change the pattern in the dataset's settings.
+        </Notice>
+      )}
+      {offer.fields}
+      {split?.notes.map((note) => (
+        <Notice key={note} tone="warning">
+          {note}
+        </Notice>
+      ))}
+      {(!source || readable) && !detection && !error && !uploads.error && (
         <Progress value={percent} animated aria-label="Progress" />
       )}
       {detection?.warnings.map((warning) => (

@@ -2,21 +2,27 @@ import { TextInput } from "@mantine/core";
 
 interface Paths {
   path: string;
-  marker?: string | null;
+  marker: string | null;
 }
 
 export function PathFields({
   value,
   onChange,
+  markerError,
 }: {
-  value: Paths;
+  value: Paths & { pattern?: string | null };
+  markerError?: string;
   onChange: (paths: Paths) => void;
 }) {
   return (
     <>
       <TextInput
         label="Path"
-        description="A file, a folder or a glob on the server"
+        description={
+          typeof value.pattern === "string"
+            ? "The folder on the server that the pattern starts at"
+            : "A file, a folder or a glob on the server"
+        }
         placeholder="/data/orders/*.csv"
         data-autofocus
         value={value.path}
@@ -24,7 +30,12 @@ export function PathFields({
       />
       <TextInput
         label="Marker file"
-        description="Optional. With one, the source counts as changed only when this file changes"
+        description={
+          value.pattern
+            ? "Optional. A partition counts as changed only when this file changes. It may use %Y and the like"
+            : "Optional. With one, the source counts as changed only when this file changes"
+        }
+        error={markerError}
         placeholder="/data/orders/_READY"
         value={value.marker ?? ""}
         onChange={(event) => onChange({ path: value.path, marker: event.target.value || null })}

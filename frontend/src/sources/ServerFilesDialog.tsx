@@ -3,7 +3,6 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { EditDialog } from "../actions/EditDialog";
 import { addSource, type Place } from "../actions/edits";
-import type { Schemas } from "../api/types";
 import { newId } from "../flow/graph";
 import { useGraph } from "../flow/queries";
 import { count } from "../shell/format";
@@ -12,28 +11,36 @@ import { paths } from "../shell/paths";
 import { useDetection } from "./detection";
 import { PathFields } from "./PathFields";
 import { nameFromFile } from "./uploading";
+import { usePatternOffer } from "./usePatternOffer";
 
 export function ServerFilesDialog({ place, onClose }: { place?: Place; onClose: () => void }) {
   const graph = useGraph();
   const navigate = useNavigate();
   const [id] = useState(newId);
-  const [source, setSource] = useState<Schemas["FilesSourceRequest"]>({ type: "files", path: "" });
+  const [source, setSource] = useState({
+    type: "files" as const,
+    path: "",
+    marker: null as string | null,
+  });
   const [typed, setTyped] = useState<string | null>(null);
   const last = source.path.split("/").findLast((part) => part && !part.includes("*"));
   const name = typed ?? (last ? graph.freeName(nameFromFile(last)) : "");
-  const { detection, error } = useDetection(source.path ? source : null);
+  const offer = usePatternOffer(source.path ? source : null);
+  const { partitioning, settled } = offer;
+  const { detection, error } = useDetection(settled ? offer.source : null, undefined, partitioning);
   return (
     <EditDialog
       title="Files on the server"
       size={540}
       submit="Add dataset"
-      disabled={!source.path || !name.trim()}
-      edit={() => addSource(graph, id, name.trim(), source, place)}
+      disabled={!source.path || !name.trim() || !settled}
+      edit={() => addSource(graph, id, name.trim(), offer.source ?? source, place, partitioning)}
       onSaved={() => navigate(paths.flow(graph.key, id), { replace: true })}
       onClose={onClose}
     >
       <PathFields value={source} onChange={(fields) => setSource({ ...source, ...fields })} />
       <TextInput label="Name" value={name} onChange={(event) => setTyped(event.target.value)} />
+      {offer.fields}
       {error && <Notice tone="warning">{error.message}</Notice>}
       {detection && (
         <Notice tone="good">

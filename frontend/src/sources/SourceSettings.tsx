@@ -1,31 +1,32 @@
+/** The parts of a dataset's settings that only a source has. */
 import {
   Button,
   Checkbox,
   Group,
   NumberInput,
-  Paper,
   Select,
   SimpleGrid,
   Stack,
   Text,
   Title,
 } from "@mantine/core";
-import { useState } from "react";
 import { openDialog } from "../actions/Dialogs";
 import type { Item, Source } from "../api/types";
-import { update } from "../flow/editing";
-import { useDraft } from "../flow/useDraft";
 import { DifferenceView } from "../schema/DifferenceView";
-import { accepting, SchemaOffer, type SchemaUpdate } from "../schema/SchemaOffer";
+import { Card } from "../settings/Card";
+import type { SettingsEditing } from "../settings/useSettings";
 import { count } from "../shell/format";
 import { AddButton, RemoveButton } from "../shell/ListButtons";
 import { without } from "../shell/lists";
 import { ErrorNotice, Notice } from "../shell/Notice";
-import { notify } from "../shell/notify";
-import { UnsavedGuard } from "../shell/UnsavedGuard";
-import { useDetection } from "./detection";
 import { PathFields } from "./PathFields";
 import { pickFiles } from "./uploading";
+
+interface Props {
+  item: Item;
+  source: Source;
+  editing: SettingsEditing;
+}
 
 const CHOICES = {
   separator: [
@@ -48,21 +49,8 @@ const CHOICES = {
   decimal_mark: ["Decimal mark", { ".": "Point", ",": "Comma" }],
 } satisfies Record<string, [string, Record<string, string>]>;
 
-export function SourceSettings({ item, source: stored }: { item: Item; source: Source }) {
-  const { draft, setDraft, dirty, save, discard, error, busy } = useDraft(stored);
-  const { detection, error: unreadable } = useDetection(
-    draft.type === "files" && !draft.path ? null : draft,
-    item.id,
-  );
-  const [offering, setOffering] = useState(false);
-  const set = (fields: Partial<Source>) => setDraft({ ...draft, ...fields } as Source);
-  const change = detection?.update;
-
-  async function submit(accepted: SchemaUpdate[]) {
-    setOffering(false);
-    const operations = [update(item.id, { source: draft }), ...accepting(accepted)];
-    if (await save({ summary: `Change the settings of ${item.name}`, operations })) notify("Saved");
-  }
+export function FilesFields({ item, source, editing }: Props) {
+  const problem = editing.stale ? null : editing.trial?.problem;
 
   async function addFiles() {
     const files = await pickFiles();
@@ -70,92 +58,75 @@ export function SourceSettings({ item, source: stored }: { item: Item; source: S
   }
 
   return (
-    <SimpleGrid cols={2} spacing="lg">
-      <Paper withBorder radius="lg" p="lg">
-        <Stack gap="sm">
-          <Title order={2}>Files</Title>
-          {draft.type === "files" ? (
-            <PathFields value={draft} onChange={(paths) => set(paths as Partial<Source>)} />
-          ) : (
-            <div>
-              {draft.files.map((file, index) => (
-                <Group key={file.id} justify="space-between" wrap="nowrap" mih={30}>
-                  <Text truncate>{file.name}</Text>
-                  {draft.files.length > 1 && (
-                    <RemoveButton
-                      label={`Remove ${file.name}`}
-                      onClick={() => set({ files: without(draft.files, index) })}
-                    />
-                  )}
-                </Group>
-              ))}
-              {!dirty && <AddButton label="Add or replace files…" onClick={addFiles} />}
-            </div>
-          )}
-          {detection?.found.format !== "parquet" && (
-            <TextSettings source={draft} found={detection?.found ?? {}} set={set} />
-          )}
-          <ErrorNotice error={error} />
-          <Group gap="xs" justify="end">
-            {dirty && (
-              <Button variant="default" onClick={discard}>
-                Discard
-              </Button>
-            )}
-            <Button
-              disabled={!dirty || (!detection && !unreadable)}
-              loading={busy}
-              onClick={() => (change ? setOffering(true) : submit([]))}
-            >
-              Save
-            </Button>
-          </Group>
-        </Stack>
-      </Paper>
-      <Stack gap="sm" pt="lg">
-        <Title order={2}>What the files hold</Title>
-        <ErrorNotice error={unreadable} />
-        {detection && (
-          <Text c="dimmed">
-            {count(detection.files.length, "file")} with {count(detection.columns.length, "column")}
-            {change
-              ? ". Compared with the dataset's schema:"
-              : item.schema
-                ? ", as the dataset's schema says."
-                : "."}
-          </Text>
-        )}
-        {change && <DifferenceView difference={change.difference} />}
-        {change && !dirty && (
-          <Button variant="light" w="fit-content" onClick={() => submit([change])}>
-            Update the schema
-          </Button>
-        )}
-        {detection?.warnings.map((warning) => (
-          <Notice key={warning} tone="warning">
-            {warning}
-          </Notice>
-        ))}
-      </Stack>
-      {offering && change && (
-        <SchemaOffer updates={[change]} onSave={submit} onClose={() => setOffering(false)} />
+    <Card title="Files">
+      {source.type === "files" ? (
+        <PathFields
+          value={source}
+          markerError={problem?.field === "source.marker" ? problem.message : undefined}
+          onChange={(paths) => editing.set({ source: { ...source, ...paths } })}
+        />
+      ) : (
+        <div>
+          <div style={{ maxHeight: 160, overflow: "auto" }}>
+            {source.files.map((file, index) => (
+              <Group key={file.id} justify="space-between" wrap="nowrap" mih={30}>
+                <Text truncate>{file.name}</Text>
+                {source.files.length > 1 && (
+                  <RemoveButton
+                    label={`Remove ${file.name}`}
+                    onClick={() =>
+                      editing.set({ source: { ...source, files: without(source.files, index) } })
+                    }
+                  />
+                )}
+              </Group>
+            ))}
+          </div>
+          {!editing.dirty && <AddButton label="Add or replace files…" onClick={addFiles} />}
+        </div>
       )}
-      <UnsavedGuard dirty={dirty} />
-    </SimpleGrid>
+    </Card>
   );
 }
 
-function TextSettings(props: {
-  source: Source;
-  found: Record<string, string>;
-  set: (fields: Partial<Source>) => void;
-}) {
-  const { source, found, set } = props;
+export function FilesSummary({ item, editing }: Props) {
+  const { detection, unreadable, difference, dirty } = editing;
   return (
-    <>
-      <Title order={2} mt="xs">
-        Reading
-      </Title>
+    <Stack gap="xs">
+      <Title order={2}>What the files hold</Title>
+      <ErrorNotice error={unreadable} />
+      {!detection && !unreadable && <Text c="dimmed">Not read yet.</Text>}
+      {detection && (
+        <Text c="dimmed">
+          {count(detection.files.length, "file")} with {count(detection.columns.length, "column")}
+          {difference
+            ? ". Compared with the dataset's schema:"
+            : item.schema && !detection.update
+              ? ", as the dataset's schema says."
+              : "."}
+        </Text>
+      )}
+      {difference && <DifferenceView difference={difference.difference} />}
+      {difference && !dirty && (
+        <Button variant="light" w="fit-content" onClick={() => editing.store([difference])}>
+          Update the schema
+        </Button>
+      )}
+      {detection?.warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+    </Stack>
+  );
+}
+
+export function ReadingFields({ source, editing }: Props) {
+  const found = editing.detection?.found ?? {};
+  const set = (fields: Partial<Source>) =>
+    editing.set({ source: { ...source, ...fields } as Source });
+  return (
+    <Card title="Reading">
       <SimpleGrid cols={2} spacing="sm">
         {Object.entries(CHOICES).map(([field, [label, known]]) => {
           const value = source[field as keyof typeof CHOICES];
@@ -199,6 +170,6 @@ function TextSettings(props: {
         checked={source.infer_types}
         onChange={(event) => set({ infer_types: event.target.checked })}
       />
-    </>
+    </Card>
   );
 }

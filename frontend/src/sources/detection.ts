@@ -3,11 +3,16 @@ import { useQuery } from "@tanstack/react-query";
 import { api, ok } from "../api/client";
 import type { SourceDraft } from "../api/types";
 import { useGraph } from "../flow/queries";
+import type { Partitioning } from "../settings/dimensions";
 
 /** What a source's files look like. With `item`, also how that differs from its schema. */
-export function useDetection(source: SourceDraft | null, item?: string) {
+export function useDetection(
+  source: SourceDraft | null,
+  item?: string,
+  partitioning?: Partitioning | null,
+) {
   const { key, items } = useGraph();
-  const wanted = JSON.stringify(source);
+  const wanted = JSON.stringify(source && { source, partitioning });
   const [asked] = useDebouncedValue(wanted, 300);
   const { data, error } = useQuery({
     queryKey: ["detection", key, asked, item, items.get(item ?? "")?.schema],
@@ -15,7 +20,7 @@ export function useDetection(source: SourceDraft | null, item?: string) {
       ok(
         api.POST("/api/v1/projects/{key}/source-preview/", {
           params: { path: { key } },
-          body: { source: JSON.parse(asked), item },
+          body: { ...JSON.parse(asked), item },
         }),
       ),
     enabled: asked !== "null",

@@ -1,0 +1,69 @@
+import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { Input, Paper } from "@mantine/core";
+import CodeMirror, { EditorView, type Extension } from "@uiw/react-codemirror";
+import { useEffect, useMemo, useState } from "react";
+
+const look = EditorView.theme({
+  "&": { fontSize: "13px" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--mantine-font-family-monospace)", lineHeight: "1.6" },
+  ".cm-tooltip": {
+    overflow: "hidden",
+    border: "1px solid var(--line)",
+    borderRadius: "8px",
+    background: "var(--surface)",
+    boxShadow: "var(--mantine-shadow-md)",
+  },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "4px 10px" },
+  ".cm-completionMatchedText": { fontWeight: "700", textDecoration: "none" },
+  ".cm-gutters": { background: "var(--canvas)", borderColor: "var(--line)" },
+});
+
+const SETUP = { tabSize: 4, autocompletion: false, foldGutter: false, highlightActiveLine: false };
+
+interface Props {
+  label: string;
+  value: string;
+  onChange: (code: string) => void;
+  /** The language and its completions. The editor is set up anew whenever this is another object. */
+  language: Extension;
+  height?: string;
+  error?: string;
+  line?: number | null;
+}
+
+export function CodeField({ label, value, onChange, language, height, error, line }: Props) {
+  const [view, setView] = useState<EditorView | null>(null);
+  const extensions = useMemo(
+    () => [
+      language,
+      lintGutter(),
+      look,
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": label }),
+    ],
+    [language, label],
+  );
+  useEffect(() => {
+    if (!view) return;
+    const { doc } = view.state;
+    const at = line && line <= doc.lines ? doc.line(line) : null;
+    const marks =
+      at && error ? [{ from: at.from, to: at.to, severity: "error" as const, message: error }] : [];
+    view.dispatch(setDiagnostics(view.state, marks));
+  }, [view, line, error]);
+
+  return (
+    <>
+      <Paper withBorder className="code-field">
+        <CodeMirror
+          {...{ value, onChange, extensions, height }}
+          basicSetup={SETUP}
+          indentWithTab={false}
+          onCreateEditor={setView}
+        />
+      </Paper>
+      {error && <Input.Error className="message">{error}</Input.Error>}
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+/** A dataset's settings as one draft, which is saved as one change. */
+import { useState } from "react";
+import type { Item, Source } from "../api/types";
+import { update } from "../flow/editing";
+import { useGraph, useStatuses } from "../flow/queries";
+import { useDraft } from "../flow/useDraft";
+import { accepting, type SchemaUpdate } from "../schema/SchemaOffer";
+import { same } from "../shell/lists";
+import { notify } from "../shell/notify";
+import { useDetection } from "../sources/detection";
+import { dimensionsError, type Partitioning } from "./dimensions";
+import { patternError } from "./patterns";
+import { dataNote, dimensionsIn, repartitioning } from "./repartitioning";
+import { useTrial } from "./trial";
+
+export interface Settings {
+  source: Source | null;
+  partitioning: Partitioning | null;
+  /** That setting of its recipe. Null where the recipe cannot redispatch. */
+  redispatch: boolean | null;
+}
+
+export type SettingsEditing = ReturnType<typeof useSettings>;
+
+export function useSettings(item: Item) {
+  const graph = useGraph();
+  const status = useStatuses()?.[item.id];
+  const parent = graph.parents.get(item.id);
+  const input = graph.items.get(parent?.inputs[0]?.item ?? "");
+  const setting = parent?.settings.redispatch;
+  const splittable = setting || (setting === false && !dimensionsIn(graph, input?.id).length);
+  const stored: Settings = {
+    source: item.source,
+    partitioning: item.partitioning,
+    redispatch: splittable ? !!setting : null,
+  };
+  const editing = useDraft(stored);
+  const { draft, dirty, original } = editing;
+  const { source, partitioning, redispatch } = draft;
+  const edited = (field: keyof Settings) => !same(draft[field], original[field]);
+
+  const pattern = source?.pattern ?? null;
+  const dimensions = partitioning?.dimensions ?? [];
+  const byColumn = source ? pattern === null : !!redispatch;
+  const pathless = source?.type === "files" && !source.path;
+  const unfinished =
+    (pathless && "Enter a path.") ||
+    (pattern !== null && patternError(pattern, dimensions)) ||
+    dimensionsError(dimensions, byColumn);
+
+  const { trial, error, stale } = useTrial(unfinished ? null : { item: item.id, ...draft });
+  const offered = useTrial(
+    pathless
+      ? null
+      : {
+          item: item.id,
+          source: source && { ...source, pattern: item.source?.pattern },
+          partitioning: item.source?.pattern ? item.partitioning : null,
+          suggest: true,
+        },
+  );
+  const readable = !pathless && (pattern === null || (!stale && !!trial?.total));
+  const { detection, error: unreadable } = useDetection(
+    readable ? source : null,
+    item.id,
+    pattern === null ? null : partitioning,
+  );
+
+  const change = repartitioning(graph, item, partitioning);
+  const filled = dirty && !stale ? trial?.update : null;
+  const beyond = detection?.update && !same(detection.update.columns, filled?.columns);
+  const [offering, setOffering] = useState(false);
+
+  async function store(accepted: SchemaUpdate[]) {
+    setOffering(false);
+    const operations = [
+      // A pattern and its dimensions are only valid together.
+      update(item.id, {
+        ...(edited("source") && { source }),
+        ...(edited("partitioning") && { partitioning }),
+      }),
+      ...(edited("partitioning") ? change.operations : []),
+      ...(parent && edited("redispatch")
+        ? [update(parent.id, { settings: { ...parent.settings, redispatch } })]
+        : []),
+      ...accepting(accepted.length || !filled ? accepted : [filled]),
+    ];
+    const what = edited("partitioning") ? "partitioning" : "settings";
+    const summary = `Change the ${what} of ${item.name}`;
+    if (await editing.save({ summary, operations })) notify("Saved");
+  }
+
+  return {
+    ...editing,
+    set: (fields: Partial<Settings>) => editing.setDraft({ ...draft, ...fields }),
+    /** The columns to split by, if that is how its partitions come about. */
+    columns: byColumn
+      ? ((source ? detection?.columns : input?.schema) ?? item.schema ?? [])
+      : undefined,
+    input,
+    unfinished,
+    trial,
+    trialError: error,
+    stale,
+    suggestions: offered.trial?.suggestions ?? [],
+    suggesting: offered.stale && !offered.trial,
+    detection,
+    unreadable,
+    /** The difference between the files and the schema, unless the pattern alone makes it. */
+    difference: beyond ? detection.update : null,
+    filled,
+    notes: edited("partitioning")
+      ? [dataNote(graph, item, partitioning, status) ?? [], change.notes].flat()
+      : [],
+    saveable:
+      dirty &&
+      !unfinished &&
+      !stale &&
+      trial?.problem?.code !== "refused" &&
+      (!source || !readable || !!detection || !!unreadable),
+    submit: () => (beyond && edited("source") ? setOffering(true) : store([])),
+    store,
+    offer: offering &&
+      detection?.update && {
+        updates: [detection.update],
+        onSave: store,
+        onClose: () => setOffering(false),
+      },
+  };
+}
