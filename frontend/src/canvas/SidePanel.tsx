@@ -179,7 +179,9 @@ function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) 
         </>
       )}
       {buttons}
-      {node.kind === "dataset" && node.partitioning && <PartitionsGlance item={node} />}
+      {node.kind === "dataset" && node.partitioning && (
+        <PartitionsGlance key={node.id} item={node} />
+      )}
       <Stack gap={6} align="start">
         {node.description && (
           <Text size="sm" className="message">

@@ -1,6 +1,6 @@
 import { Group, Text } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { useSearchParams } from "react-router";
 import type { Item } from "../api/types";
 import { ANY, NULL, split } from "../partitions/ids";
@@ -21,13 +21,17 @@ interface Props {
 /** Chooses the partitions whose rows are shown. */
 export function PartitionBar({ item, viewed: { asked, existing, found }, rows, error }: Props) {
   const [, setParams] = useSearchParams();
-  /** What is being typed, for as long as the URL has the spec that it started from or led to. */
-  const [draft, setDraft] = useState({ spec: asked, from: asked });
-  const spec = [draft.from, draft.spec || ANY].includes(asked) ? draft.spec : asked;
+  const [spec, setSpec] = useState(asked);
+  /** What this field last put in the URL. Anything else there came by a link, or by going back. */
+  const applied = useRef(asked);
+  useEffect(() => {
+    if (asked !== applied.current) setSpec(asked);
+    applied.current = asked;
+  }, [asked]);
   const apply = useDebouncedCallback((partitions: string) => {
-    if (fitsInUrl(partitions)) {
-      setParams(partitions && partitions !== ANY ? { partitions } : {}, { replace: true });
-    }
+    if (!fitsInUrl(partitions)) return;
+    applied.current = partitions || ANY;
+    setParams(applied.current === ANY ? {} : { partitions }, { replace: true });
   }, 400);
   const time = timePosition(dimensionsOf(item));
   const periods = existing.flatMap((id) => split(id)[time] ?? []).filter((part) => part !== NULL);
@@ -47,7 +51,7 @@ export function PartitionBar({ item, viewed: { asked, existing, found }, rows, e
           shortcuts={latest ? { Latest: latest } : {}}
           onlyExisting
           onChange={(next) => {
-            setDraft({ spec: next, from: asked });
+            setSpec(next);
             apply(next);
           }}
         />

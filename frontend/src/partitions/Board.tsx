@@ -24,8 +24,8 @@ interface Props {
   states: Map<string, State>;
   selected: Set<string>;
   onSelect: (ids: Set<string>) => void;
-  /** The partition to scroll to. */
-  shown?: string;
+  /** The partition to scroll to, each time that this is another object. */
+  shown: { id?: string };
   /** What a key does to the selection. */
   keys: Record<string, (() => void) | undefined>;
   onOpen?: () => void;
@@ -59,7 +59,7 @@ export function Board(props: Props) {
     const cell = sheet.cells.get(id ?? "");
     if (cell) lines.scrollToIndex(cell.line, { align: "center" });
   });
-  useEffect(() => reveal(shown), [shown]);
+  useEffect(() => reveal(shown.id), [shown]);
   useWindowEvent("pointerup", () => {
     range.current.dragging = false;
   });
@@ -103,7 +103,7 @@ export function Board(props: Props) {
     };
     const [move, action] = [moves[event.key], props.keys[event.key]];
     if (move) {
-      const to = from ? move(from) : (sheet.cells.get(shown ?? "") ?? cells[0]);
+      const to = from ? move(from) : (sheet.cells.get(shown.id ?? "") ?? cells[0]);
       if (to && event.shiftKey && range.current.anchor) extendTo(to);
       else if (to && adding) setCursor(to.id);
       else if (to) startAt(to, false);

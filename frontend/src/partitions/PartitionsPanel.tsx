@@ -26,6 +26,8 @@ interface Props {
   partitions: Map<string, Partition>;
   states: Map<string, State>;
   selected: Set<string>;
+  /** Whether the board has places without a partition. */
+  withBlanks: boolean;
   unmatched: string[];
   onSelect: (ids: string[]) => void;
 }
@@ -59,6 +61,11 @@ export function PartitionsPanel(props: Props) {
               </li>
             );
           })}
+          {props.withBlanks && (
+            <li className="blank">
+              <span className="partition" /> {stateLabel()}
+            </li>
+          )}
         </ul>
       </section>
       {selected.size > 0 ? (

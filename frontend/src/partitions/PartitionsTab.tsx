@@ -65,15 +65,15 @@ function Partitions({ item, listing }: { item: Item; listing: Listing }) {
     [allIds, wanted],
   );
   const sheet = useMemo(() => sheetOf(ids, dimensions, width - 36), [ids, dimensions, width]);
-  const [shown, show] = useState(
-    () => asked ?? (timePosition(dimensions) < 0 ? undefined : listing.partitions.at(-1)?.id),
-  );
+  const [shown, show] = useState(() => ({
+    id: asked ?? (timePosition(dimensions) < 0 ? undefined : listing.partitions.at(-1)?.id),
+  }));
   const actions = useSelectionActions(item, selected, partitions);
   const { build, explore, clear } = actions;
 
   function selectAndShow(chosen: string[]) {
     select(new Set(chosen));
-    show(chosen[0]);
+    show({ id: chosen[0] });
   }
   const stale = ids.filter((id) => /^(outdated|never_built|failed)$/.test(states.get(id) ?? ""));
   const small = { size: "xs", fz: "sm", variant: "default", flex: "none" };
@@ -157,6 +157,7 @@ function Partitions({ item, listing }: { item: Item; listing: Listing }) {
       </div>
       <PartitionsPanel
         {...{ item, ids, partitions, states, selected }}
+        withBlanks={sheet.cells.size > ids.length}
         unmatched={listing.unmatched}
         onSelect={selectAndShow}
       />

@@ -3,8 +3,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { Plus, Search } from "lucide-react";
 import { useMemo, useRef, useState } from "react";
 import { count } from "../shell/format";
-import { ANY, escapeValue, unescapePart, valueLabel } from "./ids";
-import { compareParts } from "./sheets";
+import { ANY, compareParts, escapeValue, unescapePart, valueLabel } from "./ids";
 import { type State, StateMark, stateLabel } from "./states";
 
 interface Props {
@@ -90,9 +89,15 @@ export function ValuePicker({ name, chosen, states, withNew, onPick }: Props) {
                   checked={chosen.has(part)}
                   onChange={() => toggle(part)}
                 />
-                <span className="partition" data-state={state} title={stateLabel(state)}>
-                  {state ? <StateMark state={state} /> : withNew && "new"}
-                </span>
+                {state && state !== "never_built" ? (
+                  <span className="partition" data-state={state} title={stateLabel(state)}>
+                    <StateMark state={state} />
+                  </span>
+                ) : (
+                  <small className="muted">
+                    {state ? "not built" : withNew ? "new" : "no data"}
+                  </small>
+                )}
               </div>
             );
           })}

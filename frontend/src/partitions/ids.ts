@@ -25,6 +25,13 @@ export function split(text: string, separator = "|"): string[] {
   return pieces;
 }
 
+const collator = new Intl.Collator("en", { numeric: true });
+const lateness = (part: string) => [EMPTY, NULL].indexOf(part);
+
+/** As people sort, with the empty text and null at the end. */
+export const compareParts = (a: string, b: string) =>
+  lateness(a) - lateness(b) || collator.compare(a, b);
+
 export const idOf = (values: (string | null)[]) => values.map(escapeValue).join("|");
 
 export const valuesOf = (id: string) => split(id).map(unescapePart);

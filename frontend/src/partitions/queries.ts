@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { api, ok } from "../api/client";
-import { keys } from "../api/queryClient";
-import type { Item, Schemas } from "../api/types";
+import { keys, queryClient } from "../api/queryClient";
+import type { Item, Job, Schemas } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { useActiveJobs } from "../flow/useActiveJobs";
 import type { Partition, State } from "./states";
@@ -31,9 +31,23 @@ export function usePartitions(item: Item | undefined) {
   });
 }
 
+/** The running jobs. The last to end stays until the item's listing has caught up with it. */
+function useJobsAhead(item: Item): Job[] {
+  const { key } = useGraph();
+  const active = useActiveJobs();
+  const [latest, setLatest] = useState(active);
+  if (active.length && active !== latest) setLatest(active);
+  const behind = !active.length && latest.length > 0;
+  useEffect(() => {
+    const queryKey = keys.derived(key, "partitions", item.id);
+    if (behind) queryClient.invalidateQueries({ queryKey }).then(() => setLatest([]));
+  }, [behind, key, item.id]);
+  return latest;
+}
+
 /** By id: each partition's state, with what the running jobs are doing to it. */
 export function useLiveStates(item: Item, partitions: Partition[]): Map<string, State> {
-  const jobs = useActiveJobs();
+  const jobs = useJobsAhead(item);
   return useMemo(() => {
     const states = new Map<string, State>(partitions.map((each) => [each.id, each.state]));
     for (const { output_ids, partition, state } of jobs.flatMap((job) => job.activities)) {

@@ -1,5 +1,5 @@
 /** Where each partition stands on the Partitions tab: lines of slots, in shared columns. */
-import { EMPTY, idLabel, NULL, split } from "./ids";
+import { compareParts, idLabel, split } from "./ids";
 import {
   type Dimension,
   ordinalOf,
@@ -78,13 +78,6 @@ export class Sheet {
     }
   }
 }
-
-const collator = new Intl.Collator("en", { numeric: true });
-const lateness = (part: string) => [EMPTY, NULL].indexOf(part);
-
-/** As people sort, with the empty text and null at the end. */
-export const compareParts = (a: string, b: string) =>
-  lateness(a) - lateness(b) || collator.compare(a, b);
 
 const sorted = (parts: Iterable<string>) => [...new Set(parts)].sort(compareParts);
 const tracks = (count: number, most: number) => `repeat(${count}, minmax(0, ${most}px))`;

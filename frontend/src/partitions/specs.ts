@@ -1,6 +1,5 @@
 /** Reading and writing specs, so that pickers and typed text agree. The server is their judge. */
-import { formatNumber } from "../shell/format";
-import { ANY, escapeValue, NULL, split, unescapePart, valueLabel } from "./ids";
+import { ANY, compareParts, escapeValue, NULL, split, unescapePart, valueLabel } from "./ids";
 import {
   containing,
   type Dimension,
@@ -90,14 +89,14 @@ function merged(selections: string[][], position: number, join: (parts: string[]
     groups.get(rest)?.push(parts[position] as string);
   }
   return [...groups].flatMap(([rest, parts]) =>
-    join(parts.sort()).map((part) => split(rest).with(position, part)),
+    join(parts).map((part) => split(rest).with(position, part)),
   );
 }
 
 function ranges(period: Period, parts: string[]): string[] {
   const spans: Span[] = [];
   const others = [];
-  for (const part of parts) {
+  for (const part of parts.sort()) {
     const [ordinal, last] = [ordinalOf(period, part), spans.at(-1)];
     if (ordinal === null) others.push(part);
     else if (last?.[1] === ordinal - 1) last[1] = ordinal;
@@ -113,17 +112,17 @@ export function specOf(ids: Iterable<string>, dimensions: Dimension[]): string {
   const period = dimensions[time]?.period;
   if (period) selections = merged(selections, time, (parts) => ranges(period, parts));
   for (const position of dimensions.keys()) {
-    if (position !== time) selections = merged(selections, position, (all) => [all.join("/")]);
+    if (position !== time)
+      selections = merged(selections, position, (all) => [all.sort(compareParts).join("/")]);
   }
   return selections.map((parts) => parts.join("|")).join(",");
 }
 
 function shortList(labels: string[], most: number, separator: string): string {
-  const more = labels.length > most ? ` and ${formatNumber(labels.length - most)} more` : "";
-  return labels.slice(0, most).join(separator) + more;
+  return labels.slice(0, most).join(separator) + (labels.length > most ? `${separator}…` : "");
 }
 
-/** A spec in words, such as "29 to 31 Mar 2026 · FR, IT". */
+/** A spec in words, such as "29 to 31 Mar 2026 · FR, IT". A long one is cut short. */
 export function specLabel(spec: string, dimensions: Dimension[]): string {
   const partLabel = (part: string, position: number) => {
     const { name, period } = dimensions[position] as Dimension;

@@ -6,6 +6,7 @@ import type { Item } from "../api/types";
 import { FORMATS, startDownload } from "../explore/download";
 import { useGraph } from "../flow/queries";
 import { paths } from "../shell/paths";
+import { ANY } from "./ids";
 import { fitsInUrl, specOf } from "./specs";
 import { dimensionsOf, type Partition } from "./states";
 
@@ -22,7 +23,7 @@ export function useSelectionActions(
     const all = [...partitions.values()].filter((each) => each.exists);
     const existing = all.map((each) => each.id).filter((id) => selected.has(id));
     const spec = specOf(existing, dimensions);
-    return { existing, spec: existing.length === all.length && !fitsInUrl(spec) ? "*" : spec };
+    return { existing, spec: existing.length === all.length && !fitsInUrl(spec) ? ANY : spec };
   }, [selected, partitions, dimensions]);
 
   const nothing = !selected.size && "Select partitions first";
@@ -36,9 +37,14 @@ export function useSelectionActions(
   });
   const build = (mode: "upstream" | "downstream", partitions: string) =>
     openDialog({ kind: "build", request: { targets: [item.id], mode, partitions } });
+  function named(): string {
+    const all =
+      selected.size === partitions.size && [...selected].every((id) => partitions.has(id));
+    return all ? ANY : specOf(selected, dimensions);
+  }
   return {
     build: graph.parents.has(item.id)
-      ? action("Build…", nothing, () => build("upstream", specOf(selected, dimensions)))
+      ? action("Build…", nothing, () => build("upstream", named()))
       : action(
           "Build downstream…",
           noData || (!graph.readersOf(item.id).length && "No recipe reads it"),
