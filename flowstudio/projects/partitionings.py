@@ -161,12 +161,15 @@ def _by_pattern(source: Source, files: Sequence[SourceFile]) -> list[Suggestion]
     if not (guess := suggest_pattern([file.name for file in files])):
         return []
     pattern, partitioning = guess
-    return [Suggestion(label=pattern, pattern=pattern, path=folder, partitioning=partitioning)]
+    label = f"By {' and '.join(each.name for each in partitioning.dimensions)}: {pattern}"
+    return [Suggestion(label=label, pattern=pattern, path=folder, partitioning=partitioning)]
 
 
 def _by_column(column: Column, period: Period | None) -> Suggestion:
     dimension = Dimension(
         name=period or usable_name(column.name), period=period, column=column.name
     )
-    label = f"{period.capitalize()} of {column.name}" if period else f"Value of {column.name}"
+    label = (
+        f"By {column.name}" if period in (None, column.name) else f"By {period} of {column.name}"
+    )
     return Suggestion(label=label, partitioning=Partitioning(dimensions=[dimension]))

@@ -71,7 +71,7 @@ class RecipePreview(Value):
     partition: str | None = None
     """The target that was tried."""
     partitions: list[str] = []
-    """Targets that exist or can be built: the last 1,000."""
+    """Targets that exist, or of whose inputs something does: the last 1,000."""
     reads: list[PartitionsRead] = []
     """What that target reads of each partitioned input."""
     split: list[FoundPartition] | None = None
@@ -187,8 +187,10 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
         try:
             if output.dimensions and not reach.is_redispatched(output):
                 possible = sorted(reach.possible(output))
-                preview = preview.but(partitions=possible[-_MOST_LISTED:])
-                target = _target(reach, output, draft.partition, possible)
+                # Those with gaps in their inputs are just what the tester is for.
+                offered = sorted({*possible, *reach.incomplete.get(output.id, ())})
+                preview = preview.but(partitions=offered[-_MOST_LISTED:])
+                target = _target(reach, output, draft.partition, possible or offered)
             preview = preview.but(partition=target or None, reads=_reads(reach, recipe, target))
         except (DataError, Refused) as error:
             if not isinstance(outputs, Broken) and recipe.id not in reach.broken:

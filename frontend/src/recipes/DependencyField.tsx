@@ -37,7 +37,7 @@ export function DependencyField({ input, dimension, output, value, onChange, pro
   return (
     <Stack gap={6} role="group" aria-label={`${dimension.name} of ${input.name}`}>
       <Group gap="xs" wrap="nowrap">
-        <Text size="sm" w={64} flex="none" truncate title={dimension.name}>
+        <Text size="sm" fw={500} w={64} flex="none" truncate title={dimension.name}>
           {dimension.name}
         </Text>
         <Select

@@ -84,7 +84,7 @@ export function PartitionsSection({ editing, result: { preview, stale }, picker 
         </>
       )}
       {partitioned.map((input) => (
-        <Stack key={input.id} gap={6} mt={4}>
+        <Stack key={input.id} gap={8} my={4}>
           <Text size="sm" fw={600} truncate>
             What {partitioning ? "each run" : "it"} reads of {input.name}
           </Text>

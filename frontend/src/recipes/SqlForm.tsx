@@ -44,6 +44,7 @@ function variableSource(names: string[]): CompletionSource {
 function SqlForm(props: FormProps<Settings>) {
   const { settings, onChange, tables, dimensions, problem, errorAt } = props;
   const partitioned = dimensions.length > 0 || tables.some((table) => table.partitioned);
+  const lines = settings.query.split("\n").length;
   const targets = dimensions.map((each) => `partition.${each.name}`);
   const variables = JSON.stringify([...targets, ...Object.keys(useGraph().settings.variables)]);
   const names = JSON.stringify(
@@ -76,7 +77,11 @@ function SqlForm(props: FormProps<Settings>) {
     <Section title="Query">
       <CodeField
         label="Query"
-        height={partitioned ? "170px" : "max(200px, 100vh - 440px)"}
+        height={
+          partitioned
+            ? `clamp(150px, ${lines * 21 + 40}px, 100vh - 440px)`
+            : "max(200px, 100vh - 440px)"
+        }
         value={settings.query}
         onChange={(query) => onChange({ query })}
         language={language}

@@ -4,7 +4,7 @@ import type { Item, Source } from "../api/types";
 import { same } from "../shell/lists";
 import { Card } from "./Card";
 import { DimensionsEditor } from "./DimensionsEditor";
-import { type Dimension, MOST_DIMENSIONS, namesOf, newDimension, usableName } from "./dimensions";
+import { type Dimension, MOST_DIMENSIONS, newDimension, usableName } from "./dimensions";
 import { PatternField } from "./PatternField";
 import { dimensionsOf, hasTokens, withNames } from "./patterns";
 import type { Suggestion } from "./trial";
@@ -104,9 +104,11 @@ export function PartitioningFields({ item, editing }: { item: Item; editing: Set
       )}
       {suggestions.length > 0 && (
         <Group gap={6} role="group" aria-label="Suggestions">
+          <Text size="xs" c="dimmed">
+            Suggested
+          </Text>
           {suggestions.map((each) => {
             const taken = isTaken(each);
-            const by = namesOf(each.partitioning.dimensions);
             return (
               <Button
                 key={each.label}
@@ -117,7 +119,7 @@ export function PartitioningFields({ item, editing }: { item: Item; editing: Set
                 leftSection={taken ? <Check size={13} /> : <Sparkles size={13} />}
                 onClick={() => taken || take(each)}
               >
-                {each.pattern ? `By ${by}: ${each.label}` : each.label}
+                {each.label}
               </Button>
             );
           })}

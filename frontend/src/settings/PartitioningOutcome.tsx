@@ -37,7 +37,7 @@ export function PartitioningOutcome({ item, editing }: { item: Item; editing: Se
       return (
         <>
           {!trial.total && <Text c="dimmed">{none}</Text>}
-          <FoundPartitions partitions={trial.partitions} total={trial.total ?? 0} height={170} />
+          <FoundPartitions partitions={trial.partitions} total={trial.total ?? 0} height={180} />
           <UnmatchedFiles files={trial.unmatched} />
         </>
       );

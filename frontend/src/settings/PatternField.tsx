@@ -14,7 +14,7 @@ const MEANINGS = {
   "%D": "day",
   "%H": "hour",
   "%{name}": "a value",
-  "*": "any part of a name",
+  "*": "anything",
 };
 
 export function PatternField({ value, onChange, example, error }: Props) {

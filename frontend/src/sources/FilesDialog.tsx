@@ -1,4 +1,4 @@
-import { Checkbox, Progress, Radio, Stack, Text } from "@mantine/core";
+import { Checkbox, Progress, Radio, SimpleGrid, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { EditDialog } from "../actions/EditDialog";
@@ -66,7 +66,7 @@ export function FilesDialog({
   return (
     <EditDialog
       title={`${names(files)} for ${item.name}`}
-      size={540}
+      size={offer.fields ? 980 : 540}
       submit={how === "add" ? "Add" : "Replace"}
       focusSubmit
       disabled={!detection && !error}
@@ -81,56 +81,60 @@ export function FilesDialog({
         ],
       })}
     >
-      <Radio.Group aria-label="What to do with the files" value={how} onChange={setHow}>
-        <Stack gap="xs">
-          <Radio
-            value="replace"
-            label="Replace its files"
-            description={`In place of ${names(present.files)}`}
-          />
-          <Radio
-            value="add"
-            label="Add to its files"
-            description="The dataset gets the rows of all of them"
-          />
+      <SimpleGrid cols={offer.fields ? 2 : 1} spacing="xl">
+        <Stack gap="sm">
+          <Radio.Group aria-label="What to do with the files" value={how} onChange={setHow}>
+            <Stack gap="xs">
+              <Radio
+                value="replace"
+                label="Replace its files"
+                description={`In place of ${names(present.files)}`}
+              />
+              <Radio
+                value="add"
+                label="Add to its files"
+                description="The dataset gets the rows of all of them"
+              />
+            </Stack>
+          </Radio.Group>
+          {twice && (
+            <Notice tone="warning">
+              It has a file named {twice.name} already. The rows of both will count.
+            </Notice>
+          )}
+          {strays.length > 0 && (
+            <Notice tone="warning" title={`Not matched by the pattern ${present.pattern}`}>
+              {strays.join(", ")} would be left out. Rename {strays.length > 1 ? "them" : "it"}, or
+              change the pattern in the dataset's settings.
+            </Notice>
+          )}
+          {split?.notes.map((note) => (
+            <Notice key={note} tone="warning">
+              {note}
+            </Notice>
+          ))}
+          {(!source || readable) && !detection && !error && !uploads.error && (
+            <Progress value={percent} animated aria-label="Progress" />
+          )}
+          {detection?.warnings.map((warning) => (
+            <Notice key={warning} tone="warning">
+              {warning}
+            </Notice>
+          ))}
+          {detection && !change && <Text c="dimmed">The columns stay the same.</Text>}
+          {change && (
+            <>
+              <DifferenceView difference={change.difference} />
+              <Checkbox
+                label="Update the schema"
+                checked={updating}
+                onChange={(event) => setUpdating(event.target.checked)}
+              />
+            </>
+          )}
         </Stack>
-      </Radio.Group>
-      {twice && (
-        <Notice tone="warning">
-          It has a file named {twice.name} already. The rows of both will count.
-        </Notice>
-      )}
-      {strays.length > 0 && (
-        <Notice tone="warning" title={`Not matched by the pattern ${present.pattern}`}>
-          {strays.join(", ")} would be left out. Rename {strays.length > 1 ? "them" : "it"}, or
-          change the pattern in the dataset's settings.
-        </Notice>
-      )}
-      {offer.fields}
-      {split?.notes.map((note) => (
-        <Notice key={note} tone="warning">
-          {note}
-        </Notice>
-      ))}
-      {(!source || readable) && !detection && !error && !uploads.error && (
-        <Progress value={percent} animated aria-label="Progress" />
-      )}
-      {detection?.warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
-      ))}
-      {detection && !change && <Text c="dimmed">The columns stay the same.</Text>}
-      {change && (
-        <>
-          <DifferenceView difference={change.difference} />
-          <Checkbox
-            label="Update the schema"
-            checked={updating}
-            onChange={(event) => setUpdating(event.target.checked)}
-          />
-        </>
-      )}
+        {offer.fields}
+      </SimpleGrid>
     </EditDialog>
   );
 }

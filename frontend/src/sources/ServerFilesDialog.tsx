@@ -1,4 +1,4 @@
-import { TextInput } from "@mantine/core";
+import { SimpleGrid, Stack, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { EditDialog } from "../actions/EditDialog";
@@ -31,23 +31,27 @@ export function ServerFilesDialog({ place, onClose }: { place?: Place; onClose: 
   return (
     <EditDialog
       title="Files on the server"
-      size={540}
+      size={offer.fields ? 980 : 540}
       submit="Add dataset"
       disabled={!source.path || !name.trim() || !settled}
       edit={() => addSource(graph, id, name.trim(), offer.source ?? source, place, partitioning)}
       onSaved={() => navigate(paths.flow(graph.key, id), { replace: true })}
       onClose={onClose}
     >
-      <PathFields value={source} onChange={(fields) => setSource({ ...source, ...fields })} />
-      <TextInput label="Name" value={name} onChange={(event) => setTyped(event.target.value)} />
-      {offer.fields}
-      {error && <Notice tone="warning">{error.message}</Notice>}
-      {detection && (
-        <Notice tone="good">
-          Found {count(detection.files.length, "file")} with{" "}
-          {count(detection.columns.length, "column")}.
-        </Notice>
-      )}
+      <SimpleGrid cols={offer.fields ? 2 : 1} spacing="xl">
+        <Stack gap="sm">
+          <PathFields value={source} onChange={(fields) => setSource({ ...source, ...fields })} />
+          <TextInput label="Name" value={name} onChange={(event) => setTyped(event.target.value)} />
+          {error && <Notice tone="warning">{error.message}</Notice>}
+          {detection && (
+            <Notice tone="good">
+              Found {count(detection.files.length, "file")} with{" "}
+              {count(detection.columns.length, "column")}.
+            </Notice>
+          )}
+        </Stack>
+        {offer.fields}
+      </SimpleGrid>
     </EditDialog>
   );
 }

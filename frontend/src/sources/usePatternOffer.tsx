@@ -53,7 +53,7 @@ export function usePatternOffer<S extends SourceDraft>(files: S | null) {
             }
           />
           {trial?.partitions && (
-            <FoundPartitions partitions={trial.partitions} total={trial.total ?? 0} height={110} />
+            <FoundPartitions partitions={trial.partitions} total={trial.total ?? 0} height={116} />
           )}
           <UnmatchedFiles files={trial?.unmatched ?? []} />
         </>
