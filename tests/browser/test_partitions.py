@@ -232,3 +232,32 @@ def test_building_all_has_a_picker_for_each_partitioning(studio, new_tab):
     tab.expect_states(each="up_to_date", monthly="up_to_date")
     assert studio.rows(key, "monthly") == [{"m": "2025-12"}, {"m": "2026-01"}]
     assert len(studio.rows(key, "each")) == 6
+
+
+def test_a_redispatch_takes_no_spec_and_what_follows_it_is_provisional(studio, new_tab):
+    key = studio.apply({})
+    by_n = {"partitioning": {"dimensions": [{"name": "n"}]}}
+    flow = yaml.safe_load((path := studio.folder / f"{key}.yaml").read_text())
+    flow["datasets"] |= {"split": by_n, "copy": by_n}
+    flow["recipes"] = {
+        "splitting": {"type": "sync", "inputs": ["numbers"], "outputs": ["split"]},
+        "copying": {"type": "sync", "inputs": ["split"], "outputs": ["copy"]},
+    }
+    flow["recipes"]["splitting"]["settings"] = {"redispatch": True}
+    path.write_text(yaml.safe_dump(flow))
+    assert studio.run("apply", path.name).returncode == 0
+    tab = new_tab(studio, key)
+    tab.menu("split", "Build…")
+    expect(tab.dialog).to_contain_text("splitAll partitions")
+    expect(tab.page.get_by_label("Partitions of")).to_have_count(0)
+    tab.click("Cancel")
+
+    tab.menu("copy", "Partitions")
+    tab.click("Build it now…")
+    tab.expect_plan(["split", "copy"])
+    expect(tab.dialog).to_contain_text("The job runs the redispatch first")
+    tab.page.keyboard.press("Enter")
+    for value in "123":
+        expect(cell(tab, value)).to_have_attribute("data-state", "up_to_date")
+    tab.page.get_by_label("Find partitions").fill("2")
+    expect(tab.page.get_by_role("gridcell")).to_have_text(["21 row"])

@@ -1,4 +1,3 @@
-import { Stack } from "@mantine/core";
 import { partitionedBy } from "../flow/appearance";
 import { useGraph } from "../flow/queries";
 import { timePosition } from "../partitions/periods";
@@ -15,30 +14,48 @@ interface Props {
 
 export function PartitionChoices({ choices, errorOf, onChange, onToggle }: Props) {
   const graph = useGraph();
-  return choices.map((choice) => {
+  const rows = choices.flatMap((choice) => {
     const item = graph.items.get(choice.items[0] as string);
-    if (!item?.partitioning) return null;
-    const dimensions = dimensionsOf(item);
-    const period = dimensions[timePosition(dimensions)]?.period;
     const names = choice.items.map((id) => graph.nameOf(id)).join(", ");
-    return (
-      <Stack key={choice.layout} gap={10}>
-        <h3 className="caption ellipsis">
-          Partitions{" "}
-          <span className="aside">
-            of {names}, {partitionedBy(item)}
-          </span>
-        </h3>
-        <SpecField
-          item={item}
-          label={`Partitions of ${names}`}
-          spec={choice.spec}
-          error={errorOf(choice)}
-          shortcuts={period ? RECENT[period] : {}}
-          onChange={(spec) => onChange(choice.layout, spec)}
-          onToggle={onToggle}
-        />
-      </Stack>
-    );
+    return item?.partitioning ? [{ choice, item, names }] : [];
   });
+  const only = rows.length === 1 && rows[0];
+  if (!rows.length) return null;
+  return (
+    <>
+      <h3 className="caption ellipsis">
+        Partitions{" "}
+        {only && (
+          <span className="aside">
+            of {only.names}, {partitionedBy(only.item)}
+          </span>
+        )}
+      </h3>
+      <div className="choices">
+        {rows.map(({ choice, item, names }) => {
+          const dimensions = dimensionsOf(item);
+          const period = dimensions[timePosition(dimensions)]?.period;
+          return (
+            <div key={choice.layout}>
+              {!only && (
+                <div className="whose" title={`${names}, ${partitionedBy(item)}`}>
+                  <div className="ellipsis">{names}</div>
+                  <div className="ellipsis muted aside">{partitionedBy(item)}</div>
+                </div>
+              )}
+              <SpecField
+                item={item}
+                label={`Partitions of ${names}`}
+                spec={choice.spec}
+                error={errorOf(choice)}
+                shortcuts={period ? RECENT[period] : {}}
+                onChange={(spec) => onChange(choice.layout, spec)}
+                onToggle={onToggle}
+              />
+            </div>
+          );
+        })}
+      </div>
+    </>
+  );
 }

@@ -51,7 +51,6 @@ export function PlanView({ plan, stale, ...fixes }: Props) {
         ))}
         {problems.length > 3 && <span className="muted">And {problems.length - 3} more.</span>}
         {plan.warnings.length > 0 && <Notice tone="warning">{plan.warnings.join("\n")}</Notice>}
-        {plan.provisional && <Notice tone="info">{plan.provisional}</Notice>}
         {!plan.total && plan.problems.length > 0 && !problems.length && (
           <span className="muted">The plan follows once the partitions are named.</span>
         )}
@@ -79,6 +78,7 @@ export function PlanView({ plan, stale, ...fixes }: Props) {
             <Line key={node} icon={Lock} color="source" name={name} text={explanation} />
           ))}
         </ul>
+        {plan.provisional && <Notice tone="info">{plan.provisional}</Notice>}
       </div>
     </>
   );

@@ -72,7 +72,9 @@ export function usePlan(options: BuildRequest, asked?: string | null) {
   function firstSpec({ items: [item = ""], dimensions, last_spec }: Schemas["SpecNeed"]): string {
     if (options.all) return ANY;
     if (last_spec) return last_spec;
-    if (statuses?.[item]?.partitions?.total !== 0) return ANY;
+    // Behind a redispatch that has yet to run, `*` will find partitions although it has none now.
+    const later = bare.data?.plan.provisional;
+    if (later || statuses?.[item]?.partitions?.total !== 0) return ANY;
     return dimensions.map((d) => (d.period ? `PREVIOUS_${d.period.toUpperCase()}` : ANY)).join("|");
   }
   const choicesFrom = (specs: Record<string, string>): Choice[] =>
@@ -89,16 +91,14 @@ export function usePlan(options: BuildRequest, asked?: string | null) {
   const choices = choicesFrom(chosen);
   const settled = !!bare.data && !bare.isPlaceholderData;
   const full = useSummary(withSpecs(options, choicesFrom(typed), needs.length > 1), settled);
+  const unspecified = full.isPlaceholderData && choices.length > 0 && lacksSpecs(full.data?.plan);
   return {
     choices,
     choose: (layout: string, spec: string) => setChosen({ ...chosen, [layout]: spec }),
     /** Null until it is known which specs it needs. */
     request: settled ? withSpecs(options, choices, needs.length > 1) : null,
     /** With the request that it answers. Not the first plan, where that only lacks its specs. */
-    answer:
-      choices.length && full.isPlaceholderData && lacksSpecs(full.data?.plan)
-        ? undefined
-        : full.data,
+    answer: unspecified ? undefined : full.data,
     stale: !settled || full.isPlaceholderData || typed !== chosen,
     error: bare.error ?? full.error,
     answeredAt: full.dataUpdatedAt,

@@ -71,7 +71,7 @@ export function StatusNotice({
           )}
         </Notice>
       )}
-      {orphans > 0 && node.kind === "dataset" && (
+      {!onlyTrouble && orphans > 0 && node.kind === "dataset" && (
         <Notice tone="warning" title={count(orphans, "orphaned partition")}>
           {link(paths.dataset(graph.key, node.id, "partitions"), "Review or clear")}
         </Notice>

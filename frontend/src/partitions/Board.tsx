@@ -64,6 +64,7 @@ export function Board(props: Props) {
     range.current.dragging = false;
   });
 
+  const roomy = sheet.look === "wide" || sheet.look === "named";
   const idsOf = (cells: Cell[]) => cells.map((cell) => cell.id);
   function extendTo(cell: Cell) {
     const { anchor, beside } = range.current;
@@ -154,7 +155,7 @@ export function Board(props: Props) {
         {...{ style, onPointerDown }}
       >
         {text && <span className="ellipsis">{text}</span>}
-        {sheet.look !== "plain" && typeof rows === "number" && <small>{shortRows(rows)}</small>}
+        {roomy && typeof rows === "number" && <small>{shortRows(rows)}</small>}
         <StateMark state={state} size={text ? 11 : 13} />
       </div>
     );

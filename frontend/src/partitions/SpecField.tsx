@@ -59,7 +59,7 @@ export function SpecField(props: Props) {
     if (!next) field.current?.focus();
   }
   return (
-    <Group gap={8} wrap="nowrap" align="start">
+    <Group gap={8} wrap="nowrap" align="start" flex={1}>
       <TextInput
         ref={field}
         flex={1}

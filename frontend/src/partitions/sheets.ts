@@ -44,7 +44,7 @@ export class Sheet {
     /** CSS grid tracks. */
     readonly columns: string,
     /** `wide` cells have room for a number of rows, and `named` ones for a value. */
-    readonly look: "plain" | "wide" | "named",
+    readonly look: "narrow" | "plain" | "wide" | "named",
   ) {}
 
   cell(line: number, place: Omit<Cell, "kind" | "line">): Cell {
@@ -127,7 +127,7 @@ const PLACES = { hour: 24, day: 31, month: 12, year: 10 };
 function months(pages: Page[], width: number): Sheet {
   const abreast = Math.max(1, Math.min(pages.length, Math.floor(width / 300)));
   const sheet = new Sheet(
-    Array(abreast).fill(tracks(7, 112)).join(" 18px "),
+    Array(abreast).fill(tracks(7, 140)).join(" 18px "),
     width / abreast > 640 ? "wide" : "plain",
   );
   let top = 0;
@@ -156,7 +156,10 @@ const inColumn = (cells: Cell[], column: number) => cells.filter((each) => each.
 
 /** Hours, months or years: one line for each day, year or decade. */
 function strips(pages: Page[], period: Period): Sheet {
-  const sheet = new Sheet(`96px ${tracks(PLACES[period], 76)}`, "plain");
+  const sheet = new Sheet(
+    `96px ${tracks(PLACES[period], 76)}`,
+    period === "hour" ? "narrow" : "plain",
+  );
   for (const [line, { title, span }] of pages.entries()) {
     const cells: Cell[] = [];
     sheet.put(line, { kind: "row", column: 0, text: title, cells });
@@ -211,7 +214,7 @@ function table(ids: string[], width: number): Sheet | null {
   const parts = ids.map((id) => split(id));
   const heads = sorted(parts.map((each) => each.at(-1) as string));
   if (heads.length > (width - 150) / 60) return null;
-  const sheet = new Sheet(`${LABELS} ${tracks(heads.length, 112)}`, "plain");
+  const sheet = new Sheet(`${LABELS} ${tracks(heads.length, 140)}`, "plain");
   const columns = heads.map((part, index) => {
     const [column, cells] = [index + 1, [] as Cell[]];
     sheet.put(0, { kind: "column", column, text: idLabel(part), cells });
