@@ -15,7 +15,8 @@ format: 1
 key: shop
 name: Größe
 timezone: Europe/Oslo
-variables: {country: NO, code: 007, at: 12:30, day: 2024-01-31, part: 01.5, half: .5, none: ~}
+variables: {country: NO, code: 007, at: 12:30, day: 2024-01-31, part: 01.5, half: .5, none: ~,
+  week: 2024_01, many: 10_000}
 zones: {north: {name: The North}}
 datasets:
   orders:
@@ -62,7 +63,7 @@ def everything(studio):
 def test_values_stay_what_they_were_written_as(everything):
     assert everything.get("flow/")["settings"]["variables"] == {
         **{"country": "NO", "code": "007", "at": "12:30", "day": "2024-01-31", "part": "01.5"},
-        **{"half": 0.5, "none": None},
+        **{"half": 0.5, "none": None, "week": "2024_01", "many": 10_000},
     }
     nodes = everything.nodes()
     assert (nodes["joined"]["zone"], nodes["joined"]["tags"]) == (nodes["north"]["id"], ["a"])

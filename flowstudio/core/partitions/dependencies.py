@@ -45,6 +45,8 @@ def start_of(text: str) -> Offset | Hours:
     """A range starts at an offset, or at a fixed id."""
     if period := period_of(text):
         return Hours.of(period, ordinal_of(period, text))
+    if not _OFFSET.fullmatch(text):
+        raise ValueError(f'"{text}" is neither an offset, like 3 days, nor an id, like 2020-11-04')
     return offset_of(text)
 
 

@@ -12,11 +12,12 @@ from flowstudio.core.values import refusing_invalid
 from flowstudio.projects.flowfile.document import FlowFile
 
 _TAG = "tag:yaml.org,2002:"
-# `NO` is a country, `007` a code, `12:30` a time and `2024-01-31` stays the text that it is.
+_WHOLE_NUMBER = r"(0|[1-9][0-9]*|[1-9][0-9]{0,2}(_[0-9]{3})+)"
+# `NO` is a country, `007` and `2024_01` are codes, `12:30` is a time, and `2024-01-31` stays text.
 _PLAIN = {
     f"{_TAG}bool": r"true|True|TRUE|false|False|FALSE",
-    f"{_TAG}int": r"[-+]?(0|[1-9][0-9_]*)",
-    f"{_TAG}float": r"[-+]?((0|[1-9][0-9_]*)\.[0-9]*|\.[0-9]+)([eE][-+][0-9]+)?",
+    f"{_TAG}int": rf"[-+]?{_WHOLE_NUMBER}",
+    f"{_TAG}float": rf"[-+]?({_WHOLE_NUMBER}\.[0-9]*|\.[0-9]+)([eE][-+][0-9]+)?",
     f"{_TAG}null": r"~|null|Null|NULL|",
     f"{_TAG}merge": r"<<",
 }
