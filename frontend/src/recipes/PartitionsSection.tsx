@@ -57,6 +57,11 @@ export function PartitionsSection({ editing, result: { preview, stale }, picker 
               : "The recipe runs once, and makes one whole dataset"
           }
           checked={!!partitioning}
+          error={
+            problem?.field === "settings" &&
+            problem.message.includes("${partition.") &&
+            problem.message
+          }
           onChange={(event) => (event.target.checked ? turnOn() : change({ partitioning: null }))}
         />
       )}

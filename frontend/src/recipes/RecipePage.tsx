@@ -14,6 +14,7 @@ import { NoSuchPage } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
 import { TitleBar } from "../shell/TitleBar";
 import { UnsavedGuard } from "../shell/UnsavedGuard";
+import { hasCode } from "./dependencies";
 import { editorFor } from "./editors";
 import { Section } from "./form";
 import { InputsField } from "./InputsField";
@@ -131,7 +132,7 @@ function RecipeEditor({ start }: { start: Start }) {
       </Stack>
       <div className="fill across">
         <Stack
-          w={editor.wide ? "46%" : 440}
+          w={editor.wide || hasCode(draft.dependencies) ? "46%" : 440}
           p={18}
           gap="lg"
           flex="none"

@@ -1,9 +1,10 @@
-import { Badge, Group, Input, Paper, Stack, Text } from "@mantine/core";
+import { Anchor, Badge, Group, Input, Paper, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { ANY, split, unescapePart, valueLabel } from "../partitions/ids";
 import { count, formatNumber } from "../shell/format";
+import { paths } from "../shell/paths";
 
 const MOST_SHOWN = 8;
 
@@ -77,6 +78,20 @@ export function Tester({ preview, stale, picker }: Props) {
             </Text>
             <Specs label="Reads" specs={partitions} color="blue" />
             <Specs label="Missing" specs={missing} color="red" />
+            {missing.length > 0 && (
+              <Text size="xs" c="dimmed">
+                To build it all the same, treat missing partitions as empty in the{" "}
+                <Anchor
+                  href={paths.dataset(graph.key, item, "settings")}
+                  target="_blank"
+                  inherit
+                  underline="always"
+                >
+                  settings of {graph.nameOf(item)}
+                </Anchor>
+                .
+              </Text>
+            )}
             <Specs label="As empty" specs={empty} color="gray" />
           </Stack>
         ))}

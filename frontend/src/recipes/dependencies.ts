@@ -116,10 +116,14 @@ export function offsetOf(text: string) {
   return match && { back: match[1] as string, unit: match[2] as string };
 }
 
+const allOf = (dependencies: Dependencies) =>
+  Object.values(dependencies).flatMap((each) => Object.values(each));
+
+export const hasCode = (dependencies: Dependencies) =>
+  allOf(dependencies).some((each) => each.function === "python");
+
 export function unfinishedDependency(dependencies: Dependencies): string | undefined {
-  for (const { from, to, values } of Object.values(dependencies).flatMap((each) =>
-    Object.values(each),
-  )) {
+  for (const { from, to, values } of allOf(dependencies)) {
     if (values?.trim() === "") return "Choose the values to read.";
     if (from === null || to === null) continue;
     if ([from, to].some((end) => /^-?$/.test(offsetOf(end)?.back ?? "0"))) {

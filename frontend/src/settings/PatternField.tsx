@@ -26,7 +26,7 @@ export function PatternField({ value, onChange, example, error }: Props) {
         placeholder="%Y/%M/%D/*.csv"
         maxLength={1000}
         spellCheck={false}
-        styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)" } }}
+        styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: 13 } }}
         value={value}
         error={error}
         onChange={(event) => onChange(event.target.value)}

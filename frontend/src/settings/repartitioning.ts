@@ -101,7 +101,7 @@ export function dataNote(
   }
   if (!status || status.state === "never_built") return undefined;
   if (relaid) {
-    return `${item.name} will count as never built. Its present data is set aside, and is back if you undo this.`;
+    return `${item.name} will have to be built again. Its present data is set aside, and is back if you undo this.`;
   }
   return same(item.partitioning?.dimensions, partitioning?.dimensions)
     ? undefined
