@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.specs import listed, parse_spec
+from flowstudio.core.planning import cautions
 from flowstudio.core.planning.catalogue import Catalogue
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.schema import Schema
@@ -59,12 +60,13 @@ def read_named(project: Project, flow: Flow, item: Item, spec: str | None) -> Re
     """Without a spec, all partitions that exist."""
     facts = StoredFacts(project, {item.id: None})
     _check_readable(facts, flow, item)
-    if spec is not None:
-        return read_dataset(facts, flow, item, named_partitions(facts, flow, item, spec))
     existing = facts.listing(flow, item).stamps if item.source else facts.stored(item)
-    if not existing and not item.source and not facts.redispatched(item):
+    if spec is None and not existing and not item.source and not facts.redispatched(item):
         raise DataError(f"{item.name} is not built. Build it first.", node=item.id)
-    return read_dataset(facts, flow, item, sorted(existing))
+    partitions = sorted(existing) if spec is None else named_partitions(facts, flow, item, spec)
+    reading = read_dataset(facts, flow, item, partitions)
+    strays = facts.listing(flow, item).unmatched if item.source else ()
+    return replace(reading, warnings=(*cautions.unmatched(item, strays), *reading.warnings))
 
 
 def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequence[str]) -> Reading:

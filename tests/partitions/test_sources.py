@@ -75,7 +75,8 @@ def test_files_that_do_not_match_are_listed_and_warned_of(daily):
     for name in (*strays, ".DS_Store", "_SUCCESS"):
         daily.write(f"in/{name}", "n\n100\n")
     assert daily.get("items/sales/partitions/")["unmatched"] == sorted(strays)
-    assert "The pattern of sales does not match 2024-02-04.CSV" in daily.build()["warnings"][0]
+    for answer in (daily.build(), daily.get("items/sales/rows/")):
+        assert f"The pattern of sales does not match {D4}.CSV" in answer["warnings"][0]
     assert daily.rows("total") == [["11"]]
 
 

@@ -148,12 +148,13 @@ def test_a_job_plans_its_partitions_after_a_redispatch(studio):
     source = {"source": {"type": "files", "path": "days.csv"}}
     datasets = {"all": source, "days": daily, "running": daily}
     flow = {"format": 1, "key": "days", "datasets": datasets, "recipes": recipes}
+    (studio.folder / "days.csv").write_text("day,n\n2024-02-01,0\n")
     (studio.folder / "days.yaml").write_text(json.dumps(flow))
+    assert studio.run("apply", "days.yaml").returncode == 0
 
     def build(*amounts):
         lines = (f"2024-02-{day:02},{n}\n" for day, n in enumerate(amounts, 1))
         (studio.folder / "days.csv").write_text("".join(["day,n\n", *lines]))
-        assert studio.run("apply", "days.yaml").returncode == 0
         job = studio.ended("days", studio.build("days", "running", partitions="*"))
         assert job["state"] == "done", job["message"]
         return [each["partition"] for each in job["activities"]]
