@@ -54,6 +54,8 @@ export function Board(props: Props) {
     overscan: 6,
     paddingStart: 10,
     paddingEnd: 18,
+    // A line that the keys reach is shown with the headings above it.
+    scrollPaddingStart: HEIGHTS.title + HEIGHTS.column,
   });
   const reveal = useEffectEvent((id?: string) => {
     const cell = sheet.cells.get(id ?? "");

@@ -8,24 +8,15 @@ import { paths } from "../shell/paths";
 import { idLabel, NULL, split } from "./ids";
 import { PageGrid } from "./PageGrid";
 import { ordinalOf, pageOf, shortLabel, textOf, timePosition } from "./periods";
-import { useLiveStates, usePartitions } from "./queries";
-import {
-  BY_URGENCY,
-  dimensionsOf,
-  type Partition,
-  type State,
-  StateMark,
-  stateLabel,
-  worse,
-} from "./states";
+import { useLiveStates } from "./queries";
+import { BY_URGENCY, dimensionsOf, type State, StateMark, stateLabel, worse } from "./states";
 
-const NONE: Partition[] = [];
 const MOST_VALUES = 12;
 
 /** For the side panel: the page of the calendar, or the values, that most need a look. */
 export function PartitionsGlance({ item }: { item: Item }) {
   const { key } = useGraph();
-  const states = useLiveStates(item, usePartitions(item).data?.partitions ?? NONE);
+  const states = useLiveStates(item);
   const time = timePosition(dimensionsOf(item));
   const period = dimensionsOf(item)[time]?.period;
   /** By period, or without one by id: the partition with the most pressing state. */

@@ -52,7 +52,7 @@ function Partitions({ item, listing }: { item: Item; listing: Listing }) {
   const [search, setSearch] = useState("");
   const wanted = useDeferredValue(search.trim().toLowerCase());
   const { ref, width } = useElementSize();
-  const states = useLiveStates(item, listing.partitions);
+  const states = useLiveStates(item);
   const partitions = useMemo(
     () => new Map(listing.partitions.map((each) => [each.id, each])),
     [listing],

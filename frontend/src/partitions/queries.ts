@@ -46,10 +46,12 @@ function useJobsAhead(item: Item): Job[] {
 }
 
 /** By id: each partition's state, with what the running jobs are doing to it. */
-export function useLiveStates(item: Item, partitions: Partition[]): Map<string, State> {
+export function useLiveStates(item: Item): Map<string, State> {
+  // Read here, and not passed down, so that it is fresh in the very render that drops a job.
+  const partitions = usePartitions(item).data?.partitions;
   const jobs = useJobsAhead(item);
   return useMemo(() => {
-    const states = new Map<string, State>(partitions.map((each) => [each.id, each.state]));
+    const states = new Map<string, State>(partitions?.map((each) => [each.id, each.state]));
     for (const { output_ids, partition, state } of jobs.flatMap((job) => job.activities)) {
       if (!output_ids.includes(item.id)) continue;
       // An activity without a partition is a redispatch, which builds them all.

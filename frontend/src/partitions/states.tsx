@@ -8,6 +8,7 @@ import {
   Unlink,
   X,
 } from "lucide-react";
+import { memo } from "react";
 import type { Item, Schemas } from "../api/types";
 import { count, formatNumber } from "../shell/format";
 
@@ -33,11 +34,11 @@ export const worse = (a: State | undefined, b: State) =>
 
 export const stateLabel = (state?: State) => (state ? STATES[state].label : "No partition");
 
-export function StateMark({ state, size = 11 }: { state?: State; size?: number }) {
+export const StateMark = memo(({ state, size = 11 }: { state?: State; size?: number }) => {
   const Icon = state && STATES[state].icon;
   if (!Icon) return null;
   return <Icon size={size} strokeWidth={2.6} className={state === "running" ? "spin" : ""} />;
-}
+});
 
 export const dimensionsOf = (item?: Item) => item?.partitioning?.dimensions ?? [];
 
