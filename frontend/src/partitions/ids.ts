@@ -32,8 +32,6 @@ const lateness = (part: string) => [EMPTY, NULL].indexOf(part);
 export const compareParts = (a: string, b: string) =>
   lateness(a) - lateness(b) || collator.compare(a, b);
 
-export const idOf = (values: (string | null)[]) => values.map(escapeValue).join("|");
-
 export const valuesOf = (id: string) => split(id).map(unescapePart);
 
 /** A value that could not be seen, or told from null, is put in words or in quotes. */
