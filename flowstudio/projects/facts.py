@@ -5,8 +5,10 @@ from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
+from pydantic_core import from_json
 
 from flowstudio.core.errors import Broken, DataError
 from flowstudio.core.flow import Flow
@@ -70,11 +72,12 @@ class StoredFacts:
             few = partitions is not None and len(partitions) <= CHUNK
             wanted |= Q(item=item, partition__in=partitions) if few else Q(item=item)
         found = self.project.partitions.filter(wanted).values_list(
-            *("item", "layout", "partition", "record", "failure"),
+            # As text for pydantic's parser, which is quicker and shares repeated strings.
+            *("item", "layout", "partition", Cast("record", TextField()), "failure"),
             *("version", "version__content", "version__rows"),
         )
-        for item, layout, partition, record, failure, version, content, count in found:
-            rows = self._rows[item][layout]
+        for item, layout, partition, text, failure, version, content, count in found:
+            rows, record = self._rows[item][layout], text and from_json(text)
             if version is not None:
                 rows.stored[partition] = Stored(content, record)
                 rows.current[partition] = Current(version, content, count)
