@@ -24,14 +24,20 @@ def page(name):
 def words_of(schema):
     for part in (schema, *schema.get("$defs", {}).values()):
         for name, field in part.get("properties", {}).items():
-            yield from (name, *field.get("enum", ()))
+            yield from (name, *field.get("enum", [field["const"]] if "const" in field else ()))
 
 
 @pytest.mark.parametrize("kind", TYPES)
 def test_every_recipe_setting_is_documented(kind):
-    section = page("recipes.md").split(f"## `{kind}`")[1].split("\n## ")[0]
-    words = words_of(TYPES[kind].model_json_schema())
-    assert [word for word in words if f"`{word}`" not in section] == []
+    """In its own section. A part that several types share, in any of theirs."""
+    text = "".join(path.read_text() for path in sorted((ROOT / "docs").rglob("*.md")))
+    schemas = {name: each.model_json_schema() for name, each in TYPES.items()}
+    sections = {name: re.search(rf"\n## `{name}`(.*?)(\n##? |$)", text, re.S) for name in TYPES}
+    assert sections[kind], "It has no section."
+    for title, part in {None: schemas[kind], **schemas[kind].get("$defs", {})}.items():
+        users = [name for name in TYPES if name == kind or title in schemas[name].get("$defs", {})]
+        told = "".join(sections[name][1] for name in users if sections[name])
+        assert [word for word in words_of(part | {"$defs": {}}) if f"`{word}`" not in told] == []
 
 
 def test_every_read_setting_is_documented():
@@ -63,7 +69,7 @@ def test_every_environment_variable_is_documented():
 
 
 def test_every_link_leads_somewhere():
-    for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+    for path in (ROOT / "README.md", *(ROOT / "docs").rglob("*.md")):
         for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", path.read_text()):
             assert (path.parent / target).is_file(), f"{path.name}: {target}"
             if anchor:

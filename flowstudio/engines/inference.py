@@ -1,5 +1,6 @@
 """A recipe's queries and their schemas, from its inputs' declared schemas alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,7 +15,7 @@ from flowstudio.engines.connections import Sandbox, open_cursor
 from flowstudio.engines.queries import bind, define_tables, empty_table, typed
 from flowstudio.engines.splitting import keys_of
 from flowstudio.recipes import context_of, settings_of
-from flowstudio.recipes.base import Context, Settings, Table
+from flowstudio.recipes.base import Context, Note, Reference, Settings, Table
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Compiled:
     query: str
     """Reads each input under its alias, and gives exactly `schema`."""
     schema: Schema
+    references: tuple[Reference, ...] = ()
+    """Those of the whole recipe. The columns in SQL or Python code are not among them."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,11 @@ def compile_recipe(
 ) -> tuple[Compiled, ...] | Broken:
     """One for each output. The schemas are the same for every partition."""
     try:
-        context, settings = context_of(flow, recipe), settings_of(recipe)
+        context, settings = context_in(sandbox, flow, recipe), settings_of(recipe)
         tables = [*map(_signature, context.tables)]
-        text = canonical([recipe.type, recipe.settings, context.variables, tables])
+        text = canonical(
+            [recipe.type, recipe.settings, context.variables, tables, len(recipe.outputs)]
+        )
         outputs = _compile(sandbox, _Key(text, settings, context))
         if isinstance(outputs, Broken):
             return outputs
@@ -52,13 +57,32 @@ def compile_recipe(
                 keys_of(item.dimensions, each.schema)
         if partition == WHOLE or not any(each.startswith(PARTITION) for each in context.variables):
             return outputs
-        queries = settings.queries(context_of(flow, recipe, partition))
+        queries = settings.queries(context_in(sandbox, flow, recipe, partition))
     except UserError as error:
         return Broken(error.message, field=error.field, line=error.line)
     return tuple(
-        Compiled(typed(query, each.schema), each.schema)
+        Compiled(typed(query, each.schema), each.schema, each.references)
         for query, each in zip(queries, outputs, strict=True)
     )
+
+
+def notes_of(sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str) -> Sequence[Note]:
+    """For a recipe that compiles."""
+    return settings_of(recipe).notes(context_in(sandbox, flow, recipe, partition))
+
+
+def context_in(sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str = WHOLE) -> Context:
+    def schema_of(query: str, table: Table) -> Schema:
+        return _schema_of(sandbox, query, table.name, empty_table(table.columns))
+
+    return context_of(flow, recipe, schema_of, partition)
+
+
+@lru_cache(maxsize=5_000)
+def _schema_of(sandbox: Sandbox, query: str, name: str, table: str) -> Schema:
+    with open_cursor(sandbox) as cursor:
+        define_tables(cursor, {name: table})
+        return bind(cursor, query, written_in="settings")
 
 
 def _signature(table: Table) -> list[str]:
@@ -76,7 +100,8 @@ def _compile(sandbox: Sandbox, key: _Key) -> tuple[Compiled, ...] | Broken:
             schemas = [bind(cursor, query, written_in=written_in) for query in queries]
     except UserError as error:
         return Broken(error.message, field=error.field, line=error.line)
+    references = tuple(dict.fromkeys(r for each in key.context.tables for r in each.references))
     return tuple(
-        Compiled(typed(query, schema), schema)
+        Compiled(typed(query, schema), schema, references)
         for query, schema in zip(queries, schemas, strict=True)
     )

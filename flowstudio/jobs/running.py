@@ -13,7 +13,8 @@ from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.facts import BuildRecord
 from flowstudio.core.schema import difference
 from flowstudio.engines.connections import open_cursor
-from flowstudio.engines.inference import compile_recipe
+from flowstudio.engines.inference import compile_recipe, notes_of
+from flowstudio.engines.notes import findings
 from flowstudio.engines.queries import define_tables, write_parquet
 from flowstudio.engines.splitting import split
 from flowstudio.jobs import transitions
@@ -125,6 +126,9 @@ class _Run:
             self.watcher.control.watching(cursor),
         ):
             define_tables(cursor, tables)
+            notes = notes_of(project.sandbox, flow, recipe, activity.partition)
+            for finding in findings(cursor, (each for each in notes if each.level == "warning")):
+                self.watcher.log(finding.text, "warning")
             for index, key in enumerate(activity.outputs):
                 item, compiled = flow.items[key], outputs[recipe.outputs.index(key)]
                 if found := difference(item.columns or (), compiled.schema):

@@ -1,7 +1,10 @@
 """The first rows of a recipe that is being edited, whether or not its inputs are built."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+
+from duckdb import DuckDBPyConnection
 
 from flowstudio.core.errors import Broken, DataError, Interrupted
 from flowstudio.core.nodes import Item, Recipe
@@ -12,10 +15,12 @@ from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import shape
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.control import time_limit
-from flowstudio.engines.inference import compile_recipe
+from flowstudio.engines.inference import Compiled, compile_recipe, notes_of
+from flowstudio.engines.notes import Finding, ask, findings
 from flowstudio.engines.queries import define_tables, stacked, text_rows
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.reading import read_dataset
+from flowstudio.recipes.base import Table
 
 ROWS = 100
 SAMPLE_ROWS = 100_000
@@ -90,24 +95,63 @@ class Sample:
     rows: list[list[str | None]]
     sampled: bool
     warnings: list[str]
+    findings: list[Finding]
 
 
-def first_rows(facts: StoredFacts, reach: Reach, recipe: Recipe, partition: str) -> Sample:
-    flow, inputs = reach.flow, _Inputs(facts, reach)
-    outputs = compile_recipe(facts.project.sandbox, flow, recipe, partition)
+def first_rows(
+    facts: StoredFacts, reach: Reach, recipe: Recipe, partition: str, output: int
+) -> Sample:
+    inputs, sandbox = _Inputs(facts, reach), facts.project.sandbox
+    query = _compiled(facts, reach, recipe, partition)[output].query
+    tables = inputs.tables(recipe, partition, sample=True, depth=0)
+    with _trying(facts, reach, tables) as cursor:
+        rows = text_rows(cursor, query, ROWS)
+        found = [*findings(cursor, notes_of(sandbox, reach.flow, recipe, partition))]
+    return Sample(rows, inputs.sampled, list(dict.fromkeys(inputs.warnings)), found)
+
+
+def commonest_values(
+    facts: StoredFacts, reach: Reach, recipe: Recipe, partition: str, column: str, limit: int
+) -> tuple[list[tuple[str | None, int]], int]:
+    """Some values of a column of the first output, in order, with their rows; and how many it has.
+
+    All of the input is read.
+    """
+    compiled = _compiled(facts, reach, recipe, partition)[0]
+    value = quote_name(Table("The result", compiled.schema).column(column, "column").name)
+    tables = _Inputs(facts, reach).tables(recipe, partition, sample=False, depth=0)
+    with _trying(facts, reach, tables) as cursor:
+        found = ask(
+            cursor,
+            "SELECT v::VARCHAR, n, total FROM (SELECT v, count(*) AS n, count(*) OVER () AS total "
+            f"FROM (SELECT {value} AS v FROM ({compiled.query})) GROUP BY v "
+            f"ORDER BY n DESC, v LIMIT {limit:d}) ORDER BY v",
+        )
+    return [(text, rows) for text, rows, _ in found], found[0][2] if found else 0
+
+
+def _compiled(
+    facts: StoredFacts, reach: Reach, recipe: Recipe, partition: str
+) -> tuple[Compiled, ...]:
+    outputs = compile_recipe(facts.project.sandbox, reach.flow, recipe, partition)
     if isinstance(outputs, Broken):
         raise DataError(outputs.message, field=outputs.field, line=outputs.line)
-    tables = inputs.tables(recipe, partition, sample=True, depth=0)
+    return outputs
+
+
+@contextmanager
+def _trying(
+    facts: StoredFacts, reach: Reach, tables: Mapping[str, str]
+) -> Iterator[DuckDBPyConnection]:
     try:
         with (
-            open_cursor(facts.project.sandbox, flow.settings.timezone) as cursor,
+            open_cursor(facts.project.sandbox, reach.flow.settings.timezone) as cursor,
             time_limit(SECONDS) as control,
             control.watching(cursor),
         ):
             define_tables(cursor, tables)
-            rows = text_rows(cursor, outputs[0].query, ROWS)
+            yield cursor
     except Interrupted:
         raise DataError(
             f"The preview was stopped after {SECONDS} seconds. A build has no such limit."
         ) from None
-    return Sample(rows, inputs.sampled, list(dict.fromkeys(inputs.warnings)))

@@ -1,6 +1,6 @@
 """Recipe types. Each is one module: its settings, and the query that they mean."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from flowstudio.core.errors import Broken, Refused, suggestion
@@ -12,21 +12,42 @@ from flowstudio.core.partitions.mapping import chosen_dependencies
 from flowstudio.core.partitions.periods import EXAMPLES
 from flowstudio.core.partitions.specs import variables_in
 from flowstudio.core.planning.facts import Logic
+from flowstudio.core.schema import Schema
 from flowstudio.core.values import canonical, digest, refusing_invalid
 from flowstudio.core.variables import PARTITION, StandIn
 from flowstudio.recipes.base import Context, Settings, Table
+from flowstudio.recipes.distinct import DistinctSettings
 from flowstudio.recipes.filter import FilterSettings
+from flowstudio.recipes.fuzzy_join import FuzzyJoinSettings
 from flowstudio.recipes.group import GroupSettings
 from flowstudio.recipes.join import JoinSettings
+from flowstudio.recipes.pivot import PivotSettings
+from flowstudio.recipes.prepare import PrepareSettings
+from flowstudio.recipes.python import PythonSettings
+from flowstudio.recipes.sort import SortSettings
+from flowstudio.recipes.split import SplitSettings
 from flowstudio.recipes.sql import SqlSettings
+from flowstudio.recipes.stack import StackSettings
 from flowstudio.recipes.sync import SyncSettings
+from flowstudio.recipes.top_n import TopNSettings
+from flowstudio.recipes.window import WindowSettings
 
 TYPES: Mapping[str, type[Settings]] = {
+    "distinct": DistinctSettings,
     "filter": FilterSettings,
+    "fuzzy_join": FuzzyJoinSettings,
     "group": GroupSettings,
     "join": JoinSettings,
+    "pivot": PivotSettings,
+    "prepare": PrepareSettings,
+    "python": PythonSettings,
+    "sort": SortSettings,
+    "split": SplitSettings,
     "sql": SqlSettings,
+    "stack": StackSettings,
     "sync": SyncSettings,
+    "top_n": TopNSettings,
+    "window": WindowSettings,
 }
 
 # Raise this only when stored results are wrong: it outdates everything that was ever built.
@@ -103,7 +124,9 @@ def logic_of(flow: Flow, recipe: Recipe) -> Logic:
     )
 
 
-def context_of(flow: Flow, recipe: Recipe, partition: str = WHOLE) -> Context:
+def context_of(
+    flow: Flow, recipe: Recipe, schema_of: Callable[[str, Table], Schema], partition: str = WHOLE
+) -> Context:
     """With the variables that it uses. Without a partition, samples stand in for its values."""
     tables = []
     for each in recipe.inputs:
@@ -122,4 +145,4 @@ def context_of(flow: Flow, recipe: Recipe, partition: str = WHOLE) -> Context:
     known = flow.settings.variables | _stand_ins(settings)
     known |= {PARTITION + name: value for name, value in target.items()}
     used = {name: known[name] for name in settings.variables()}
-    return Context(tuple(tables), used, len(recipe.outputs))
+    return Context(tuple(tables), used, len(recipe.outputs), schema_of)

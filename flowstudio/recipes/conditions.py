@@ -1,4 +1,4 @@
-"""Conditions on a row: a column, an operator and values, or a group of further conditions."""
+"""Conditions on a row: a column, an operator and values; a formula; or a group of conditions."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -15,7 +15,9 @@ from flowstudio.core.schema import Column, Text
 from flowstudio.core.values import UNTAGGED, Value
 from flowstudio.core.variables import PARTITION, REFERENCE, StandIn, as_text, expand
 from flowstudio.recipes import trees
-from flowstudio.recipes.base import Table
+from flowstudio.recipes.base import Context, Table
+from flowstudio.recipes.fields import Formula, Given
+from flowstudio.recipes.formulas import condition_formula
 
 COMPARISONS: Mapping[str, type[exp.Binary]] = {
     "=": exp.EQ,
@@ -52,19 +54,15 @@ class Condition(Value):
         "empty",
         "not_empty",
     ] = "="
-    value: Scalar = None
-    values: tuple[Scalar, ...] = ()
+    value: Given = None
+    values: tuple[Given, ...] = ()
     """For `in` and `not_in`."""
 
-    def variables(self) -> frozenset[str]:
-        texts = [each for each in (self.value, *self.values) if isinstance(each, str)]
-        return frozenset(name for text in texts for name in REFERENCE.findall(text))
-
-    def tree(self, table: Table, variables: Mapping[str, Scalar], field: str) -> exp.Expr:
+    def tree(self, table: Table, context: Context, field: str) -> exp.Expr:
         column = table.column(self.column, f"{field}.column")
         negated = self.operator.startswith("not_") or self.operator == "!="
         operator = "=" if self.operator == "!=" else self.operator.removeprefix("not_")
-        test = self._test(operator, column, variables, f"{field}.value")
+        test = self._test(operator, column, context.variables, f"{field}.value")
         return unless(test) if negated else test
 
     def _test(
@@ -85,13 +83,15 @@ class Condition(Value):
         def literal(value: Scalar) -> exp.Expr:
             if is_null(value) or any(isinstance(each, StandIn) for each in targets(value)):
                 return exp.null()
-            return _literal(column, text_of(value), field)
+            return literal_for(column, text_of(value), field)
 
         subject = trees.column(column.name)
         lacks_value = exp.Is(this=subject.copy(), expression=exp.null())
         as_string = exp.cast(subject, "text")
         if operator == "empty":
-            return exp.EQ(this=trees.call("ifnull", as_string, _text("")), expression=_text(""))
+            return exp.EQ(
+                this=trees.call("ifnull", as_string, trees.text("")), expression=trees.text("")
+            )
         if operator == "in":
             if not self.values:
                 raise Broken("Enter at least one value.", field=field)
@@ -101,10 +101,19 @@ class Condition(Value):
             return lacks_value if operator == "=" else exp.false()
         if operator in COMPARISONS:
             return COMPARISONS[operator](this=subject, expression=literal(self.value))
-        return trees.call(operator, as_string, _text(text_of(self.value)))
+        return trees.call(operator, as_string, trees.text(text_of(self.value)))
+
+
+class FormulaCondition(Value):
+    formula: Formula
+
+    def tree(self, table: Table, context: Context, field: str) -> exp.Expr:
+        return condition_formula(self.formula, table, context, f"{field}.formula")
 
 
 def _shape(data: Any) -> str:
+    if isinstance(data, FormulaCondition) or (isinstance(data, dict) and "formula" in data):
+        return "formula"
     if isinstance(data, dict):
         # Without its default values, as in a flow file, a group may have no keys at all.
         return "group" if not data or data.keys() & Conditions.model_fields else "single"
@@ -115,21 +124,20 @@ class Conditions(Value):
     match: Literal["all", "any"] = "all"
     conditions: tuple[
         Annotated[
-            Annotated[Condition, Tag("single")] | Annotated["Conditions", Tag("group")],
+            Annotated[Condition, Tag("single")]
+            | Annotated[FormulaCondition, Tag("formula")]
+            | Annotated["Conditions", Tag("group")],
             Discriminator(_shape),
             UNTAGGED,
         ],
         ...,
     ] = ()
 
-    def variables(self) -> frozenset[str]:
-        return frozenset().union(*(each.variables() for each in self.conditions))
-
-    def tree(self, table: Table, variables: Mapping[str, Scalar], field: str) -> exp.Expr:
+    def tree(self, table: Table, context: Context, field: str) -> exp.Expr:
         if not self.conditions:
             raise Broken("Add a condition.", field=f"{field}.conditions")
         tests = [
-            each.tree(table, variables, f"{field}.conditions.{index}")
+            each.tree(table, context, f"{field}.conditions.{index}")
             for index, each in enumerate(self.conditions)
         ]
         return exp.paren((exp.and_ if self.match == "all" else exp.or_)(*tests))
@@ -140,11 +148,7 @@ def unless(test: exp.Expr) -> exp.Expr:
     return exp.not_(trees.call("ifnull", test, exp.false()))
 
 
-def _text(text: str) -> exp.Expr:
-    return exp.Literal.string(text)
-
-
-def _literal(column: Column, text: str, field: str) -> exp.Expr:
+def literal_for(column: Column, text: str, field: str) -> exp.Expr:
     """Checked here, because DuckDB would round the text 2.6 to fit a column of integers."""
     kind, word = column.parsed_type.kind, text.strip()
 
@@ -152,12 +156,12 @@ def _literal(column: Column, text: str, field: str) -> exp.Expr:
         return Broken(f'{column.name} holds {expected}, and "{text}" is not one.', field=field)
 
     if kind == "string":
-        return _text(text)
+        return trees.text(text)
     if column.parsed_type.numeric:
         if not _NUMBER.fullmatch(word):
             raise misfit("numbers, written like 1234.5")
         if kind == "float":
-            return exp.cast(_text(word), "double")
+            return exp.cast(trees.text(word), "double")
         return exp.Literal.number(format(Decimal(word), "f"))
     if kind == "boolean":
         if word.lower() not in ("true", "false"):
@@ -172,4 +176,4 @@ def _literal(column: Column, text: str, field: str) -> exp.Expr:
             raise ValueError
     except ValueError:
         raise misfit(f"{kind}s, written like {example}") from None
-    return exp.cast(_text(moment.isoformat()), kind, dialect="duckdb")
+    return exp.cast(trees.text(moment.isoformat()), kind, dialect="duckdb")

@@ -12,6 +12,6 @@ class FilterSettings(Conditions, Settings):
 
     def queries(self, context: Context) -> tuple[str, ...]:
         [table] = context.tables
-        test = self.tree(table, context.variables, "settings")
+        test = self.tree(table, context, "settings")
         query = trees.select_all(table).where(test if self.action == "keep" else unless(test))
         return (trees.render(query),)

@@ -70,10 +70,8 @@ class GroupSettings(Settings):
 
     def queries(self, context: Context) -> tuple[str, ...]:
         [table] = context.tables
-        position = "position"
-        while any(column.name.lower() == position for column in table.columns):
-            position += "_"
-        keys = [table.column(key, "settings.keys").name for key in self.keys]
+        position = trees.free_name("position", table.columns)
+        keys = [table.column(key, f"settings.keys.{n}").name for n, key in enumerate(self.keys)]
         columns: list[tuple[str, exp.Expr]] = [(key, trees.column(key, "input")) for key in keys]
         columns += [
             (each.label, each.tree(table, position, f"settings.aggregates.{index}.column"))
@@ -81,8 +79,7 @@ class GroupSettings(Settings):
         ]
         rows = trees.select_all(table)
         if any(each.function in _IN_ORDER for each in self.aggregates):
-            numbered = exp.Window(this=exp.RowNumber())
-            rows = rows.select(exp.Alias(this=numbered, alias=trees.name(position)))
+            rows = trees.numbered(rows, position)
         query = trees.select_named(columns, "settings.aggregates")
         query = query.from_(rows.subquery(trees.name("input")))
         if keys:

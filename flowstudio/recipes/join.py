@@ -40,7 +40,7 @@ class ColumnChoice(Value):
     def chosen(self, table: Table, field: str) -> list[str]:
         names = [column.name for column in table.columns]
         if self.only is not None:
-            names = [table.column(name, field).name for name in self.only]
+            names = [table.column(c, f"{field}.only.{n}").name for n, c in enumerate(self.only)]
         return [name for name in names if name not in self.without]
 
 

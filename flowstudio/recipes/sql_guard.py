@@ -22,7 +22,7 @@ _TABLE_KINDS = {
 }
 _TABLE_SLOTS = {"SELECT_NODE": ("from_table",), "JOIN": ("left", "right"), "PIVOT": ("source",)}
 # Scalar functions that read or change the engine's state, or bind a query of their own.
-_FORBIDDEN = {
+FORBIDDEN = {
     *("current_query", "current_setting", "currval", "get_block_size", "getvariable"),
     *("json_serialize_plan", "nextval", "pg_get_constraintdef", "pg_get_viewdef", "setval"),
     "write_log",
@@ -35,7 +35,7 @@ _Tree = dict[str, Any]
 
 @lru_cache(maxsize=20_000)
 def check_query(query: str, inputs: tuple[str, ...]) -> None:
-    stack: list[tuple[Any, frozenset[str]]] = [(_parse(query), frozenset(map(_fold, inputs)))]
+    stack: list[tuple[Any, frozenset[str]]] = [(parse(query), frozenset(map(fold, inputs)))]
     while stack:
         node, visible = stack.pop()
         if isinstance(node, list):
@@ -46,7 +46,7 @@ def check_query(query: str, inputs: tuple[str, ...]) -> None:
             stack += _children(node, visible)
 
 
-def _fold(name: str) -> str:
+def fold(name: str) -> str:
     """DuckDB ignores the case of ASCII letters only."""
     return name.translate(_FOLD)
 
@@ -57,7 +57,7 @@ def _parser(process: int) -> duckdb.DuckDBPyConnection:
     return duckdb.connect(config={"enable_external_access": False, "threads": 1})
 
 
-def _parse(query: str) -> _Tree:
+def parse(query: str) -> _Tree:
     with _parser(os.getpid()).cursor() as cursor:
         [(text,)] = cursor.execute("SELECT json_serialize_sql(?::VARCHAR)", [query]).fetchall()
     try:
@@ -95,19 +95,19 @@ def _problem(node: _Tree, visible: frozenset[str], inputs: tuple[str, ...]) -> s
         return _ONE_QUERY
     if kind == "BASE_TABLE":
         name = ".".join(path := node["qualified_name"]["path"])
-        if len(path) > 1 or _fold(name) not in visible:
+        if len(path) > 1 or fold(name) not in visible:
             known = f"Its inputs are: {', '.join(inputs)}." if inputs else "It has no inputs."
             return f'"{name}" is not an input of this recipe.{suggestion(name, inputs)} {known}'
     if kind == "TABLE_FUNCTION":
         name = node["function"].get("function_name", "")
-        if _fold(name) not in TABLE_FUNCTIONS:
+        if fold(name) not in TABLE_FUNCTIONS:
             return (
                 f"{name}() is not allowed: a recipe reads its inputs and nothing else. "
                 "Make a dataset of that data and add it as an input."
             )
     if node.get("class") == "PARAMETER":
         return "The query has a parameter. Write a variable as ${name}."
-    if _fold(str(node.get("function_name"))) in _FORBIDDEN:
+    if fold(str(node.get("function_name"))) in FORBIDDEN:
         return f"{node['function_name']}() is not allowed: a recipe reads its inputs only."
     return None
 
@@ -116,9 +116,9 @@ def _children(node: _Tree, visible: frozenset[str]) -> Iterator[tuple[Any, froze
     """With the tables that each can see. A CTE's name hides a file's only where it is in scope."""
     for entry in (node.get("cte_map") or {}).get("map", ()):
         yield entry["value"], visible
-        visible |= {_fold(entry["key"])}
+        visible |= {fold(entry["key"])}
     for key, child in node.items():
         if key == "right" and _kind(node) == "RECURSIVE_CTE_NODE":
-            yield child, visible | {_fold(node["cte_name"])}
+            yield child, visible | {fold(node["cte_name"])}
         elif key != "cte_map":
             yield child, visible

@@ -1,18 +1,21 @@
 """Shorthands for building a visual recipe's query as a sqlglot tree."""
 
+from collections.abc import Iterable
+
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken
-from flowstudio.core.schema import repeated
+from flowstudio.core.schema import Column, repeated
+from flowstudio.core.types import Type
 from flowstudio.recipes.base import Table
 
 
-def name(text: str) -> exp.Identifier:
-    return exp.Identifier(this=text, quoted=True)
+def name(label: str) -> exp.Identifier:
+    return exp.Identifier(this=label, quoted=True)
 
 
-def column(text: str, table: str | None = None) -> exp.Column:
-    return exp.Column(this=name(text), table=name(table) if table else None)
+def column(label: str, table: str | None = None) -> exp.Column:
+    return exp.Column(this=name(label), table=name(table) if table else None)
 
 
 def call(function: str, *arguments: exp.Expr) -> exp.Expr:
@@ -40,3 +43,24 @@ def select_named(columns: list[tuple[str, exp.Expr]], field: str) -> exp.Select:
 
 def render(tree: exp.Expr) -> str:
     return tree.sql(dialect="duckdb")
+
+
+def text(value: str) -> exp.Expr:
+    return exp.Literal.string(value)
+
+
+def cast(value: exp.Expr, kind: Type) -> exp.Expr:
+    return exp.Cast(this=value, to=exp.Var(this=kind.sql()))
+
+
+def free_name(wanted: str, taken: Iterable[Column]) -> str:
+    """For a working column, beside the user's."""
+    names = {each.name.casefold() for each in taken}
+    while wanted.casefold() in names:
+        wanted += "_"
+    return wanted
+
+
+def numbered(rows: exp.Select, position: str) -> exp.Select:
+    """With each row's place, from 1: to break ties by, or to restore the input's order."""
+    return rows.select(exp.Alias(this=exp.Window(this=exp.RowNumber()), alias=name(position)))

@@ -9,6 +9,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 
 from flowstudio.accounts.views import SignInView
 from flowstudio.framework.api import Error
+from flowstudio.projects.api.formulas import FunctionsView
 
 
 @csrf_exempt
@@ -23,6 +24,7 @@ urlpatterns = [
     path("sign-in/", SignInView.as_view()),
     path("sign-out/", LogoutView.as_view()),
     path("api/v1/", include("flowstudio.accounts.api")),
+    path("api/v1/functions/", FunctionsView.as_view()),
     path("api/v1/projects/", include("flowstudio.projects.api.urls")),
     path("api/v1/projects/<str:key>/", include("flowstudio.jobs.api")),
     path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),

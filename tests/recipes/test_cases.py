@@ -1,10 +1,14 @@
-"""Runs every case in cases/, where each file is named for a recipe type.
+"""Runs every case in cases/, where each file or folder is named for a recipe type.
 
 A table is a mapping of `columns` to types, and `rows`. A case has `inputs`, `settings`, perhaps
 `variables`, and one of: the table that it `gives` (with `any_order` if none is promised), the
 field at which it is `broken`, or that it `fails`; the last two with what the message `says`.
+With several outputs, `gives` is a list. A case that gives rows may also list its `notes`, each by
+some of its words, and what it `refers` to, as the columns for each field.
 """
 
+from collections import defaultdict
+from contextlib import contextmanager
 from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
@@ -19,20 +23,22 @@ from flowstudio.core.nodes import Input, Item, ProjectSettings, Recipe
 from flowstudio.core.quoting import quote_name, quote_text
 from flowstudio.core.schema import Column, shape
 from flowstudio.engines.connections import Sandbox, open_cursor
-from flowstudio.engines.inference import compile_recipe
+from flowstudio.engines.inference import compile_recipe, notes_of
+from flowstudio.engines.notes import findings
 from flowstudio.engines.queries import define_tables, empty_table, write_parquet
 from flowstudio.recipes import TYPES, check_recipe
 from flowstudio.storage.store import Store
 
+FOLDER = Path(__file__).with_name("cases")
 CASES = {
-    (path.stem, name): case
-    for path in sorted(Path(__file__).with_name("cases").glob("*.yaml"))
+    (path.stem if path.parent == FOLDER else path.parent.name, f"{path.stem}: {name}"): case
+    for path in sorted(FOLDER.rglob("*.yaml"))
     for name, case in yaml.safe_load(path.read_bytes())["cases"].items()
 }
 
 
 def cases_with(key):
-    found = [pytest.param(k[0], c, id=": ".join(k)) for k, c in CASES.items() if key in c]
+    found = [pytest.param(k[0], c, id=k[1]) for k, c in CASES.items() if key in c]
     return pytest.mark.parametrize(("kind", "case"), found)
 
 
@@ -64,7 +70,15 @@ def _query(table):
     return f"SELECT * FROM (VALUES ({'), ('.join(rows)})) AS t({names})"
 
 
-def _compile(store, kind, case):
+def _tables(case):
+    gives = case.get("gives", [None] * case.get("outputs", 1))
+    return gives if isinstance(gives, list) else [gives]
+
+
+def _flow(kind, case):
+    outputs = [
+        Item(kind="dataset", id=f"o{n}", name=f"output{n}") for n in range(len(_tables(case)))
+    ]
     items = [
         Item(kind="dataset", id=f"i{index}", name=name, schema=_schema(table))
         for index, (name, table) in enumerate(case["inputs"].items())
@@ -75,20 +89,29 @@ def _compile(store, kind, case):
         name="compute",
         type=kind,
         inputs=[Input(item=item.id, alias=item.name) for item in items],
-        outputs=["o"],
+        outputs=[item.id for item in outputs],
         settings=case.get("settings", {}),
     )
     settings = ProjectSettings(name="Test", variables=case.get("variables", {}))
     check_recipe(recipe, settings.variables)
-    flow = Flow.of(settings, [*items, Item(kind="dataset", id="o", name="output"), recipe])
-    return compile_recipe(_sandbox(store), flow, recipe)
+    return Flow.of(settings, [*items, *outputs, recipe]), recipe
+
+
+def _compile(store, kind, case):
+    return compile_recipe(_sandbox(store), *_flow(kind, case))
+
+
+@contextmanager
+def _inputs(store, case):
+    with open_cursor(_sandbox(store), case.get("timezone", "UTC")) as cursor:
+        define_tables(cursor, {name: _query(table) for name, table in case["inputs"].items()})
+        yield cursor
 
 
 def _build(store, case, compiled):
     """The file that it writes, and the types in that file."""
     file = store.new_version_file("o")
-    with open_cursor(_sandbox(store)) as cursor:
-        define_tables(cursor, {name: _query(table) for name, table in case["inputs"].items()})
+    with _inputs(store, case) as cursor:
         write_parquet(cursor, compiled.query, store.versions / file)
         stored = cursor.sql(store.scan([file]))
         types = [*zip(stored.columns, stored.types, strict=True)]
@@ -105,13 +128,41 @@ def _plain(value):
 def test_a_recipe_builds_its_rows_under_its_inferred_schema(store, kind, case):
     outputs = _compile(store, kind, case)
     assert not isinstance(outputs, Broken), outputs.message
-    assert shape(outputs[0].schema) == shape(_schema(case["gives"]))
-    built = pq.read_table(_build(store, case, outputs[0])).to_pylist()
-    rows = [[*map(_plain, row.values())] for row in built]
-    expected = [[*map(_plain, row)] for row in case["gives"]["rows"]]
-    if case.get("any_order"):
-        rows, expected = sorted(rows, key=repr), sorted(expected, key=repr)
-    assert rows == expected
+    for output, table in zip(outputs, _tables(case), strict=True):
+        assert shape(output.schema) == shape(_schema(table))
+        built = pq.read_table(_build(store, case, output)).to_pylist()
+        rows = [[*map(_plain, row.values())] for row in built]
+        expected = [[*map(_plain, row)] for row in table["rows"]]
+        if case.get("any_order"):
+            rows, expected = sorted(rows, key=repr), sorted(expected, key=repr)
+        assert rows == expected
+    with _inputs(store, case) as cursor:
+        found = [*findings(cursor, notes_of(_sandbox(store), *_flow(kind, case), ""))]
+    if "notes" not in case:
+        assert [each.text for each in found if each.level == "warning"] == []
+    for words, finding in zip(case["notes"], found, strict=True) if "notes" in case else ():
+        assert words in finding.text
+
+
+@cases_with("gives")
+def test_it_also_builds_from_no_rows(store, kind, case):
+    empty = case | {"inputs": {k: each | {"rows": []} for k, each in case["inputs"].items()}}
+    for output in _compile(store, kind, empty):
+        assert pq.read_schema(_build(store, empty, output)).names == [c.name for c in output.schema]
+
+
+@cases_with("gives")
+def test_each_reference_is_to_the_setting_that_names_the_column(store, kind, case):
+    found = defaultdict(list)
+    for each in _compile(store, kind, case)[0].references:
+        setting = case
+        for key in each.field.split("."):
+            setting = setting[int(key) if isinstance(setting, list) else key]
+        in_formula = each.field.endswith("formula") and isinstance(setting, str)
+        spelled = each.column.replace('"', '""').lower()
+        assert setting == each.column or (in_formula and spelled in setting.lower()), each
+        found[each.field].append(each.column)
+    assert found == case.get("refers", found)
 
 
 @cases_with("broken")
@@ -124,7 +175,7 @@ def test_a_misfit_is_reported_at_its_field(store, kind, case):
 
 @cases_with("fails")
 def test_data_that_does_not_fit_fails_the_build(store, kind, case):
-    [compiled] = _compile(store, kind, case)
+    compiled, *_ = _compile(store, kind, case)
     with pytest.raises(DataError) as failure:
         _build(store, case, compiled)
     assert case["says"] in failure.value.message

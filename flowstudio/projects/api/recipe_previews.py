@@ -2,6 +2,7 @@
 
 import re
 from contextlib import closing
+from typing import Annotated
 
 from pydantic import Field, JsonValue
 from rest_framework.request import Request
@@ -18,18 +19,20 @@ from flowstudio.core.partitions.periods import containing, text_of
 from flowstudio.core.partitions.specs import compact, parse_spec
 from flowstudio.core.planning.catalogue import Catalogue
 from flowstudio.core.planning.reach import Reach
-from flowstudio.core.schema import Column
+from flowstudio.core.schema import Column, Text
 from flowstudio.core.values import Value, refusing_invalid
 from flowstudio.engines.inference import compile_recipe
-from flowstudio.framework.api import Error, answer, body, route
+from flowstudio.engines.notes import Finding
+from flowstudio.framework.api import Error, Number, answer, body, route
 from flowstudio.projects.api.previews import SchemaUpdate, schema_update
 from flowstudio.projects.dependency_calls import LiveCalls
 from flowstudio.projects.editing import checked
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.partitionings import FoundPartition, Trial
-from flowstudio.projects.previews import first_rows
+from flowstudio.projects.previews import commonest_values, first_rows
 from flowstudio.projects.reading import flow_to_read
+from flowstudio.recipes.base import Reference
 
 _MOST_LISTED = 1000
 
@@ -42,14 +45,23 @@ class RecipeDraft(Value):
     settings: dict[str, JsonValue]
     dependencies: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
     """As in a recipe. A fault in one is told as a `problem`."""
-    output: Id | None = None
-    """For a new recipe: a dataset that it is to build, in place of a new one."""
+    outputs: Annotated[tuple[Id | None, ...], Field(min_length=1, max_length=1000)] | None = None
+    """Null among them is a new dataset. By default the recipe's own, or one new dataset."""
+    shown: Number = 0
+    """The position of the output whose columns and rows to give."""
     partitioning: Partitioning | None = None
     """For the outputs. Left out, they keep their own."""
     partition: str | None = None
     """The target to try, as a spec for one partition. By default the last that can be built."""
     rows: bool = True
     """False checks the settings, the schema and the dependencies, and computes no rows."""
+    values_of: Text | None = None
+    """In place of rows: the values of this column of the first output, from all of the input."""
+
+
+class ValueCount(Value):
+    value: str | None
+    rows: int
 
 
 class PartitionsRead(Value):
@@ -81,6 +93,13 @@ class RecipePreview(Value):
     sampled: bool = False
     """Whether only the beginning of the first input was read."""
     warnings: list[str] = []
+    findings: list[Finding] = []
+    """What settings have to say about the rows that were read, such as a join's match rate."""
+    references: tuple[Reference, ...] = ()
+    """The inputs' columns that the settings name."""
+    values: list[ValueCount] = []
+    """For `values_of`: the 1,000 commonest, sorted by value."""
+    values_total: int | None = None
 
 
 def _dependencies(draft: RecipeDraft) -> dict[str, dict[str, Dependency]]:
@@ -105,15 +124,22 @@ def _dependencies(draft: RecipeDraft) -> dict[str, dict[str, Dependency]]:
 def _with_draft(flow: Flow, draft: RecipeDraft) -> tuple[Flow, Recipe]:
     fields = {"type": draft.type, "inputs": draft.inputs, "settings": draft.settings}
     fields["dependencies"] = _dependencies(draft)
-    if draft.id is None:
-        output, key = draft.output or new_id(), new_id()
-        recipe = Recipe(kind="recipe", id=key, name=key, outputs=(output,), **fields)
-        if draft.output is None:
-            flow = flow.with_nodes([Item(kind="dataset", id=output, name=output)])
-    elif draft.id in flow.recipes:
-        recipe = flow.recipes[draft.id].but(**fields)
-    else:
+    if draft.id is not None and draft.id not in flow.recipes:
         raise NotFound("This recipe was deleted.", node=draft.id)
+    given = draft.outputs or (flow.recipes[draft.id].outputs if draft.id else (None,))
+    if draft.shown >= len(given):
+        raise Refused(f"The recipe has no output at position {draft.shown}.", field="shown")
+    fields["outputs"] = keys = tuple(each or new_id() for each in given)
+    # A recipe lies in the zone of its outputs, and they are partitioned alike.
+    first = flow.items.get(next(filter(None, given), ""))
+    shared = {"zone": first.zone, "partitioning": first.partitioning} if first else {}
+    flow = flow.with_nodes(
+        Item(kind="dataset", id=key, name=key, **shared) for key in keys if key not in given
+    )
+    if draft.id is None:
+        recipe = Recipe(kind="recipe", id=(key := new_id()), name=key, **fields)
+    else:
+        recipe = flow.recipes[draft.id].but(**fields)
     outputs = [flow.items[key] for key in recipe.outputs if key in flow.items]
     if "partitioning" in draft.model_fields_set:
         outputs = [each.but(partitioning=draft.partitioning) for each in outputs]
@@ -180,7 +206,10 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
         outputs = compile_recipe(project.sandbox, flow, recipe)
         if not isinstance(outputs, Broken):
             updates = map(schema_update, flow.outputs(recipe), (each.schema for each in outputs))
-            preview = preview.but(columns=outputs[0].schema, updates=[*filter(None, updates)])
+            shown = outputs[draft.shown]
+            preview = preview.but(
+                columns=shown.schema, references=shown.references, updates=[*filter(None, updates)]
+            )
         facts = StoredFacts(project, calls=calls)
         reach = Reach(flow, facts, lambda item: True)
         output, target = flow.outputs(recipe)[0], WHOLE
@@ -197,12 +226,18 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
                 raise DataError(error.message, field="partition") from None
         if broken := reach.broken.get(recipe.id) or (isinstance(outputs, Broken) and outputs):
             return preview.but(problem=Error.of(broken))
+        if draft.values_of is not None:
+            counts, total = commonest_values(
+                facts, reach, recipe, target, draft.values_of, _MOST_LISTED
+            )
+            values = [ValueCount(value=value, rows=rows) for value, rows in counts]
+            return preview.but(values=values, values_total=total)
         if not draft.rows:
             return preview
         if reach.is_redispatched(output) and (split := _split(project, flow, output)) is not None:
             preview = preview.but(split=split[:_MOST_LISTED], split_total=len(split))
-        sample = first_rows(facts, reach, recipe, target)
-        return preview.but(rows=sample.rows, sampled=sample.sampled, warnings=sample.warnings)
+        sample = first_rows(facts, reach, recipe, target, draft.shown)
+        return preview.but(**vars(sample))
     except UserError as error:
         return preview.but(problem=Error.of(error))
 

@@ -31,7 +31,8 @@ import { RECIPE_KINDS } from "../recipes/kinds";
 import { paths } from "../shell/paths";
 import { pickFiles, uploadAsDatasets } from "../sources/uploading";
 import { openDialog } from "./Dialogs";
-import { duplicate, moveToZone, type Place, tidy } from "./edits";
+import { moveToZone, type Place, tidy } from "./edits";
+import { duplicate } from "./recipeEdits";
 
 export interface Action {
   label: string;

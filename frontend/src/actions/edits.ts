@@ -24,7 +24,7 @@ export function listed(graph: Graph, ids: string[]): string {
   return ids.length > 3 ? `${ids.length} nodes` : ids.map((id) => graph.nameOf(id)).join(", ");
 }
 
-const add = (node: Schemas["AddRequest"]["node"]): Operation => ({ op: "add", node });
+export const add = (node: Schemas["AddRequest"]["node"]): Operation => ({ op: "add", node });
 
 /** An item that is dropped inside another zone's frame joins that zone. */
 export async function moveNodes(graph: Graph, moved: Positions): Promise<Edit> {
@@ -141,56 +141,6 @@ export async function addSource(
     zone: place?.zone,
   });
   return { summary: `Add ${name}`, operations: [...placing(graph, positions), node] };
-}
-
-export type RecipeFields = Pick<Recipe, "type" | "inputs" | "settings" | "dependencies">;
-
-/**
- * `output` is a dataset without a recipe, or the name of a new one. That lands in free space after
- * the inputs, in the zone that is there, and takes `partitioning`.
- */
-export async function addRecipe(
-  graph: Graph,
-  id: string,
-  fields: RecipeFields,
-  output: Item | string,
-  partitioning: Item["partitioning"],
-): Promise<Edit> {
-  const positions = await positionsOf(graph);
-  const operations = placing(graph, positions);
-  const recipe = (name: string, item: string, position: Point) =>
-    add({
-      kind: "recipe",
-      id,
-      name: graph.freeName(`compute_${name}`),
-      outputs: [item],
-      position,
-      ...fields,
-    });
-  if (typeof output !== "string") {
-    const { x, y } = positions.get(output.id) as Point;
-    operations.push(recipe(output.name, output.id, freeSpot(positions, { x: x - STEP.x, y })));
-    return { summary: `Add a recipe for ${output.name}`, operations };
-  }
-  const inputs = fields.inputs.map((each) => each.item);
-  const position = spotAfter(positions, inputs, 2);
-  const after = { ...position, x: position.x + STEP.x };
-  const zone = zoneAt(framesOf(graph, positions), after) ?? graph.items.get(inputs[0] ?? "")?.zone;
-  const item = newId();
-  operations.push(
-    add({ kind: "dataset", id: item, name: output, position: after, zone, partitioning }),
-    recipe(output, item, position),
-  );
-  return { summary: `Add ${output} and its recipe`, operations };
-}
-
-export function duplicate(
-  graph: Graph,
-  { type, inputs, settings, dependencies, outputs }: Recipe,
-): Promise<Edit> {
-  const name = graph.freeName(`${graph.nameOf(outputs[0] ?? "")}_copy`);
-  const partitioning = graph.items.get(outputs[0] ?? "")?.partitioning ?? null;
-  return addRecipe(graph, newId(), { type, inputs, settings, dependencies }, name, partitioning);
 }
 
 /** A recipe cannot be without an input or its last output, so it goes with them. */

@@ -20,6 +20,7 @@ const look = EditorView.theme({
 });
 
 const SETUP = { tabSize: 4, autocompletion: false, foldGutter: false, highlightActiveLine: false };
+const BARE = { ...SETUP, lineNumbers: false };
 
 interface Props {
   label: string;
@@ -28,21 +29,25 @@ interface Props {
   /** The language and its completions. The editor is set up anew whenever this is another object. */
   language: Extension;
   height?: string;
+  /** Without line numbers, for a short text. */
+  bare?: boolean;
+  placeholder?: string;
+  onView?: (view: EditorView) => void;
   error?: string;
   line?: number | null;
 }
 
-export function CodeField({ label, value, onChange, language, height, error, line }: Props) {
+export function CodeField({ label, language, bare, onView, error, line, ...rest }: Props) {
   const [view, setView] = useState<EditorView | null>(null);
   const extensions = useMemo(
     () => [
       language,
-      lintGutter(),
+      bare ? [] : lintGutter(),
       look,
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": label }),
     ],
-    [language, label],
+    [language, label, bare],
   );
   useEffect(() => {
     if (!view) return;
@@ -55,12 +60,15 @@ export function CodeField({ label, value, onChange, language, height, error, lin
 
   return (
     <>
-      <Paper withBorder className="code-field">
+      <Paper withBorder className="code-field" p={bare ? 3 : 0}>
         <CodeMirror
-          {...{ value, onChange, extensions, height }}
-          basicSetup={SETUP}
+          {...{ extensions, ...rest }}
+          basicSetup={bare ? BARE : SETUP}
           indentWithTab={false}
-          onCreateEditor={setView}
+          onCreateEditor={(created) => {
+            setView(created);
+            onView?.(created);
+          }}
         />
       </Paper>
       {error && <Input.Error className="message">{error}</Input.Error>}

@@ -51,7 +51,7 @@ export function InputsField({ kind, inputs, outputs, onChange, showAliases }: Pr
           />
           {showAliases && alias !== graph.nameOf(item) && (
             <Text size="sm" c="dimmed" lh="36px" truncate maw="45%">
-              in the query: {alias}
+              in the code: {alias}
             </Text>
           )}
           {most > 1 && (

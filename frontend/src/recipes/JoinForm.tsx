@@ -229,7 +229,7 @@ function JoinForm({ settings, onChange, tables, errorAt }: FormProps<Settings>) 
                 key={table.name}
                 table={table}
                 choice={choices[index] ?? ALL}
-                error={errorAt(`columns.${index}`)}
+                error={errorAt(`columns.${index}.only`)}
                 onChange={(choice) =>
                   onChange({ ...settings, columns: patched(choices, index, choice) })
                 }

@@ -22,7 +22,7 @@ interface Props {
 
 export function PartitionsSection({ editing, result: { preview, stale }, picker }: Props) {
   const graph = useGraph();
-  const { draft, change, stored } = editing;
+  const { draft, change } = editing;
   const { partitioning, dependencies } = draft;
   const output = partitioning?.dimensions ?? [];
   const redispatch = !!draft.settings.redispatch;
@@ -35,7 +35,7 @@ export function PartitionsSection({ editing, result: { preview, stale }, picker 
     !dimensionsIn(graph, faultyInput).some((each) => each.name === faultyDimension);
 
   function turnOn() {
-    const own = graph.items.get(stored?.outputs[0] ?? draft.output ?? "")?.partitioning;
+    const own = editing.outputs[0]?.item?.partitioning;
     const first = partitioned[0]?.partitioning?.dimensions;
     change({ partitioning: own ?? alike(first ?? [newDimension([])]) });
   }

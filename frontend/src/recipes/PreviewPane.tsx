@@ -9,15 +9,15 @@ import type { usePreview } from "./preview";
 
 const ROWS = 100;
 
-interface Props extends ReturnType<typeof usePreview> {
+export interface PaneProps extends ReturnType<typeof usePreview> {
   lacksInputs: boolean;
   /** What is yet to be filled in. */
   lacking?: string;
-  /** Chooses the partition, where the output has any. */
+  /** Chooses the output and the partition, where there are several. */
   picker: ReactNode;
 }
 
-export function PreviewPane({ preview, error, stale, lacksInputs, lacking, picker }: Props) {
+export function PreviewPane({ preview, error, stale, lacksInputs, lacking, picker }: PaneProps) {
   const problem = lacking ? { message: lacking } : (error ?? preview?.problem);
   const size = preview?.rows.length ?? 0;
 
@@ -88,6 +88,13 @@ export function PreviewPane({ preview, error, stale, lacksInputs, lacking, picke
             {warning}
           </Notice>
         ))}
+        {preview?.findings
+          .filter((each) => each.level === "warning")
+          .map(({ field, text }) => (
+            <Notice key={field + text} tone="warning">
+              {text}
+            </Notice>
+          ))}
       </Stack>
       <div className="fill" style={{ opacity: stale ? 0.45 : 1, transition: "opacity 0.15s 0.4s" }}>
         {content()}

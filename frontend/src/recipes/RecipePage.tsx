@@ -1,8 +1,8 @@
-import { Anchor, Autocomplete, Button, Stack, Text } from "@mantine/core";
+import { Anchor, Button, Select, Stack, Text } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { Play } from "lucide-react";
 import { useRef, useState } from "react";
-import { Link, useLocation, useParams, useSearchParams } from "react-router";
+import { useLocation, useParams, useSearchParams } from "react-router";
 import { appearance, NodeIcon } from "../flow/appearance";
 import type { Graph } from "../flow/graph";
 import { useGraph } from "../flow/queries";
@@ -16,9 +16,10 @@ import { TitleBar } from "../shell/TitleBar";
 import { UnsavedGuard } from "../shell/UnsavedGuard";
 import { hasCode } from "./dependencies";
 import { editorFor } from "./editors";
-import { Section } from "./form";
+import { type FormProps, Section, TargetDimensions } from "./form";
 import { InputsField } from "./InputsField";
 import { RECIPE_KINDS, recipeKind } from "./kinds";
+import { OutputsField } from "./OutputsField";
 import { PartitionsSection } from "./PartitionsSection";
 import { PreviewPane } from "./PreviewPane";
 import { usePreview } from "./preview";
@@ -64,9 +65,7 @@ function RecipeEditor({ start }: { start: Start }) {
     draft,
     change,
     lacking,
-    name,
-    setName,
-    adoptable,
+    outputs,
     dirty,
     discard,
     submit,
@@ -80,18 +79,48 @@ function RecipeEditor({ start }: { start: Start }) {
   const lacksInputs = inputs.length < kind.inputs[0];
   const dimensions = draft.partitioning?.dimensions ?? [];
   const target = useTarget(settings.redispatch ? null : draft.partitioning);
-  const result = usePreview({ ...draft, partition: target.chosen }, !lacksInputs && !lacking);
+  const [chosen, setChosen] = useState(0);
+  const shown = chosen < outputs.length ? chosen : 0;
+  const tried = { ...draft, partition: target.chosen, shown };
+  const result = usePreview(tried, !lacksInputs && !lacking);
   const picker = (label: string) =>
     target.applies && <TargetPicker {...{ label, target, dimensions }} preview={result.preview} />;
   const partitions = useRef<HTMLDivElement>(null);
   const problem = result.preview?.problem ?? null;
   const mismatch = !!stored && !result.stale && !!result.preview?.updates.length;
-  const incomplete = lacksInputs || !!lacking || !name.trim();
+  const incomplete = lacksInputs || !!lacking || outputs.some((each) => each.error);
   const saveable = !incomplete && (!stored || dirty || mismatch);
   useHotkeys([["mod+S", () => saveable && !busy && submit(false)]], [], true);
+  const form: FormProps<Record<string, unknown>> = {
+    ...{ settings, tables, dimensions, problem },
+    draft: tried,
+    outputNames: outputs.map((each) => each.name.trim()),
+    findings: result.preview?.findings ?? [],
+    onChange: (next, origins) => change({ settings: next }, origins),
+    errorAt: (field) => {
+      const at = [problem?.field, problem?.field?.replace(/\.\d+$/, "")];
+      return at.includes(`settings.${field}`) ? problem?.message : undefined;
+    },
+  };
+  const pickers = (
+    <>
+      {outputs.length > 1 && (
+        <Select
+          aria-label="Output to preview"
+          size="xs"
+          w={200}
+          data={outputs.map(({ name }, index) => ({ value: String(index), label: name }))}
+          value={String(shown)}
+          onChange={(index) => setChosen(Number(index))}
+        />
+      )}
+      {picker("Partition")}
+    </>
+  );
+  const pane = { ...result, lacksInputs, lacking, picker: pickers };
 
   return (
-    <>
+    <TargetDimensions value={dimensions}>
       <TitleBar
         back={{
           to: paths.flow(graph.key, stored?.id ?? start.inputs[0]?.item),
@@ -142,7 +171,7 @@ function RecipeEditor({ start }: { start: Start }) {
             kind={kind}
             inputs={inputs}
             outputs={stored?.outputs ?? []}
-            showAliases={type === "sql"}
+            showAliases={type === "sql" || type === "python"}
             onChange={(next, origins) =>
               change({
                 inputs: next,
@@ -151,48 +180,8 @@ function RecipeEditor({ start }: { start: Start }) {
               })
             }
           />
-          <Section title="Output">
-            {stored ? (
-              <Text size="sm">
-                {stored.outputs.map((id) => (
-                  <Anchor
-                    key={id}
-                    component={Link}
-                    to={paths.dataset(graph.key, id)}
-                    inherit
-                    mr="sm"
-                  >
-                    {graph.nameOf(id)}
-                  </Anchor>
-                ))}
-              </Text>
-            ) : (
-              <Autocomplete
-                aria-label="Output name"
-                maxLength={90}
-                data={
-                  adoptable.length
-                    ? [
-                        {
-                          group: "Or a dataset that has no recipe",
-                          items: adoptable.map((each) => each.name),
-                        },
-                      ]
-                    : []
-                }
-                filter={({ options }) => options}
-                value={name}
-                description={
-                  draft.output && "This dataset exists. The recipe will build it from now on."
-                }
-                error={
-                  !draft.output &&
-                  name.trim() !== graph.freeName(name.trim()) &&
-                  "This name is taken."
-                }
-                onChange={setName}
-              />
-            )}
+          <Section title={outputs.length > 1 ? "Outputs" : "Output"}>
+            <OutputsField editing={editing} free={editor.outputs === "free"} />
             {editing.concernsPartitions && !settings.redispatch && (
               <Text size="xs" c="dimmed">
                 {dimensions.length ? `Partitioned by ${namesOf(dimensions)}` : "Not partitioned"} ·{" "}
@@ -206,20 +195,14 @@ function RecipeEditor({ start }: { start: Start }) {
               </Text>
             )}
           </Section>
-          <editor.Form
-            {...{ settings, tables, dimensions, problem }}
-            onChange={(next) => change({ settings: next })}
-            errorAt={(field) =>
-              problem?.field === `settings.${field}` ? problem.message : undefined
-            }
-          />
+          <editor.Form {...form} />
           {editing.concernsPartitions && (
             <div ref={partitions}>
               <PartitionsSection {...{ editing, result }} picker={picker("Try it for")} />
             </div>
           )}
         </Stack>
-        <PreviewPane {...result} {...{ lacksInputs, lacking }} picker={picker("Partition")} />
+        {editor.Preview ? <editor.Preview {...form} pane={pane} /> : <PreviewPane {...pane} />}
       </div>
       {unfinished && (
         <FormDialog
@@ -236,6 +219,6 @@ function RecipeEditor({ start }: { start: Start }) {
       )}
       {offer && <SchemaOffer {...offer} />}
       <UnsavedGuard dirty={dirty} />
-    </>
+    </TargetDimensions>
   );
 }

@@ -1,77 +1,18 @@
-import {
-  acceptCompletion,
-  autocompletion,
-  type CompletionSource,
-  insertCompletionText,
-  moveCompletionSelection,
-  selectedCompletion,
-} from "@codemirror/autocomplete";
-import { PostgreSQL, schemaCompletionSource } from "@codemirror/lang-sql";
 import { Code } from "@mantine/core";
-import { type EditorView, keymap } from "@uiw/react-codemirror";
-import { useMemo } from "react";
 import type { Schemas } from "../api/types";
-import { useGraph } from "../flow/queries";
 import { CodeField } from "./CodeField";
 import { type Editor, type FormProps, Section, type Table, VariableHint } from "./form";
+import { quoted, useFunctions, useSqlLanguage } from "./sqlLanguage";
 
 type Settings = Schemas["SqlSettings"];
-
-function complete(view: EditorView): boolean {
-  if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
-  return acceptCompletion(view);
-}
-
-function variableSource(names: string[]): CompletionSource {
-  return (context) => {
-    const typed = context.matchBefore(/\$(\{[\w.]*)?/);
-    if (!typed) return null;
-    // The editor closes a brace as soon as it is opened.
-    const closed = context.state.sliceDoc(context.pos, context.pos + 1) === "}";
-    return {
-      from: typed.from,
-      options: names.map((name) => ({
-        label: `\${${name}}`,
-        boost: name.startsWith("partition.") ? 1 : 0,
-        apply(view, { label }, from, to) {
-          view.dispatch(insertCompletionText(view.state, label, from, closed ? to + 1 : to));
-        },
-      })),
-    };
-  };
-}
 
 function SqlForm(props: FormProps<Settings>) {
   const { settings, onChange, tables, dimensions, problem, errorAt } = props;
   const partitioned = dimensions.length > 0 || tables.some((table) => table.partitioned);
   const lines = settings.query.split("\n").length;
   const targets = dimensions.map((each) => `partition.${each.name}`);
-  const variables = JSON.stringify([...targets, ...Object.keys(useGraph().settings.variables)]);
-  const names = JSON.stringify(
-    tables.map((table) => [table.name, table.columns.map((each) => each.name)]),
-  );
-  const language = useMemo(() => {
-    const schema: Record<string, string[]> = Object.fromEntries(JSON.parse(names));
-    const columns = [...new Set(Object.values(schema).flat())];
-    const bare = columns.map((label) => ({
-      label,
-      apply: quoted(label),
-      type: "property",
-      boost: 1,
-    }));
-    const inBraces = variableSource(JSON.parse(variables));
-    const inSchema = schemaCompletionSource({ dialect: PostgreSQL, schema, tables: bare });
-    return [
-      PostgreSQL.language,
-      // Nothing is selected until an arrow key says so. Else Enter would replace a finished word.
-      autocompletion({
-        override: [(context) => inBraces(context) ?? inSchema(context)],
-        selectOnOpen: false,
-        icons: false,
-      }),
-      keymap.of([{ key: "Tab", run: complete }]),
-    ];
-  }, [names, variables]);
+  const columns = tables.flatMap((table) => table.columns);
+  const language = useSqlLanguage(tables, columns, useFunctions());
 
   return (
     <Section title="Query">
@@ -99,15 +40,6 @@ function SqlForm(props: FormProps<Settings>) {
       </VariableHint>
     </Section>
   );
-}
-
-const RESERVED =
-  /^(all|and|any|as|case|check|column|default|desc|end|from|group|in|limit|offset|on|or|order|select|table|to|union|user|where|window|with)$/i;
-
-function quoted(name: string): string {
-  return /^[A-Za-z_]\w*$/.test(name) && !RESERVED.test(name)
-    ? name
-    : `"${name.replaceAll('"', '""')}"`;
 }
 
 function initial([first]: Table[]): Settings {

@@ -31,4 +31,5 @@ function SyncForm({ settings, onChange, tables, errorAt }: FormProps<Settings>) 
 export const syncEditor: Editor<Settings> = {
   initial: () => ({ redispatch: false }),
   Form: SyncForm,
+  outputs: "free",
 };

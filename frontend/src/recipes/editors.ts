@@ -1,17 +1,37 @@
+import { distinctEditor } from "./DistinctForm";
 import { filterEditor } from "./FilterForm";
+import { fuzzyJoinEditor } from "./FuzzyJoinForm";
 import type { Editor } from "./form";
 import { groupEditor } from "./GroupForm";
 import { joinEditor } from "./JoinForm";
 import type { RecipeType } from "./kinds";
+import { pivotEditor } from "./PivotForm";
+import { prepareEditor } from "./prepare/PrepareForm";
+import { pythonEditor } from "./python/PythonForm";
+import { sortEditor } from "./SortForm";
+import { splitEditor } from "./SplitForm";
 import { sqlEditor } from "./SqlForm";
+import { stackEditor } from "./StackForm";
 import { syncEditor } from "./SyncForm";
+import { topNEditor } from "./TopNForm";
+import { windowEditor } from "./WindowForm";
 
 const EDITORS = {
+  distinct: distinctEditor,
   filter: filterEditor,
+  fuzzy_join: fuzzyJoinEditor,
   group: groupEditor,
   join: joinEditor,
+  pivot: pivotEditor,
+  prepare: prepareEditor,
+  python: pythonEditor,
+  sort: sortEditor,
+  split: splitEditor,
   sql: sqlEditor,
+  stack: stackEditor,
   sync: syncEditor,
+  top_n: topNEditor,
+  window: windowEditor,
 } satisfies Record<RecipeType, unknown>;
 
 /** The server stores settings in full, so a recipe's always have the shape that its form takes. */

@@ -4,16 +4,20 @@ import {
   Code,
   type ComboboxItem,
   Group,
+  MultiSelect,
+  type MultiSelectProps,
   Select,
   type SelectProps,
   Stack,
   Text,
 } from "@mantine/core";
-import type { ComponentType, ReactNode } from "react";
-import type { Column, Problem } from "../api/types";
+import { type ComponentType, createContext, type ReactNode } from "react";
+import type { Column, Problem, Schemas } from "../api/types";
 import { useGraph } from "../flow/queries";
 import type { Dimension } from "../settings/dimensions";
 import { paths } from "../shell/paths";
+import type { PaneProps } from "./PreviewPane";
+import type { RecipeDraft } from "./preview";
 
 /** An input, as the recipe calls it. */
 export interface Table {
@@ -22,15 +26,34 @@ export interface Table {
   partitioned: boolean;
 }
 
+/** The message for this path, or for an entry of the list there, if the problem is there. */
+export type ErrorAt = (field: string) => string | undefined;
+
+/** What one of a recipe's outputs is for. */
+export interface Role {
+  label?: string;
+  /** Ends its suggested name. */
+  suffix: string;
+}
+
+/** The output's, for fields that offer `${partition.NAME}`. */
+export const TargetDimensions = createContext<Dimension[]>([]);
+
 export interface FormProps<S> {
   settings: S;
-  onChange: (settings: S) => void;
+  /** If outputs' roles move, `origins` has each one's former position, or -1 if it is new. */
+  onChange: (settings: S, origins?: number[]) => void;
+  /** All that is being edited, for previews of the form's own. */
+  draft: RecipeDraft;
+  outputNames: string[];
+  /** What the settings have to say about the preview's rows. */
+  findings: Schemas["Finding"][];
   tables: Table[];
   /** The output's. */
   dimensions: Dimension[];
   problem: Problem | null;
-  /** The message for this path below `settings`, if the problem is there. */
-  errorAt: (field: string) => string | undefined;
+  /** Below `settings`. */
+  errorAt: ErrorAt;
 }
 
 export interface Editor<S> {
@@ -38,6 +61,10 @@ export interface Editor<S> {
   initial: (tables: Table[]) => S;
   /** The settings for other inputs. `origins` has each one's former position, or -1 if it is new. */
   withInputs?: (settings: S, tables: Table[], origins: number[], former: Table[]) => S;
+  /** Where the settings tell which outputs there are. With "free", the user adds any number. */
+  outputs?: "free" | ((settings: S, tables: Table[]) => Role[]);
+  /** In place of the usual preview. */
+  Preview?: ComponentType<FormProps<S> & { pane: PaneProps }>;
   wide?: boolean;
 }
 
@@ -116,6 +143,25 @@ export function ColumnSelect({ columns, value, onChange, ...props }: ColumnSelec
       value={value || null}
       onChange={(name) => name && onChange(name)}
       onFocus={(event) => event.target.select()}
+      {...props}
+    />
+  );
+}
+
+interface ColumnsSelectProps extends MultiSelectProps {
+  columns: Column[];
+  value: string[];
+}
+
+export function ColumnsSelect({ columns, value, placeholder, ...props }: ColumnsSelectProps) {
+  return (
+    <MultiSelect
+      searchable
+      hidePickedOptions
+      placeholder={value.length ? undefined : (placeholder ?? "Choose columns")}
+      data={columnNames(columns, value)}
+      renderOption={columnOption(columns)}
+      value={value}
       {...props}
     />
   );

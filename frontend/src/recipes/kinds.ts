@@ -1,8 +1,27 @@
-import { ArrowRight, Code, Combine, Funnel, type LucideIcon, Sigma } from "lucide-react";
+import {
+  ArrowDownWideNarrow,
+  ArrowRight,
+  Blend,
+  Brush,
+  ChartNoAxesCombined,
+  Code,
+  Combine,
+  CopyMinus,
+  Funnel,
+  Layers,
+  type LucideIcon,
+  Sigma,
+  Split,
+  SquareTerminal,
+  TableProperties,
+  Trophy,
+} from "lucide-react";
 
 export interface RecipeKind {
   label: string;
   hint: string;
+  /** Those of a family stand together in menus. */
+  family: "rows" | "combine" | "summarize" | "other";
   icon: LucideIcon;
   color: string;
   /** How many it takes, at least and at most. */
@@ -12,36 +31,122 @@ export interface RecipeKind {
 }
 
 const visual = "var(--visual)";
+const code = "var(--code)";
 
 /** What the canvas and the menus know of each recipe type. Its form is in editors.ts. */
 export const RECIPE_KINDS = {
+  prepare: {
+    label: "Prepare",
+    hint: "Clean and compute columns, step by step",
+    family: "rows",
+    icon: Brush,
+    color: visual,
+    inputs: [1, 1],
+    suffix: "prepared",
+  },
   filter: {
-    label: "Filter",
-    hint: "Keep or remove rows",
+    label: "Filter and sample",
+    hint: "Keep or remove rows, or take a sample",
+    family: "rows",
     icon: Funnel,
     color: visual,
     inputs: [1, 1],
     suffix: "filtered",
   },
+  split: {
+    label: "Split",
+    hint: "Send rows to several datasets",
+    family: "rows",
+    icon: Split,
+    color: visual,
+    inputs: [1, 1],
+    suffix: "part",
+  },
+  distinct: {
+    label: "Distinct",
+    hint: "Remove duplicate rows",
+    family: "rows",
+    icon: CopyMinus,
+    color: visual,
+    inputs: [1, 1],
+    suffix: "distinct",
+  },
+  sort: {
+    label: "Sort",
+    hint: "Put rows in order",
+    family: "rows",
+    icon: ArrowDownWideNarrow,
+    color: visual,
+    inputs: [1, 1],
+    suffix: "sorted",
+  },
+  top_n: {
+    label: "Top N",
+    hint: "Keep the highest or lowest rows",
+    family: "rows",
+    icon: Trophy,
+    color: visual,
+    inputs: [1, 1],
+    suffix: "top",
+  },
   join: {
     label: "Join",
     hint: "Add columns from other datasets",
+    family: "combine",
     icon: Combine,
     color: visual,
     inputs: [2, Infinity],
     suffix: "joined",
   },
+  fuzzy_join: {
+    label: "Fuzzy join",
+    hint: "Match on similar text",
+    family: "combine",
+    icon: Blend,
+    color: visual,
+    inputs: [2, 2],
+    suffix: "matched",
+  },
+  stack: {
+    label: "Stack",
+    hint: "Put datasets below each other",
+    family: "combine",
+    icon: Layers,
+    color: visual,
+    inputs: [2, Infinity],
+    suffix: "stacked",
+  },
   group: {
     label: "Group",
     hint: "Count and total by category",
+    family: "summarize",
     icon: Sigma,
     color: visual,
     inputs: [1, 1],
     suffix: "grouped",
   },
+  window: {
+    label: "Window",
+    hint: "Rank, compare rows, running totals",
+    family: "summarize",
+    icon: ChartNoAxesCombined,
+    color: visual,
+    inputs: [1, 1],
+    suffix: "windows",
+  },
+  pivot: {
+    label: "Pivot",
+    hint: "Turn values into columns",
+    family: "summarize",
+    icon: TableProperties,
+    color: visual,
+    inputs: [1, 1],
+    suffix: "pivoted",
+  },
   sync: {
     label: "Sync",
     hint: "Keep a copy",
+    family: "other",
     icon: ArrowRight,
     color: visual,
     inputs: [1, 1],
@@ -50,10 +155,20 @@ export const RECIPE_KINDS = {
   sql: {
     label: "SQL",
     hint: "Write a query",
+    family: "other",
     icon: Code,
-    color: "var(--code)",
+    color: code,
     inputs: [0, Infinity],
     suffix: "query",
+  },
+  python: {
+    label: "Python",
+    hint: "Write code",
+    family: "other",
+    icon: SquareTerminal,
+    color: code,
+    inputs: [0, Infinity],
+    suffix: "computed",
   },
 } satisfies Record<string, RecipeKind>;
 

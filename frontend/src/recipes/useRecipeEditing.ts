@@ -3,9 +3,9 @@ import { useMutation } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { useNavigate } from "react-router";
 import { openDialog } from "../actions/Dialogs";
-import { addRecipe } from "../actions/edits";
+import { addRecipe, editRecipe } from "../actions/recipeEdits";
 import type { Input, Recipe } from "../api/types";
-import { type Edit, update } from "../flow/editing";
+import { update } from "../flow/editing";
 import { type Graph, newId } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
 import { useDraft } from "../flow/useDraft";
@@ -23,13 +23,16 @@ import { notify } from "../shell/notify";
 import { paths } from "../shell/paths";
 import { SAVED } from "../shell/UnsavedGuard";
 import { fitting, unfinishedDependency } from "./dependencies";
-import type { Table } from "./form";
+import { editorFor } from "./editors";
+import type { Role, Table } from "./form";
 import { recipeKind } from "./kinds";
+import { type OutputDraft, resolved } from "./outputs";
 import { checkDraft } from "./preview";
 
 export type Start = Pick<Recipe, "type" | "inputs" | "settings"> & Partial<Recipe>;
 
 interface Fields extends Pick<Recipe, "inputs" | "settings" | "dependencies"> {
+  outputs: OutputDraft[];
   /** The outputs'. Until it is set, an output keeps its own, and a new one follows the inputs. */
   partitioning?: Partitioning | null;
 }
@@ -57,25 +60,31 @@ export function useRecipeEditing(start: Start) {
   // A recipe that another tab deletes stays open here, and can be saved as a new one.
   const stored = graph.recipes.get(start.id ?? "");
   const { inputs, settings, dependencies = {} } = stored ?? start;
-  const editing = useDraft<Fields>({ inputs, settings, dependencies });
-  const [typedName, setName] = useState<string | null>(null);
-  const first = editing.draft.inputs[0];
-  // A dataset whose recipe was deleted can get a new one, and so keep its readers.
-  const adoptable = graph.datasets.filter((each) => !each.source && !graph.parents.has(each.id));
-  const name =
-    typedName ??
-    adoptable.find((each) => start.outputs?.includes(each.id))?.name ??
-    graph.freeName(first ? `${graph.nameOf(first.item)}_${recipeKind(type).suffix}` : "result");
-  const adopted = adoptable.find((each) => each.name.toLowerCase() === name.trim().toLowerCase());
-  const output = adopted && !stored ? adopted : graph.items.get(stored?.outputs[0] ?? "");
+  const editor = editorFor(type);
+  const own = (stored ?? start).outputs ?? [{}];
+  const editing = useDraft<Fields>({ inputs, settings, dependencies, outputs: own });
+  function rolesOf({ settings, inputs, outputs }: Fields): Role[] {
+    if (typeof editor.outputs === "function")
+      return editor.outputs(settings, tablesOf(graph, inputs));
+    return outputs.map(() => ({ suffix: recipeKind(type).suffix }));
+  }
+  const outputsOf = (fields: Fields) =>
+    resolved(graph, stored?.id, fields.outputs, rolesOf(fields), fields.inputs);
+  const outputs = outputsOf(editing.draft);
+  const existing = outputs.flatMap((each) => each.item ?? []);
+  const [output] = existing;
   const usual = (inputs: Input[]) => (output ? output.partitioning : inherited(graph, inputs));
   const partitioningOf = (fields: Fields) =>
     fields.partitioning === undefined ? usual(fields.inputs) : fields.partitioning;
-  const { partitioning: chosen, ...fields } = editing.draft;
+  const { partitioning: chosen, outputs: drafts, ...fields } = editing.draft;
   const partitioning = partitioningOf(editing.draft);
-  const draft = { id: stored?.id ?? null, type, output: adopted?.id, ...fields, partitioning };
-  const status = useStatuses()?.[output?.id ?? ""];
-  const relaid = output && chosen !== undefined && repartitioning(graph, output, chosen, false);
+  const ids = outputs.map((each) => (each.error ? null : (each.item?.id ?? null)));
+  const draft = { id: stored?.id ?? null, type, outputs: ids, ...fields, partitioning };
+  const statuses = useStatuses();
+  const relaid = (chosen === undefined ? [] : existing).map((item) => ({
+    item,
+    ...repartitioning(graph, item, partitioning, false),
+  }));
   const [offer, setOffer] = useState<SchemaUpdate[] | null>(null);
   const [broken, setBroken] = useState<string | null>(null);
   const thenRun = useRef(false);
@@ -84,20 +93,21 @@ export function useRecipeEditing(start: Start) {
     setOffer(null);
     setBroken(null);
     const id = stored?.id ?? newId();
-    const { summary, operations }: Edit = stored
-      ? { summary: `Edit ${stored.name}`, operations: [update(id, fields)] }
-      : await addRecipe(graph, id, { type, ...fields }, adopted ?? name.trim(), partitioning);
+    const wanted = outputs.map((each) => each.item ?? each.name.trim());
+    const { summary, operations } = stored
+      ? await editRecipe(graph, stored, fields, wanted, partitioning)
+      : await addRecipe(graph, id, { type, ...fields }, wanted, partitioning);
     const saved = await editing.save({
       summary,
       operations: [
         ...operations,
-        ...(relaid ? [update(output.id, { partitioning }), ...relaid.operations] : []),
+        ...relaid.flatMap((each) => [update(each.item.id, { partitioning }), ...each.operations]),
         ...accepting(accepted),
       ],
     });
     if (!saved) return;
-    const outputs = saved.recipes.get(id)?.outputs ?? [];
-    if (!stored) await navigate(paths.flow(key, outputs[0]), { replace: true, state: SAVED });
+    const first = saved.recipes.get(id)?.outputs[0];
+    if (!stored) await navigate(paths.flow(key, first), { replace: true, state: SAVED });
     if (thenRun.current)
       openDialog({ kind: "build", request: { targets: [id] }, thenShowFlow: !!stored });
     else if (stored) notify("Saved");
@@ -116,8 +126,10 @@ export function useRecipeEditing(start: Start) {
     },
   });
 
-  function change(changes: Partial<Fields>) {
+  /** `origins` has each output's former position, where the settings have moved them. */
+  function change(changes: Partial<Fields>, origins?: number[]) {
     const next = { ...editing.draft, ...changes };
+    next.outputs = rolesOf(next).map((_, at) => next.outputs[origins?.[at] ?? at] ?? {});
     if (!!next.settings.redispatch !== !!fields.settings.redispatch) {
       const columns = tablesOf(graph, next.inputs)[0]?.columns ?? [];
       next.partitioning = next.settings.redispatch
@@ -144,16 +156,17 @@ export function useRecipeEditing(start: Start) {
       dimensionsError(partitioning?.dimensions ?? [], !!fields.settings.redispatch) ??
       unfinishedDependency(fields.dependencies),
     /** What saving does to the output's data and to its readers. */
-    notes: relaid ? [dataNote(graph, output, partitioning, status) ?? [], relaid.notes].flat() : [],
+    notes: relaid.flatMap(({ item, notes }) =>
+      [dataNote(graph, item, partitioning, statuses?.[item.id]) ?? [], notes].flat(),
+    ),
     concernsPartitions:
       !!partitioning ||
       chosen !== undefined ||
       !!inherited(graph, fields.inputs) ||
       Object.keys(fields.dependencies).length > 0,
-    name,
-    setName,
-    adoptable,
-    dirty: editing.dirty || (!stored && typedName !== null),
+    outputs,
+    outputDrafts: outputs.map((_, index) => drafts[index] ?? {}),
+    dirty: editing.dirty,
     discard: editing.discard,
     submit: check.mutate,
     busy: check.isPending || editing.busy,

@@ -93,7 +93,7 @@ cases:
   an unknown key:
     inputs: *sales
     settings: {keys: [town]}
-    broken: settings.keys
+    broken: settings.keys.0
     says: no column "town"
   a sum of text:
     inputs: *sales

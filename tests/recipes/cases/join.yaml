@@ -93,5 +93,5 @@ cases:
   a chosen column that was dropped:
     <<: *two
     settings: {joins: [{conditions: *by_id}], columns: [{}, {only: [gone]}]}
-    broken: settings.columns.1
+    broken: settings.columns.1.only.0
     says: b has no column "gone"

@@ -1,0 +1,5 @@
+from flowstudio.recipes.base import Settings
+
+
+class TopNSettings(Settings):
+    pass

@@ -1,0 +1,98 @@
+/** Adding and changing a recipe, together with the datasets that it builds. */
+import type { Item, Point, Recipe } from "../api/types";
+import { framesOf, freeSpot, type Positions, STEP, spotAfter, zoneAt } from "../canvas/geometry";
+import { placing, positionsOf } from "../canvas/layout";
+import { type Edit, update } from "../flow/editing";
+import { type Graph, newId } from "../flow/graph";
+import { add } from "./edits";
+
+export type RecipeFields = Pick<Recipe, "type" | "inputs" | "settings" | "dependencies">;
+
+/** Each is a dataset that has no other recipe, or the name of a new one. */
+type Outputs = (Item | string)[];
+
+const existing = (outputs: Outputs) => outputs.find((each) => typeof each !== "string");
+
+/** New ones land in free space after the recipe. */
+function making(
+  positions: Positions,
+  recipe: Point,
+  outputs: Outputs,
+  fields: Pick<Partial<Item>, "zone" | "partitioning">,
+) {
+  const taken = new Map(positions);
+  const ids = outputs.map((each) => (typeof each === "string" ? newId() : each.id));
+  const operations = outputs.flatMap((name, index) => {
+    if (typeof name !== "string") return [];
+    const id = ids[index] as string;
+    const position = freeSpot(taken, { x: recipe.x + STEP.x, y: recipe.y });
+    taken.set(id, position);
+    return add({ kind: "dataset", id, name, position, ...fields });
+  });
+  return { ids, operations };
+}
+
+/** It lands after its inputs, in the zone that is there; or before an output that exists. */
+export async function addRecipe(
+  graph: Graph,
+  id: string,
+  fields: RecipeFields,
+  outputs: Outputs,
+  partitioning: Item["partitioning"],
+): Promise<Edit> {
+  const positions = await positionsOf(graph);
+  const inputs = fields.inputs.map((each) => each.item);
+  const adopted = existing(outputs);
+  const before = positions.get(adopted?.id ?? "");
+  const position = before
+    ? freeSpot(positions, { ...before, x: before.x - STEP.x })
+    : spotAfter(positions, inputs, 2);
+  const zone = adopted
+    ? adopted.zone
+    : (zoneAt(framesOf(graph, positions), { ...position, x: position.x + STEP.x }) ??
+      graph.items.get(inputs[0] ?? "")?.zone);
+  const made = making(positions, position, outputs, { zone, partitioning });
+  const [first] = outputs.map((each) => (typeof each === "string" ? each : each.name));
+  const name = graph.freeName(`compute_${first}`);
+  return {
+    summary: adopted ? `Add a recipe for ${adopted.name}` : `Add ${first} and its recipe`,
+    operations: [
+      ...placing(graph, positions),
+      ...made.operations,
+      add({ kind: "recipe", id, name, outputs: made.ids, position, ...fields }),
+    ],
+  };
+}
+
+export async function editRecipe(
+  graph: Graph,
+  recipe: Recipe,
+  fields: Partial<RecipeFields>,
+  outputs: Outputs,
+  partitioning: Item["partitioning"],
+): Promise<Edit> {
+  const grows = outputs.some((each) => typeof each === "string");
+  const positions: Positions = grows ? await positionsOf(graph) : new Map();
+  const zone = existing(outputs)?.zone ?? graph.zoneOf(recipe);
+  const made = making(positions, positions.get(recipe.id) as Point, outputs, {
+    zone,
+    partitioning,
+  });
+  return {
+    summary: `Edit ${recipe.name}`,
+    operations: [
+      ...(grows ? placing(graph, positions) : []),
+      ...made.operations,
+      update(recipe.id, { ...fields, outputs: made.ids }),
+    ],
+  };
+}
+
+export function duplicate(
+  graph: Graph,
+  { type, inputs, settings, dependencies, outputs }: Recipe,
+): Promise<Edit> {
+  const names = outputs.map((id) => graph.freeName(`${graph.nameOf(id)}_copy`));
+  const partitioning = graph.items.get(outputs[0] ?? "")?.partitioning ?? null;
+  return addRecipe(graph, newId(), { type, inputs, settings, dependencies }, names, partitioning);
+}

@@ -1,0 +1,3 @@
+import type { Editor } from "./form";
+
+export const pivotEditor: Editor<object> = { Form: () => null, initial: () => ({}) };

@@ -1,0 +1,3 @@
+import type { Editor } from "./form";
+
+export const windowEditor: Editor<object> = { Form: () => null, initial: () => ({}) };

@@ -1,0 +1,52 @@
+/** A draft's outputs: datasets that the recipe builds already, and ones that it will. */
+import type { Input, Item } from "../api/types";
+import type { Graph } from "../flow/graph";
+import type { Role } from "./form";
+
+/** The id of one that is saved, or a name. Until one is typed, it has the suggested name. */
+export type OutputDraft = string | { name?: string };
+
+export interface Output {
+  name: string;
+  /** Which of the rows it gets, where the recipe has several kinds. */
+  label?: string;
+  /** The dataset, unless it is yet to be made. */
+  item?: Item;
+  saved: boolean;
+  error?: string;
+}
+
+/** A dataset whose recipe was deleted can get a new one, and so keep its readers. */
+export function adoptableIn(graph: Graph, recipe?: string): Item[] {
+  const free = (item: Item) => [undefined, recipe].includes(graph.parents.get(item.id)?.id);
+  return graph.datasets.filter((each) => !each.source && free(each));
+}
+
+export function resolved(
+  graph: Graph,
+  recipe: string | undefined,
+  drafts: OutputDraft[],
+  roles: Role[],
+  [first]: Input[],
+): Output[] {
+  const adoptable = adoptableIn(graph, recipe);
+  const taken = graph.snapshot.items.map((each) => each.name);
+  taken.push(...graph.snapshot.recipes.map((each) => each.name));
+  const seen = new Set<string>();
+  return roles.map(({ label, suffix }, index) => {
+    const draft = drafts[index] ?? {};
+    const own = typeof draft === "string" ? graph.items.get(draft) : undefined;
+    const stem = first ? `${graph.nameOf(first.item).slice(0, 60)}_${suffix}` : "result";
+    const name =
+      own?.name ??
+      (typeof draft === "string" ? undefined : draft.name) ??
+      graph.freeName(stem, taken);
+    const key = name.trim().toLowerCase();
+    const item = own ?? adoptable.find((each) => each.name.toLowerCase() === key);
+    const clashes = seen.has(key) || (!item && graph.freeName(name.trim()) !== name.trim());
+    seen.add(key);
+    taken.push(name.trim());
+    const error = !key ? "Enter a name." : clashes ? "This name is taken." : undefined;
+    return { name, label, item, saved: !!own && !!recipe, error };
+  });
+}

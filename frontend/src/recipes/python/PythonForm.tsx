@@ -1,0 +1,3 @@
+import type { Editor } from "../form";
+
+export const pythonEditor: Editor<object> = { Form: () => null, initial: () => ({}) };
