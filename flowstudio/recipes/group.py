@@ -1,89 +1,49 @@
 """Group: one row for each combination of keys, sorted by the keys."""
 
-from typing import Literal
-
 from sqlglot import exp
 
-from flowstudio.core.errors import Broken
 from flowstudio.core.schema import Text
-from flowstudio.core.values import Value
 from flowstudio.recipes import trees
+from flowstudio.recipes.aggregates import (
+    ROWS,
+    Aggregate,
+    at_place,
+    check_labels,
+    grouped,
+    key_names,
+)
 from flowstudio.recipes.base import Context, Settings, Table
-
-_DUCKDB_NAMES = {"mean": "avg", "std": "stddev_samp", "concat": "string_agg"}
-_ON_NUMBERS = ("sum", "mean", "median", "std")
-_IN_ORDER = ("first", "last", "concat")
-
-
-class Aggregate(Value):
-    function: Literal[
-        "count",
-        "count_distinct",
-        "sum",
-        "mean",
-        "median",
-        "min",
-        "max",
-        "std",
-        "first",
-        "last",
-        "concat",
-    ]
-    column: Text | None = None
-    """Without one, `count` counts rows."""
-    name: Text = ""
-    """By default the column and the function, such as `amount_sum`."""
-    separator: Text = ", "
-    """For `concat`."""
-
-    @property
-    def label(self) -> str:
-        return self.name or "_".join(filter(None, (self.column, self.function)))
-
-    def tree(self, table: Table, position: str, field: str) -> exp.Expr:
-        if self.function == "count" and self.column is None:
-            return trees.call("count", exp.Star())
-        column = table.column(self.column or "", field)
-        if self.function in _ON_NUMBERS and not column.parsed_type.numeric:
-            raise Broken(
-                f"The {self.function} needs numbers, and {column.name} is of type {column.type}.",
-                field=field,
-            )
-        value: exp.Expr = trees.column(column.name, "input")
-        if self.function == "count_distinct":
-            return trees.call("count", exp.Distinct(expressions=[value]))
-        if self.function == "median":
-            # Between two decimals DuckDB would cut the midpoint to their scale.
-            value = exp.cast(value, "double")
-        arguments = [value]
-        if self.function == "concat":
-            arguments = [exp.cast(value, "text"), exp.Literal.string(self.separator)]
-        if self.function in _IN_ORDER:
-            order = [trees.column(position, "input")]
-            arguments[-1] = exp.Order(this=arguments[-1], expressions=order)
-        return trees.call(_DUCKDB_NAMES.get(self.function, self.function), *arguments)
+from flowstudio.recipes.conditions import Conditions
 
 
 class GroupSettings(Settings):
     keys: tuple[Text, ...] = ()
     aggregates: tuple[Aggregate, ...] = ()
+    filter_before: Conditions | None = None
+    """The input's rows to keep."""
+    filter_after: Conditions | None = None
+    """The output's rows to keep."""
 
     def queries(self, context: Context) -> tuple[str, ...]:
         [table] = context.tables
-        position = trees.free_name("position", table.columns)
-        keys = [table.column(key, f"settings.keys.{n}").name for n, key in enumerate(self.keys)]
-        columns: list[tuple[str, exp.Expr]] = [(key, trees.column(key, "input")) for key in keys]
-        columns += [
-            (each.label, each.tree(table, position, f"settings.aggregates.{index}.column"))
-            for index, each in enumerate(self.aggregates)
-        ]
-        rows = trees.select_all(table)
-        if any(each.function in _IN_ORDER for each in self.aggregates):
-            rows = trees.numbered(rows, position)
-        query = trees.select_named(columns, "settings.aggregates")
-        query = query.from_(rows.subquery(trees.name("input")))
+        before = None
+        if self.filter_before:
+            before = self.filter_before.tree(table, context, "settings.filter_before")
+        keys = key_names(self.keys, table, "settings.keys")
+        groups = grouped(table, keys, self.aggregates, context, "settings.aggregates", before)
+        labels = [each.label for each in self.aggregates]
+        check_labels(labels, keys, "settings.aggregates")
+        named = trees.select_named(
+            [(label, at_place(place)) for place, label in enumerate([*keys, *labels])],
+            "settings.aggregates",
+        ).from_(groups.subquery(trees.name(ROWS)))
+        query = exp.select("*").from_(named.subquery(trees.name(ROWS)))
+        if self.filter_after:
+            result = Table("The grouped result", context.schema_of(trees.render(named), table))
+            query = query.where(self.filter_after.tree(result, context, "settings.filter_after"))
+            for each in result.references:
+                if each.column in keys:
+                    table.column(each.column, each.field)
         if keys:
-            query = query.group_by(*(trees.column(key, "input") for key in keys))
-            order = [exp.Ordered(this=trees.column(key, "input")) for key in keys]
-            query = query.order_by(*order)
+            query = query.order_by(*(exp.Ordered(this=trees.column(key, ROWS)) for key in keys))
         return (trees.render(query),)

@@ -30,10 +30,17 @@ const FUNCTIONS: Record<Aggregate["function"] | "rows", string> = {
   first: "First",
   last: "Last",
   concat: "Concatenation",
+  formula: "Custom formula",
 };
 const ON_NUMBERS = ["sum", "mean", "median", "std"];
 
-const COUNT: Aggregate = { function: "count", column: null, name: "", separator: ", " };
+const COUNT: Aggregate = {
+  function: "count",
+  column: null,
+  name: "",
+  separator: ", ",
+  formula: "",
+};
 
 function GroupForm({ settings, onChange, tables, errorAt }: FormProps<Settings>) {
   const columns = tables[0]?.columns ?? [];
@@ -131,5 +138,5 @@ function GroupForm({ settings, onChange, tables, errorAt }: FormProps<Settings>)
 
 export const groupEditor: Editor<Settings> = {
   Form: GroupForm,
-  initial: () => ({ keys: [], aggregates: [COUNT] }),
+  initial: () => ({ keys: [], aggregates: [COUNT], filter_before: null, filter_after: null }),
 };

@@ -80,6 +80,51 @@ cases:
     inputs: {t: {columns: {n: integer}, rows: [[9007199254740992], [1]]}}
     settings: &sum {aggregates: [{function: sum, column: n}]}
     gives: {columns: {n_sum: integer}, rows: [[9007199254740993]]}
+  formulas use aggregates, keys and variables:
+    inputs: *sales
+    variables: {tax: 2}
+    settings:
+      keys: [city]
+      aggregates:
+        - {function: sum, column: n, name: n}
+        - {function: formula, formula: "sum(n * price) * ${tax} -- due", name: due}
+        - {function: formula, formula: "upper(city) || count(*) FILTER (n > 1)"}
+    gives:
+      columns: {city: string, n: integer, due: "decimal(38,2)", formula: string}
+      rows: [[Oslo, null, null, OSLO0], [Rome, 9, "0.14", ROME2], [null, 7, null, null]]
+    refers:
+      settings.keys.0: [city]
+      settings.aggregates.0.column: [n]
+      settings.aggregates.1.formula: [n, price]
+      settings.aggregates.2.formula: [city, n]
+  a constant formula gives one row:
+    inputs: *sales
+    settings: {aggregates: [{function: formula, formula: "'all'"}]}
+    gives: {columns: {formula: string}, rows: [[all]]}
+  a filter before sees the input's columns, and one after the output's:
+    inputs: *sales
+    settings:
+      filter_before: {conditions: [{column: n, operator: "!=", value: 5}]}
+      keys: [city]
+      aggregates: [{function: sum, column: n, name: n}, {function: first, column: n}]
+      filter_after:
+        match: any
+        conditions: [{column: n, value: 4}, {formula: city IS NULL}]
+    gives:
+      columns: {city: string, n: integer, n_first: integer}
+      rows: [[Rome, 4, 1], [null, 7, 7]]
+    refers:
+      settings.filter_before.conditions.0.column: [n]
+      settings.keys.0: [city]
+      settings.aggregates.0.column: [n]
+      settings.aggregates.1.column: [n]
+      settings.filter_after.conditions.1.formula: [city]
+  columns named by numbers:
+    inputs: {t: {columns: {"1": string, "0": integer}, rows: [[b, 1], [a, 2], [b, 3]]}}
+    settings:
+      keys: ["1"]
+      aggregates: [{function: formula, formula: 'max("0") || "1"', name: "0"}]
+    gives: {columns: {"1": string, "0": string}, rows: [[a, 2a], [b, 3b]]}
 
   a sum that overflows:
     inputs: {t: {columns: {n: integer}, rows: [[9223372036854775807], [1]]}}
@@ -103,5 +148,21 @@ cases:
   one name twice:
     inputs: *sales
     settings: {keys: [city], aggregates: [{function: count, name: City}]}
-    broken: settings.aggregates
+    broken: settings.aggregates.0.name
     says: two columns named "City"
+  a key twice:
+    inputs: *sales
+    settings: {keys: [city, city]}
+    broken: settings.keys.1
+    says: city is a key twice
+  a formula that does not aggregate:
+    inputs: *sales
+    settings: {keys: [city], aggregates: [{function: formula, formula: n * 2}]}
+    broken: settings.aggregates.0.formula
+    line: 1
+    says: aggregate
+  a filter after on a column that is gone:
+    inputs: *sales
+    settings: {keys: [city], filter_after: {conditions: [{column: n, value: 1}]}}
+    broken: settings.filter_after.conditions.0.column
+    says: The grouped result has no column "n"
