@@ -1,6 +1,7 @@
 """The studio as a user handles it."""
 
 import base64
+import re
 
 from playwright.sync_api import expect
 
@@ -32,9 +33,10 @@ class Tab:
         self.follow(*path)
 
     def follow(self, *path):
-        for label in path[:-1]:
+        *menus, last = (re.compile(f"^{re.escape(label)}") for label in path)
+        for label in menus:
             self.page.get_by_role("menuitem", name=label).hover()
-        self.page.get_by_role("menuitem", name=path[-1]).click()
+        self.page.get_by_role("menuitem", name=last).click()
 
     def choose(self, field, option, within=None):
         (within or self.page).get_by_role("combobox", name=field, exact=True).last.click()

@@ -118,6 +118,10 @@ def test_a_wildcard_gives_what_is_available_under_the_other_values():
     ("spec", "dimensions", "words"),
     [
         ("2023-02-29", "day", "the calendar has no day 2023-02-29"),
+        ("2024-02", "day", "For all of that month, write 2024-02-01/2024-02-29"),
+        ("12/08/2025", "day", "Write each like 2020-11-04"),
+        ("FR|2024-01", "month country", "go in the order month|country"),
+        ("2024-01|FR,DE", "month country", "list values with /, not commas"),
         ("2024-01-01-24", "hour", "no hour 2024-01-01-24"),
         ("0000", "year", "no year 0000"),
         ("2024-1-5", "day", '"2024-1-5" does not name a period like 2020-11-04'),

@@ -13,6 +13,7 @@ from flowstudio.core.partitions import ids
 from flowstudio.core.partitions.dimensions import Dimension, time_position
 from flowstudio.core.partitions.periods import (
     EXAMPLES,
+    PERIODS,
     Clock,
     Hours,
     Period,
@@ -98,8 +99,19 @@ def _selection(text: str, dimensions: Sequence[Dimension], clock: Clock) -> Sele
     if len(parts) != len(dimensions):
         names = "|".join(each.name for each in dimensions)
         example = "|".join(EXAMPLES[each.period] if each.period else "*" for each in dimensions)
-        raise ValueError(f"it needs one part for each dimension ({names}), like {example}")
-    return tuple(_choice(part, each, clock) for part, each in zip(parts, dimensions, strict=True))
+        raise ValueError(
+            f"it needs one part for each dimension ({names}), like {example}. Within a part, "
+            "list values with /, not commas"
+        )
+    pairs = [*zip(parts, dimensions, strict=True)]
+    dated = {bool(each.period) for part, each in pairs if period_of(part.split("/")[0].strip())}
+    try:
+        return tuple(_choice(part, each, clock) for part, each in pairs)
+    except ValueError as error:
+        if dated == {False} and time_position(dimensions) is not None:
+            order = "|".join(each.name for each in dimensions)
+            raise ValueError(f"{error}. The parts go in the order {order}") from None
+        raise
 
 
 def _choice(text: str, dimension: Dimension, clock: Clock) -> Choice:
@@ -116,7 +128,10 @@ def _choice(text: str, dimension: Dimension, clock: Clock) -> Choice:
     if text.strip() == ids.NULL:
         return (ids.NULL,)
     if len(values) > 2:
-        raise ValueError(f"a range of {dimension.name} has two ends. List values with commas")
+        raise ValueError(
+            f"a range of {dimension.name} has two ends. Write each like "
+            f"{EXAMPLES[dimension.period]}, and list values with commas"
+        )
     ends = [_hours(each.strip(), dimension.period, clock) for each in values]
     if not (ordinals := Hours(ends[0].first, ends[-1].last).ordinals(dimension.period)):
         raise ValueError(f"the range {text} ends before it starts")
@@ -128,6 +143,12 @@ def _hours(text: str, period: Period, clock: Clock) -> Hours:
         if not period_of(text) and not text[:1].isdigit():
             raise ValueError(
                 f'"{text}" is neither like {EXAMPLES[period]} nor like PREVIOUS_{period.upper()}'
+            )
+        if (given := period_of(text)) and PERIODS.index(given) < PERIODS.index(period):
+            first, *_, last = Hours.of(given, ordinal_of(given, text)).ordinals(period)
+            raise ValueError(
+                f'"{text}" does not name a period like {EXAMPLES[period]}. For all of that '
+                f"{given}, write {text_of(period, first)}/{text_of(period, last)}"
             )
         return Hours.of(period, ordinal_of(period, text))
     back = (match[1] == "PREVIOUS") - (int(match[3] + match[4]) if match[3] else 0)

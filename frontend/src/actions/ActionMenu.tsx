@@ -27,7 +27,7 @@ function Entry({ action }: { action: Action }) {
             {label}
           </Menu.Sub.Item>
         </Menu.Sub.Target>
-        <Menu.Sub.Dropdown miw={170} maw={340} mah="80vh" style={{ overflow: "auto" }}>
+        <Menu.Sub.Dropdown miw={170} maw={440} mah="94vh" style={{ overflow: "auto" }}>
           <Entries groups={[children]} />
         </Menu.Sub.Dropdown>
       </Menu.Sub>
@@ -36,7 +36,7 @@ function Entry({ action }: { action: Action }) {
   return (
     <Menu.Item
       leftSection={leftSection}
-      rightSection={aside(hint ? undefined : disabled || action.key)}
+      rightSection={aside(hint ? undefined : disabled || action.key || action.value)}
       disabled={!!disabled}
       onClick={action.run}
     >
@@ -55,7 +55,10 @@ function Entries({ groups }: { groups: Action[][] }) {
     <Fragment key={index}>
       {index > 0 && <Menu.Divider />}
       {group.map((action, at) => (
-        <Entry key={at} action={action} />
+        <Fragment key={at}>
+          {at > 0 && action.family !== group[at - 1]?.family && <Menu.Divider />}
+          <Entry action={action} />
+        </Fragment>
       ))}
     </Fragment>
   ));

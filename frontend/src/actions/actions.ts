@@ -43,7 +43,9 @@ export interface Action {
   disabled?: string | false;
   /** A second line. */
   hint?: string;
-  /** Its present setting, beside a submenu. */
+  /** A line stands between actions of different families. */
+  family?: string;
+  /** Beside it: what it does, or a submenu's present setting. */
   value?: string;
   key?: string;
   checked?: boolean;
@@ -112,25 +114,17 @@ class Actions {
   newRecipe(ids: string[]): Action[] {
     const { key, items, datasets } = this.graph;
     const inputs = ids.filter((id) => items.get(id)?.kind === "dataset");
-    return Object.entries(RECIPE_KINDS).map(
-      ([
-        type,
-        {
-          label,
-          icon,
-          hint,
-          inputs: [least, most],
-        },
-      ]) => ({
-        label,
-        icon,
-        hint,
+    return Object.entries(RECIPE_KINDS).map(([type, { label, icon, hint, family, ...kind }]) => {
+      const [least, most] = kind.inputs;
+      return {
+        ...{ label, icon, family },
+        value: hint,
         disabled:
           (least > 0 && !datasets.length && "Add a dataset first") ||
-          (inputs.length > most && "It takes one input"),
+          (inputs.length > most && `It takes ${most === 1 ? "one input" : "two inputs"}`),
         run: () => this.navigate(paths.newRecipe(key, type, inputs)),
-      }),
-    );
+      };
+    });
   }
 
   async chooseFiles(place?: Place) {

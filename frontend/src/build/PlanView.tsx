@@ -57,7 +57,9 @@ export function PlanView({ plan, stale, ...fixes }: Props) {
         {!plan.total && !plan.problems.length && (
           <Notice tone={plan.warnings.length ? "plain" : "good"}>
             {plan.held_back.length || plan.warnings.length
-              ? "Nothing that this build may run is outdated."
+              ? request.skip_missing
+                ? "Without those, there is nothing to build."
+                : "Nothing that this build may run is outdated."
               : "Nothing here is outdated."}
           </Notice>
         )}
@@ -104,11 +106,22 @@ function Fix({ problem, updates, ...on }: FixProps) {
   const graph = useGraph();
   const { kind, node } = problem;
   const look = { inherit: true, underline: "always" } as const;
-  if (kind === "gap" && !on.request.skip_missing) {
+  if (kind === "gap") {
+    const to = (tab: string) => paths.dataset(graph.key, node, tab);
     return (
-      <Anchor component="button" type="button" onClick={() => on.onSkipMissing(true)} {...look}>
-        Build the others
-      </Anchor>
+      <Group gap="md" mt={2}>
+        {!on.request.skip_missing && (
+          <Anchor component="button" type="button" onClick={() => on.onSkipMissing(true)} {...look}>
+            Build the others
+          </Anchor>
+        )}
+        <Anchor component={Link} to={to("partitions")} onClick={on.onLeave} {...look}>
+          See its partitions
+        </Anchor>
+        <Anchor component={Link} to={to("settings")} onClick={on.onLeave} {...look}>
+          Open its settings
+        </Anchor>
+      </Group>
     );
   }
   if (kind === "schema" || kind === "missing_explicit") {

@@ -119,7 +119,7 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
           {shown === "data" ? <DataTab item={item} viewed={viewed} /> : pages[shown]}
         </Tabs.Panel>
       </Tabs>
-      <JobDrawer />
+      <JobDrawer folded />
     </>
   );
 }

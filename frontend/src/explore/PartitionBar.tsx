@@ -37,7 +37,8 @@ export function PartitionBar({ item, viewed: { asked, existing, found }, rows, e
   const periods = existing.flatMap((id) => split(id)[time] ?? []).filter((part) => part !== NULL);
   const latest = periods.sort().at(-1);
   const facts = [
-    found && `${formatNumber(found.length)} of ${count(existing.length, "partition")}`,
+    found &&
+      `${formatNumber(found.length)} of ${count(existing.length, item.source ? "partition" : "built partition")}`,
     rows !== undefined && count(rows, "row"),
   ];
   return (

@@ -1,5 +1,6 @@
-import { Button, CloseButton, Group, Stack, Text, Title } from "@mantine/core";
+import { ActionIcon, Button, CloseButton, Group, Stack, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
+import { ChevronDown, ChevronUp } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "react-router";
 import type { Activity, Job } from "../api/types";
@@ -11,7 +12,7 @@ import { JobButtons, JobFacts, JobOutcome, StateIcon } from "./parts";
 import { isActive, jobQuery, useJobs } from "./queries";
 
 /** Shows the job that is running, whoever started it, and stays until it is closed. */
-export function JobDrawer() {
+export function JobDrawer({ folded = false }: { folded?: boolean }) {
   const { key } = useGraph();
   const newest = useJobs().data?.jobs.find(isActive)?.id;
   useEffect(() => {
@@ -19,10 +20,12 @@ export function JobDrawer() {
   }, [newest]);
   const shown = useLive((live) => live.drawer);
   const { data: job } = useQuery({ ...jobQuery(key, shown ?? 0), enabled: shown !== null });
-  return job ? <Drawer key={job.id} job={job} /> : null;
+  return job ? <Drawer key={job.id} {...{ job, folded }} /> : null;
 }
 
-function Drawer({ job }: { job: Job }) {
+/** `folded` is how it starts: on a page that needs the room, with just its outcome. */
+function Drawer({ job, folded }: { job: Job; folded: boolean }) {
+  const [open, setOpen] = useState(!folded);
   const { key } = useGraph();
   const [allLogs, setAllLogs] = useState(false);
   const first = (state: Activity["state"]) =>
@@ -44,7 +47,10 @@ function Drawer({ job }: { job: Job }) {
             fz="sm"
             variant={allLogs ? "light" : "default"}
             aria-pressed={allLogs}
-            onClick={() => setAllLogs(!allLogs)}
+            onClick={() => {
+              setAllLogs(!allLogs);
+              setOpen(true);
+            }}
           >
             Log
           </Button>
@@ -52,16 +58,27 @@ function Drawer({ job }: { job: Job }) {
             Timeline
           </Button>
           <JobButtons job={job} onRetried={({ id }) => showJob(id)} />
+          <ActionIcon
+            variant="subtle"
+            color="gray"
+            aria-label="Show the activities"
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+          >
+            {open ? <ChevronDown size={18} /> : <ChevronUp size={18} />}
+          </ActionIcon>
           <CloseButton aria-label="Close the job" onClick={() => showJob(null)} />
         </Group>
       </Group>
       <Stack gap="xs" px={16} style={{ overflow: "auto" }}>
         <JobOutcome job={job} />
-        <ActivityList
-          job={job}
-          allLogs={allLogs}
-          follows={failed < 0 ? first("running") : failed}
-        />
+        {open && (
+          <ActivityList
+            job={job}
+            allLogs={allLogs}
+            follows={failed < 0 ? first("running") : failed}
+          />
+        )}
       </Stack>
     </section>
   );

@@ -9,7 +9,7 @@ import { idLabel, NULL, split } from "./ids";
 import { PageGrid } from "./PageGrid";
 import { ordinalOf, pageOf, shortLabel, textOf, timePosition } from "./periods";
 import { useLiveStates } from "./queries";
-import { BY_URGENCY, dimensionsOf, type State, StateMark, stateLabel, worse } from "./states";
+import { dimensionsOf, interest, type State, StateMark, stateLabel, worse } from "./states";
 
 const MOST_VALUES = 12;
 
@@ -28,7 +28,7 @@ export function PartitionsGlance({ item }: { item: Item }) {
     }
     return found;
   }, [states, time]);
-  const urgency = (part: string) => BY_URGENCY.indexOf(worst.get(part)?.state ?? "source");
+  const urgency = (part: string) => interest(worst.get(part)?.state ?? "source");
   const parts = [...worst.keys()].sort();
   if (!parts.length) return null;
 

@@ -72,8 +72,8 @@ export function PartitionsPanel(props: Props) {
         <Selection {...props} />
       ) : (
         <Text size="xs" c="dimmed">
-          Shift extends a selection and Ctrl adds to it, with the mouse or the arrow keys. A heading
-          selects all that is under it.
+          Shift extends a selection and Ctrl adds to it, with the mouse or the arrow keys. A
+          heading, or a state above, selects all of its partitions.
         </Text>
       )}
       <Unmatched item={item} files={props.unmatched} />
@@ -146,7 +146,7 @@ function Orphans({ item, orphans }: { item: Item; orphans: number }) {
   const locked = item.rebuild === "protected";
   return (
     <Notice tone="warning" title={count(orphans, "orphaned partition")}>
-      Their inputs no longer exist, so they cannot be built again. They are still read.
+      An orphan's inputs no longer exist, so it cannot be built again. It is still read.
       <Button
         size="compact-sm"
         variant="default"

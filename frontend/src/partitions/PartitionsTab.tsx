@@ -17,7 +17,7 @@ import { PartitionFacts, PartitionsPanel, Unmatched } from "./PartitionsPanel";
 import { timePosition } from "./periods";
 import { type Listing, useLiveStates, usePartitions } from "./queries";
 import { sheetOf } from "./sheets";
-import { dimensionsOf } from "./states";
+import { dimensionsOf, interest } from "./states";
 import { useSelectionActions } from "./useSelectionActions";
 
 export function PartitionsTab({ item }: { item: Item }) {
@@ -66,7 +66,11 @@ function Partitions({ item, listing }: { item: Item; listing: Listing }) {
   );
   const sheet = useMemo(() => sheetOf(ids, dimensions, width - 36), [ids, dimensions, width]);
   const [shown, show] = useState(() => ({
-    id: asked ?? (timePosition(dimensions) < 0 ? undefined : listing.partitions.at(-1)?.id),
+    id:
+      asked ??
+      (timePosition(dimensions) < 0
+        ? undefined
+        : [...states].toReversed().sort(([, a], [, b]) => interest(a) - interest(b))[0]?.[0]),
   }));
   const actions = useSelectionActions(item, selected, partitions);
   const { build, explore, clear } = actions;
@@ -75,7 +79,7 @@ function Partitions({ item, listing }: { item: Item; listing: Listing }) {
     select(new Set(chosen));
     show({ id: chosen[0] });
   }
-  const stale = ids.filter((id) => /^(outdated|never_built|failed)$/.test(states.get(id) ?? ""));
+  const stale = ids.filter((id) => /^(outdated|failed)$/.test(states.get(id) ?? ""));
   const small = { size: "xs", fz: "sm", variant: "default", flex: "none" };
   if (!states.size) return <NoPartitions item={item} unmatched={listing.unmatched} />;
   return (
@@ -98,7 +102,7 @@ function Partitions({ item, listing }: { item: Item; listing: Listing }) {
             <Button
               {...small}
               disabled={!stale.length}
-              title="Those that are outdated, failed or not built"
+              title="Those that are outdated, or whose last build failed"
               onClick={() => selectAndShow(stale)}
             >
               Select outdated

@@ -29,6 +29,10 @@ export const STATES: Record<State, { label: string; icon?: LucideIcon }> = {
 
 export const BY_URGENCY = Object.keys(STATES) as State[];
 
+/** Lower for those that a calendar should open at. Many may never be meant to be built. */
+export const interest = (state: State) =>
+  state === "never_built" ? BY_URGENCY.length : BY_URGENCY.indexOf(state);
+
 export const worse = (a: State | undefined, b: State) =>
   a && BY_URGENCY.indexOf(a) < BY_URGENCY.indexOf(b) ? a : b;
 
@@ -44,7 +48,7 @@ export const dimensionsOf = (item?: Item) => item?.partitioning?.dimensions ?? [
 
 /** The most pressing state that some partitions have: for a node, and as a sentence. */
 export function troubleIn(counts: Schemas["PartitionCounts"]) {
-  const states = ["failed", "outdated", "never_built", "orphaned"] as const;
+  const states = ["failed", "outdated", "orphaned", "never_built"] as const;
   const state = states.find((each) => counts[each]);
   if (!state || counts.never_built === counts.total) return null;
   const [some, word] = [counts[state], STATES[state].label.toLowerCase()];
