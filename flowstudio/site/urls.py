@@ -27,6 +27,10 @@ urlpatterns = [
     path("api/v1/functions/", FunctionsView.as_view()),
     path("api/v1/projects/", include("flowstudio.projects.api.urls")),
     path("api/v1/projects/<str:key>/", include("flowstudio.jobs.api")),
+    path("api/v1/projects/<str:key>/", include("flowstudio.projects.api.history")),
+    path(
+        "api/v1/projects/<str:key>/items/<str:item>/", include("flowstudio.projects.api.exploring")
+    ),
     path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs/", login_required(SpectacularSwaggerView.as_view())),
     re_path(r"^api/", no_such_route),
