@@ -19,7 +19,7 @@ for (const type of ["dragover", "drop"] as const) {
 }
 
 createRoot(document.getElementById("studio") as HTMLElement).render(
-  <MantineProvider theme={theme} cssVariablesResolver={cssVariables} forceColorScheme="light">
+  <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
     <QueryClientProvider client={queryClient}>
       <Notifications position="bottom-center" />
       <RouterProvider router={router} />

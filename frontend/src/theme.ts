@@ -9,6 +9,7 @@ function shades(list: string) {
 export const theme = createTheme({
   fontFamily: '"Inter Variable", system-ui, sans-serif',
   black: "#0f172a",
+  primaryShade: 6,
   defaultRadius: "md",
   cursorType: "pointer",
   respectReducedMotion: true,
@@ -16,6 +17,7 @@ export const theme = createTheme({
   headings: { fontWeight: "650", sizes: { h1: { fontSize: "22px" }, h2: { fontSize: "16px" } } },
   colors: {
     blue: shades("eff4ff dbe6fe bfd3fe 93b4fd 6090fa 3b76f6 2563eb 1d4ed8 1e40af 1e3a8a"),
+    dark: shades("e5eaf2 c5cedc 9aa8bd 8594ab 3d4b63 2a3548 1c2535 161d2b 0f1520 0a0e16"),
     gray: shades("f8fafc f1f5f9 e9eef5 e2e8f0 cbd5e1 7c8ba1 5b6b82 475569 334155 1e293b"),
     red: shades("fef2f2 fee2e2 fecaca fca5a5 f87171 ef4444 c81e1e b91c1c 991b1b 7f1d1d"),
     green: shades("f0fdf4 dcfce7 bbf7d0 86efac 4ade80 22c55e 15803d 166534 14532d 14532d"),
@@ -43,5 +45,8 @@ export const theme = createTheme({
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: { "--mantine-color-dimmed": "var(--muted)" },
-  dark: {},
+  dark: {
+    "--mantine-color-error": "var(--bad)",
+    "--mantine-color-anchor": "var(--accent)",
+  },
 });

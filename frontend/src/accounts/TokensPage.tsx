@@ -72,7 +72,7 @@ export function TokensPage() {
           <ErrorNotice error={list.error ?? create.error ?? revoke.error} />
           {issued && (
             <Notice tone="good" title="Copy it now: it is not shown again">
-              <Code bg="white" fz="sm" style={{ userSelect: "all" }}>
+              <Code bg="var(--surface)" fz="sm" style={{ userSelect: "all" }}>
                 {issued.secret}
               </Code>
             </Notice>

@@ -1,6 +1,6 @@
-import { Avatar, Group, Menu, UnstyledButton } from "@mantine/core";
+import { Avatar, Group, Menu, UnstyledButton, useMantineColorScheme } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { BookOpen, KeyRound, LogOut } from "lucide-react";
+import { BookOpen, Check, KeyRound, LogOut } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Link } from "react-router";
 import { api, csrfToken, ok } from "../api/client";
@@ -21,7 +21,14 @@ export function Header({ children, status }: { children?: ReactNode; status?: Re
   );
 }
 
+const THEMES = [
+  ["light", "Light"],
+  ["dark", "Dark"],
+  ["auto", "As the system"],
+] as const;
+
 function AccountMenu() {
+  const { colorScheme, setColorScheme } = useMantineColorScheme();
   const me = useQuery({
     queryKey: ["me"],
     queryFn: () => ok(api.GET("/api/v1/me/")),
@@ -49,6 +56,18 @@ function AccountMenu() {
         <Menu.Item onClick={() => signOut.current?.submit()} leftSection={<LogOut size={15} />}>
           Sign out
         </Menu.Item>
+        <Menu.Divider />
+        <Menu.Label>Theme</Menu.Label>
+        {THEMES.map(([scheme, label]) => (
+          <Menu.Item
+            key={scheme}
+            aria-current={scheme === colorScheme}
+            leftSection={<Check size={15} opacity={+(scheme === colorScheme)} />}
+            onClick={() => setColorScheme(scheme)}
+          >
+            {label}
+          </Menu.Item>
+        ))}
       </Menu.Dropdown>
     </Menu>
   );
