@@ -22,7 +22,7 @@ from flowstudio.recipes.base import Context, Note, Rows, Table
 from flowstudio.recipes.conditions import literal_for, unless
 from flowstudio.recipes.fields import Given
 
-MOST_VALUES = 2_000
+MOST_VALUES = 1_000
 _NAMED_IN_A_WARNING = 5
 # Data can hold these, though no condition would compare with them.
 _UNUSUAL = {

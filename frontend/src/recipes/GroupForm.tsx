@@ -1,137 +1,103 @@
-import { MultiSelect, Paper, Select, Stack, TextInput } from "@mantine/core";
-import type { Schemas } from "../api/types";
+import { Group, Text } from "@mantine/core";
+import type { Column, Schemas } from "../api/types";
 import { AddButton, RemoveButton } from "../shell/ListButtons";
-import { patched, without } from "../shell/lists";
-import {
-  ColumnSelect,
-  columnNames,
-  columnOption,
-  type Editor,
-  FieldRow,
-  type FormProps,
-  isNumeric,
-  options,
-  Section,
-} from "./form";
+import { type Aggregate, AggregatesField, COUNT, defaultName } from "./AggregatesField";
+import { BLANK_CONDITION, ConditionList, type Conditions, MatchSelect } from "./ConditionList";
+import { ColumnsSelect, type Editor, type ErrorAt, type FormProps, Section } from "./form";
 
 type Settings = Schemas["GroupSettings"];
-type Aggregate = Schemas["Aggregate"];
 
-const FUNCTIONS: Record<Aggregate["function"] | "rows", string> = {
-  rows: "Count of rows",
-  sum: "Sum",
-  mean: "Mean",
-  median: "Median",
-  min: "Minimum",
-  max: "Maximum",
-  std: "Standard deviation",
-  count: "Count of values",
-  count_distinct: "Distinct count",
-  first: "First",
-  last: "Last",
-  concat: "Concatenation",
-  formula: "Custom formula",
-};
-const ON_NUMBERS = ["sum", "mean", "median", "std"];
+interface FilterProps {
+  when: "before" | "after";
+  what: "rows" | "groups";
+  value: Conditions | null;
+  onChange: (value: Conditions | null) => void;
+  columns: Column[];
+  errorAt: ErrorAt;
+}
 
-const COUNT: Aggregate = {
-  function: "count",
-  column: null,
-  name: "",
-  separator: ", ",
-  formula: "",
-};
+function Filter({ when, what, value, onChange, columns, errorAt }: FilterProps) {
+  if (!value) {
+    return (
+      <AddButton
+        label={`Filter ${what} ${when} grouping`}
+        onClick={() => onChange({ match: "all", conditions: [BLANK_CONDITION] })}
+      />
+    );
+  }
+  return (
+    <Section title={`Filter ${when} grouping`}>
+      <Group gap={8} wrap="nowrap">
+        <Text size="sm">Keep {what} that meet</Text>
+        <MatchSelect value={value} onChange={onChange} />
+        <Group ml="auto">
+          <RemoveButton label="Remove filter" onClick={() => onChange(null)} />
+        </Group>
+      </Group>
+      <ConditionList
+        value={value}
+        onChange={(next) => onChange(next.conditions.length ? next : null)}
+        columns={columns}
+        errorAt={(field) => errorAt(`filter_${when}.${field}`)}
+      />
+    </Section>
+  );
+}
+
+/** Near enough to choose a condition by. Only the server knows a formula's type. */
+function resultOf(aggregate: Aggregate, columns: Column[]): Column {
+  const { function: name, column } = aggregate;
+  const own = columns.find((each) => each.name === column)?.type ?? "";
+  const types: Record<Aggregate["function"], string> = {
+    ...{ count: "integer", count_distinct: "integer", concat: "string", formula: "" },
+    ...{ mean: "float", median: "float", std: "float", sum: own.replace(/\(\d+,/, "(38,") },
+    ...{ min: own, max: own, first: own, last: own },
+  };
+  const plain = { description: "", aliases: [], optional: false };
+  return { ...plain, name: aggregate.name || defaultName(aggregate), type: types[name] };
+}
 
 function GroupForm({ settings, onChange, tables, errorAt }: FormProps<Settings>) {
   const columns = tables[0]?.columns ?? [];
-  const setAggregates = (aggregates: Aggregate[]) => onChange({ ...settings, aggregates });
+  const set = (fields: Partial<Settings>) => onChange({ ...settings, ...fields });
   return (
     <>
+      <Filter
+        when="before"
+        what="rows"
+        value={settings.filter_before}
+        onChange={(filter_before) => set({ filter_before })}
+        {...{ columns, errorAt }}
+      />
       <Section title="Group by">
-        <MultiSelect
+        <ColumnsSelect
           aria-label="Keys"
-          searchable
-          hidePickedOptions
-          placeholder={settings.keys.length ? undefined : "Choose columns, or none for one total"}
-          data={columnNames(columns, settings.keys)}
-          renderOption={columnOption(columns)}
+          placeholder="Choose columns, or none for one total"
+          columns={columns}
           value={settings.keys}
           error={errorAt("keys")}
-          onChange={(keys) => onChange({ ...settings, keys })}
+          onChange={(keys) => set({ keys })}
         />
       </Section>
       <Section title="Compute">
-        {settings.aggregates.map((aggregate, index) => {
-          const set = (fields: Partial<Aggregate>) =>
-            setAggregates(patched(settings.aggregates, index, fields));
-          const { function: name, column } = aggregate;
-          const ofRows = name === "count" && column === null;
-          return (
-            <Paper key={index} withBorder p={8} role="group" aria-label="Aggregate">
-              <Stack gap={6}>
-                <FieldRow>
-                  <Select
-                    aria-label="Function"
-                    flex={1}
-                    maxDropdownHeight={320}
-                    data={options(FUNCTIONS)}
-                    value={ofRows ? "rows" : name}
-                    onChange={(next) =>
-                      set(
-                        next === "rows"
-                          ? { function: "count", column: null }
-                          : { function: next as Aggregate["function"], column: column ?? "" },
-                      )
-                    }
-                  />
-                  {!ofRows && (
-                    <ColumnSelect
-                      aria-label="Column"
-                      columns={columns.filter(
-                        (each) =>
-                          !ON_NUMBERS.includes(name) || isNumeric(each) || each.name === column,
-                      )}
-                      value={column}
-                      error={column && errorAt(`aggregates.${index}.column`)}
-                      onChange={(next) => set({ column: next })}
-                    />
-                  )}
-                  <RemoveButton
-                    label="Remove aggregate"
-                    onClick={() => setAggregates(without(settings.aggregates, index))}
-                  />
-                </FieldRow>
-                <FieldRow>
-                  <TextInput
-                    aria-label="Output column"
-                    flex={2}
-                    leftSection="as"
-                    leftSectionProps={{ style: { fontSize: 13 } }}
-                    placeholder={[column, name].filter(Boolean).join("_")}
-                    value={aggregate.name}
-                    onChange={(event) => set({ name: event.target.value })}
-                  />
-                  {name === "concat" && (
-                    <TextInput
-                      aria-label="Separator"
-                      flex={1}
-                      placeholder="Separator"
-                      value={aggregate.separator}
-                      onChange={(event) => set({ separator: event.target.value })}
-                    />
-                  )}
-                </FieldRow>
-              </Stack>
-            </Paper>
-          );
-        })}
-        <AddButton
-          label="Add aggregate"
-          onClick={() =>
-            setAggregates([...settings.aggregates, { ...COUNT, function: "sum", column: "" }])
-          }
+        <AggregatesField
+          columns={columns}
+          value={settings.aggregates}
+          errorAt={(field) => errorAt(`aggregates.${field}`)}
+          onChange={(aggregates) => set({ aggregates })}
         />
       </Section>
+      <Filter
+        when="after"
+        what="groups"
+        value={settings.filter_after}
+        onChange={(filter_after) => set({ filter_after })}
+        columns={[
+          ...settings.aggregates.map((each) => resultOf(each, columns)),
+          ...columns.filter((each) => settings.keys.includes(each.name)),
+        ]}
+        errorAt={errorAt}
+      />
     </>
   );
 }
