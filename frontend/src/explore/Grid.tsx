@@ -2,15 +2,24 @@ import {
   CellStyleModule,
   ClientSideRowModelModule,
   type ColDef,
+  type GridApi,
   InfiniteRowModelModule,
   ModuleRegistry,
+  ScrollApiModule,
   themeQuartz,
 } from "ag-grid-community";
 import { AgGridReact, type AgGridReactProps } from "ag-grid-react";
-import { useMemo } from "react";
+import { ChevronDown } from "lucide-react";
+import { type SyntheticEvent, useEffect, useMemo, useState } from "react";
 import type { Column } from "../api/types";
+import "./grid.css";
 
-ModuleRegistry.registerModules([CellStyleModule, ClientSideRowModelModule, InfiniteRowModelModule]);
+ModuleRegistry.registerModules([
+  CellStyleModule,
+  ClientSideRowModelModule,
+  InfiniteRowModelModule,
+  ScrollApiModule,
+]);
 
 export type Row = (string | null)[];
 
@@ -30,36 +39,46 @@ const theme = themeQuartz.withParams({
   wrapperBorderRadius: 0,
 });
 
-function Heading({ of: column, numeric }: { of: Column; numeric: boolean }) {
+function Heading({ of: column, numeric, menu }: { of: Column; numeric: boolean; menu: boolean }) {
   return (
-    <div
-      className="ellipsis"
-      style={{ textAlign: numeric ? "right" : "left" }}
-      title={`${column.name}: ${column.type}`}
-    >
-      <div className="ellipsis" style={{ fontSize: 13, fontWeight: 600 }}>
-        {column.name}
-      </div>
-      <div className="ellipsis muted" style={{ fontSize: 11.5, fontWeight: 400 }}>
-        {column.type}
+    <div className="grid-heading" title={`${column.name}: ${column.type}`} data-numeric={numeric}>
+      <div className="ellipsis">{column.name}</div>
+      <div className="muted">
+        <span className="ellipsis">{column.type}</span>
+        {menu && <ChevronDown size={14} />}
       </div>
     </div>
   );
 }
 
-/** Columns go by position, since a name may be any text. Cells come as text, and stay text. */
-function definition(column: Column, index: number, sample: Row[], sortable: boolean): ColDef<Row> {
+interface Look {
+  sample: Row[];
+  sortable: boolean;
+  menu: boolean;
+  marked: boolean;
+}
+
+/** Where rows are all at hand, a column keeps its width and the grid its place as others change. */
+const idOf = (name: string) => `named:${name}`;
+
+/** Values go by position, since a name may be any text. Cells come as text, and stay text. */
+function definition(column: Column, index: number, look: Look): ColDef<Row> {
+  const { sample, sortable, menu, marked } = look;
   const numeric = /^(integer|float|decimal)/.test(column.type);
   const lengths = sample.slice(0, 50).map((row) => row[index]?.length ?? 0);
-  const characters = Math.max(column.name.length + 3, column.type.length, ...lengths);
+  const characters = Math.max(column.name.length + 3, column.type.length + 1, ...lengths);
   return {
-    colId: String(index),
+    colId: sortable ? String(index) : idOf(column.name),
     headerName: column.name,
     headerComponentParams: {
       innerHeaderComponent: Heading,
-      innerHeaderComponentParams: { of: column, numeric },
+      innerHeaderComponentParams: { of: column, numeric, menu },
     },
-    type: numeric ? "rightAligned" : undefined,
+    headerClass: [
+      ...(numeric ? ["ag-right-aligned-header"] : []),
+      ...(menu ? ["with-menu"] : []),
+      ...(marked ? ["marked"] : []),
+    ],
     initialWidth: Math.min(360, Math.max(104, 30 + 7.8 * characters)),
     sortable,
     valueGetter: ({ data }) => data?.[index],
@@ -67,8 +86,10 @@ function definition(column: Column, index: number, sample: Row[], sortable: bool
     cellDataType: false,
     cellStyle: ({ value }) => ({
       color: value === null ? "var(--muted)" : "inherit",
+      background: marked ? "var(--accent-soft)" : "none",
       fontStyle: value === null ? "italic" : "normal",
       fontVariantNumeric: numeric ? "tabular-nums" : "normal",
+      textAlign: numeric ? "right" : "left",
       whiteSpace: "pre",
     }),
   };
@@ -85,31 +106,66 @@ const ROW_NUMBER: ColDef<Row> = {
   cellStyle: { color: "var(--muted)", fontSize: 12 },
 };
 
-interface Props extends AgGridReactProps<Row> {
+export interface GridProps extends AgGridReactProps<Row> {
   columns: Column[];
   /** The first rows, which decide the widths. */
   sample: Row[];
   total: number;
+  /** The names of columns to tint. Unless the grid is sortable, they are scrolled into view. */
+  marked?: string[];
+  /** Makes each header open a menu, at this point. */
+  onMenu?: (column: Column, at: { x: number; y: number }) => void;
 }
 
-export function Grid({ columns, sample, total, ...props }: Props) {
+export function Grid({ columns, sample, total, marked = [], onMenu, ...props }: GridProps) {
   const sortable = props.rowModelType === "infinite";
-  const columnDefs = useMemo(
-    () => [
+  const menu = !!onMenu;
+  const marks = JSON.stringify(marked);
+  const columnDefs = useMemo(() => {
+    const names: string[] = JSON.parse(marks);
+    return [
       { ...ROW_NUMBER, width: 34 + 8 * Math.max(2, String(total).length) },
-      ...columns.map((column, index) => definition(column, index, sample, sortable)),
-    ],
-    [columns, sample, total, sortable],
-  );
+      ...columns.map((column, index) =>
+        definition(column, index, { sample, sortable, menu, marked: names.includes(column.name) }),
+      ),
+    ];
+  }, [columns, sample, total, sortable, menu, marks]);
+
+  const [api, setApi] = useState<GridApi<Row> | null>(null);
+  useEffect(() => {
+    const names: string[] = JSON.parse(marks);
+    for (const name of [names.at(-1), names[0]]) {
+      if (name !== undefined && !sortable) api?.ensureColumnVisible(idOf(name));
+    }
+  }, [api, marks, sortable]);
+
+  function openMenu(event: SyntheticEvent) {
+    const header = (event.target as Element).closest(".with-menu");
+    const column = columns.find((each) => idOf(each.name) === header?.getAttribute("col-id"));
+    if (!header || !column || (event.target as Element).closest(".ag-header-cell-resize")) return;
+    event.preventDefault();
+    const { left, bottom } = header.getBoundingClientRect();
+    onMenu?.(column, { x: left, y: bottom });
+  }
+
   return (
-    <div style={{ flex: 1, minHeight: 0 }}>
+    // biome-ignore lint/a11y/noStaticElementInteractions: these events come from the grid's headers
+    <div
+      style={{ flex: 1, minHeight: 0 }}
+      onClick={openMenu}
+      onContextMenu={openMenu}
+      onKeyDown={(event) => ["Enter", " "].includes(event.key) && openMenu(event)}
+    >
       <AgGridReact<Row>
         {...{ theme, columnDefs }}
         enableCellTextSelection
         ensureDomOrder
         suppressMovableColumns
         suppressMultiSort
+        suppressColumnMoveAnimation
+        suppressScrollOnNewData={!sortable}
         animateRows={false}
+        onFirstDataRendered={(event) => setApi(event.api)}
         {...props}
       />
     </div>

@@ -1,7 +1,7 @@
 import { Box, Group, Loader, Stack, Text } from "@mantine/core";
 import { MousePointerClick, Rows3 } from "lucide-react";
 import type { ReactNode } from "react";
-import { Grid } from "../explore/Grid";
+import { Grid, type GridProps } from "../explore/Grid";
 import { count } from "../shell/format";
 import { Notice } from "../shell/Notice";
 import { Placeholder, Waiting } from "../shell/Placeholder";
@@ -17,7 +17,14 @@ export interface PaneProps extends ReturnType<typeof usePreview> {
   picker: ReactNode;
 }
 
-export function PreviewPane({ preview, error, stale, lacksInputs, lacking, picker }: PaneProps) {
+interface Props extends PaneProps {
+  /** Stands above the rows, to say which they are. */
+  banner?: ReactNode;
+  grid?: Pick<GridProps, "marked" | "onMenu">;
+}
+
+export function PreviewPane(props: Props) {
+  const { preview, error, stale, lacksInputs, lacking, picker, banner, grid } = props;
   const problem = lacking ? { message: lacking } : (error ?? preview?.problem);
   const size = preview?.rows.length ?? 0;
 
@@ -52,11 +59,11 @@ export function PreviewPane({ preview, error, stale, lacksInputs, lacking, picke
     }
     return (
       <Grid
-        key={JSON.stringify(preview.columns)}
         columns={preview.columns}
         sample={preview.rows}
         total={size}
         rowData={preview.rows}
+        {...grid}
       />
     );
   }
@@ -82,6 +89,7 @@ export function PreviewPane({ preview, error, stale, lacksInputs, lacking, picke
           {picker}
         </Group>
       </Group>
+      {banner}
       <Stack gap={8} className="notices">
         {preview?.warnings.map((warning) => (
           <Notice key={warning} tone="warning">

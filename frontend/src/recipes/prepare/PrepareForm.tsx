@@ -1,3 +1,112 @@
-import type { Editor } from "../form";
+import { Anchor, Text } from "@mantine/core";
+import { type DragEvent, useEffect, useState } from "react";
+import { type Editor, type FormProps, Section, VariableHint } from "../form";
+import { RedispatchField } from "../SyncForm";
+import { AddStep } from "./AddStep";
+import { kindOf, newStep } from "./catalogue";
+import type { Settings, StepType } from "./kind";
+import "./prepare.css";
+import { StepCard } from "./StepCard";
+import { StepsPreview } from "./StepsPreview";
+import { resetSteps, stepEdits, useSteps } from "./store";
 
-export const prepareEditor: Editor<object> = { Form: () => null, initial: () => ({}) };
+function PrepareForm(form: FormProps<Settings>) {
+  const { steps } = form.settings;
+  const edits = stepEdits(form);
+  useEffect(() => resetSteps, []);
+
+  function add(type: StepType) {
+    const outputs = steps.flatMap((step) => ("output" in step ? step.output : []));
+    const inputs = form.tables[0]?.columns.map((each) => each.name) ?? [];
+    edits.insert(steps.length, newStep(type, [...inputs, ...outputs]), true);
+  }
+
+  return (
+    <>
+      <Section title="Steps">
+        {steps.length === 0 && (
+          <Text size="sm" c="dimmed">
+            No steps yet. Click a column's header in the grid to clean that column, or choose from
+            all steps here.
+          </Text>
+        )}
+        <StepList {...form} />
+        <div className="add-step">
+          <AddStep onAdd={add} />
+        </div>
+        {steps.length > 0 && <VariableHint />}
+      </Section>
+      <RedispatchField {...form} />
+    </>
+  );
+}
+
+function StepList(form: FormProps<Settings>) {
+  const { steps } = form.settings;
+  const edits = stepEdits(form);
+  const deleted = useSteps((state) => state.deleted);
+  /** `gap` is the position of the step above which it would land. */
+  const [drag, setDrag] = useState<{ from: number; gap: number } | null>(null);
+
+  function onDragOver(event: DragEvent) {
+    if (!drag) return;
+    event.preventDefault();
+    const boxes = [...event.currentTarget.querySelectorAll(".step")].map((card) =>
+      card.getBoundingClientRect(),
+    );
+    const gap = boxes.filter((box) => box.top + box.height / 2 < event.clientY).length;
+    if (gap !== drag.gap) setDrag({ ...drag, gap });
+  }
+
+  function onDrop(event: DragEvent) {
+    if (!drag) return;
+    event.preventDefault();
+    edits.move(drag.from, drag.gap - Number(drag.gap > drag.from));
+    setDrag(null);
+  }
+
+  const undo = deleted && (
+    <li key="deleted" className="step-deleted">
+      <span className="ellipsis">Deleted: {kindOf(deleted.step).summary(deleted.step)}</span>
+      <Anchor
+        component="button"
+        inherit
+        autoFocus
+        onClick={() => edits.restore(deleted.index, deleted.step)}
+      >
+        Undo
+      </Anchor>
+    </li>
+  );
+  const cards = steps.map((step, index) => (
+    <li
+      key={index}
+      data-dragged={drag?.from === index || undefined}
+      data-gap={drag?.gap === index ? "above" : drag?.gap === index + 1 ? "below" : undefined}
+    >
+      <StepCard
+        {...{ form, step, index }}
+        drag={{
+          draggable: true,
+          onDragStart(event) {
+            event.dataTransfer.effectAllowed = "move";
+            event.dataTransfer.setData("application/x-step", String(index));
+            setDrag({ from: index, gap: index });
+          },
+          onDragEnd: () => setDrag(null),
+        }}
+      />
+    </li>
+  ));
+  return (
+    <ol className="steps" onDragEnter={onDragOver} {...{ onDragOver, onDrop }}>
+      {undo ? cards.toSpliced(deleted.index, 0, undo) : cards}
+    </ol>
+  );
+}
+
+export const prepareEditor: Editor<Settings> = {
+  Form: PrepareForm,
+  Preview: StepsPreview,
+  initial: () => ({ steps: [], redispatch: false }),
+};

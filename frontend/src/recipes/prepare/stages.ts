@@ -1,0 +1,113 @@
+/** The columns and rows between steps: previews of the draft, cut short. */
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { keys } from "../../api/queryClient";
+import type { Column, Problem } from "../../api/types";
+import { useGraph } from "../../flow/queries";
+import type { FormProps } from "../form";
+import type { PaneProps } from "../PreviewPane";
+import { checkDraft, type RecipeDraft, usePreview } from "../preview";
+import { kindOf } from "./catalogue";
+import type { Settings } from "./kind";
+import { type Remark, useSteps } from "./store";
+
+type Form = FormProps<Settings>;
+
+/** It writes to no dataset of the Flow, whose readers might not do with these columns. */
+export function cutTo({ draft, settings }: Form, count: number): RecipeDraft {
+  return {
+    ...draft,
+    id: null,
+    outputs: [null],
+    partitioning: settings.redispatch ? null : draft.partitioning,
+    settings: { steps: settings.steps.slice(0, count), redispatch: false },
+  };
+}
+
+function atStep(field: string | null | undefined, message: string, level: Remark["level"]) {
+  const [, index, below = ""] = /^settings\.steps\.(\d+)\.?(.*)$/.exec(field ?? "") ?? [];
+  return index ? { index: Number(index), field: below, message, level } : undefined;
+}
+
+function faultOf(problem: Problem | null | undefined): Remark | undefined {
+  if (!problem) return undefined;
+  const level = /^(Choose|Enter|Add) /.test(problem.message) ? "unfinished" : "error";
+  return atStep(problem.field, problem.message, level);
+}
+
+/** If an earlier step is broken, these are the columns before that one. */
+export function useColumnsBefore(form: Form, index: number): Column[] | undefined {
+  const { key } = useGraph();
+  const input = form.tables[0]?.columns ?? [];
+  async function columnsAfter(count: number, signal: AbortSignal): Promise<Column[]> {
+    if (!count) return input;
+    const { columns, problem } = await checkDraft(key, cutTo(form, count), false, signal);
+    const fault = faultOf(problem);
+    return fault && fault.index < count ? columnsAfter(fault.index, signal) : columns;
+  }
+  const { data } = useQuery({
+    queryKey: keys.derived(key, "columns", JSON.stringify(cutTo(form, index)), input),
+    queryFn: ({ signal }) => columnsAfter(index, signal),
+    enabled: index > 0 && form.tables.length > 0,
+    staleTime: Infinity,
+    gcTime: 30_000,
+  });
+  return index > 0 ? data : input;
+}
+
+export interface Stage extends Pick<PaneProps, "preview" | "error"> {
+  /** How many steps these rows have been through, and of how many. */
+  count: number;
+  total: number;
+  /** The step that keeps the grid from going further. */
+  stop?: Remark;
+  /** The step that is previewed, unless the grid stops before it. */
+  after?: number;
+  marked: string[];
+}
+
+/** What the grid shows. It stays as it is until all about the next one is known. */
+export function useStage(form: Form, pane: PaneProps): Stage & { stale: boolean } {
+  const { steps } = form.settings;
+  const total = steps.length;
+  const previewed = useSteps((state) => state.previewed);
+  const step = steps[previewed ?? total];
+  const wanted = step ? (previewed as number) + 1 : total;
+  const ready = !pane.lacksInputs && !pane.lacking;
+
+  const first = faultOf(pane.preview?.problem);
+  const reach = Math.min(wanted, first?.index ?? total);
+  const cut = usePreview(cutTo(form, reach), ready && reach < total);
+  // A value that does not fit shows only once the steps after it are out of the way.
+  const second = faultOf(cut.preview?.problem);
+  const recut = usePreview(cutTo(form, second?.index ?? 0), ready && !!second);
+  const { preview, error } = second ? recut : reach < total ? cut : pane;
+  const count = second?.index ?? reach;
+  const before = useColumnsBefore(form, step ? wanted - 1 : 0);
+
+  const after = step && count === wanted ? wanted - 1 : undefined;
+  const acts = after !== undefined && step?.enabled && before;
+  const changed = acts ? (kindOf(step).changes?.(step) ?? []) : [];
+  const marked = (acts ? (preview?.columns ?? []) : [])
+    .map((each) => each.name)
+    .filter((name) => changed.includes(name) || !before?.some((each) => each.name === name));
+  const stop = count < wanted ? (second ?? first) : undefined;
+  const stage: Stage = { preview, error, count, total, stop, after, marked };
+
+  const stale = pane.stale || cut.stale || recut.stale;
+  const [last, setLast] = useState(stage);
+  const gist = ({ preview, error, ...rest }: Stage) => JSON.stringify(rest);
+  if (!stale && (last.preview !== preview || last.error !== error || gist(last) !== gist(stage))) {
+    setLast(stage);
+  }
+
+  const found = (pane.preview?.problem ? preview : pane.preview)?.findings ?? [];
+  const faults = [cut.stale ? undefined : second, first].flatMap((each) => each ?? []);
+  const findings = found.flatMap(({ field, text, level }) => atStep(field, text, level) ?? []);
+  const remarks = pane.stale ? null : JSON.stringify(stale ? { faults } : { faults, findings });
+  useEffect(() => {
+    if (remarks) useSteps.setState(JSON.parse(remarks));
+  }, [remarks]);
+
+  return { ...(stale ? last : stage), stale };
+}
