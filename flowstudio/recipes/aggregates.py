@@ -110,7 +110,7 @@ def grouped(
         rows = trees.numbered(rows, position)
     query = trees.select_named([(str(place), each) for place, each in enumerate(values)], field)
     # Even without keys: a formula that is a constant must give one row, too.
-    by = [trees.column(key, ROWS) for key in keys] or [exp.Tuple()]
+    by: list[exp.Expr] = [trees.column(key, ROWS) for key in keys] or [exp.Tuple()]
     return query.from_(rows.subquery(trees.name(ROWS))).group_by(*by)
 
 

@@ -77,7 +77,15 @@ class WindowFrame(Value):
                     field=field,
                 )
             if key.parsed_type.numeric:
-                if not _DISTANCE.fullmatch(text):
-                    raise Broken(f'"{text}" is not a number, written like 2.5.', field=at)
-                return Decimal(text)
+                return _between_numbers(text, key, at)
         return Decimal(context.whole_number(given, at, -_MOST_STEPS, _MOST_STEPS))
+
+
+def _between_numbers(text: str, key: Column, field: str) -> Decimal:
+    if not _DISTANCE.fullmatch(text):
+        raise Broken(f'"{text}" is not a number, written like 2.5.', field=field)
+    # To add it to a wide decimal, DuckDB would round it.
+    places = len(text.partition(".")[2].rstrip("0"))
+    if key.parsed_type.kind == "decimal" and places > key.parsed_type.digits[1]:
+        raise Broken(f"{text} has more decimal places than {key.name}, a {key.type}.", field=field)
+    return Decimal(text)

@@ -1,7 +1,7 @@
 import { Paper, Select, Stack, TextInput } from "@mantine/core";
 import type { Column, Schemas } from "../api/types";
 import { AddButton, RemoveButton } from "../shell/ListButtons";
-import { patched, without } from "../shell/lists";
+import { without } from "../shell/lists";
 import { FormulaField } from "./FormulaField";
 import { ColumnSelect, type ErrorAt, FieldRow, isNumeric, options } from "./form";
 
@@ -95,7 +95,9 @@ export function AggregatesField(props: Props) {
   return (
     <>
       {aggregates.map((aggregate, index) => {
-        const set = (fields: Partial<Aggregate>) => onChange(patched(aggregates, index, fields));
+        // One that was stored by an earlier release may lack a setting.
+        const set = (fields: Partial<Aggregate>) =>
+          onChange(aggregates.with(index, { ...COUNT, ...aggregate, ...fields }));
         const { function: name, column } = aggregate;
         const ofRows = name === "count" && column === null;
         return (

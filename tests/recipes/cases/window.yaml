@@ -129,10 +129,10 @@ cases:
     inputs: {t: {columns: {p: "decimal(3,2)"}, rows: [["9.99"], ["9.98"], ["-9.99"]]}}
     settings:
       order: [{column: p}]
-      columns: [{function: count, frame: {type: range, preceding: 0.006, following: 5000}}]
+      columns: [{function: count, frame: {type: range, preceding: 0.01, following: 5000}}]
     gives:
       columns: {p: "decimal(3,2)", moving_count: integer}
-      rows: [["9.99", 1], ["9.98", 2], ["-9.99", 3]]
+      rows: [["9.99", 2], ["9.98", 2], ["-9.99", 3]]
   a range up to this row's ties takes any sort keys:
     inputs: {t: {columns: {s: string}, rows: [[b], [a], [b]]}}
     settings: {order: [{column: s}], columns: [{function: count, frame: {type: range}}]}
@@ -209,3 +209,10 @@ cases:
     settings: {order: [{column: n}, {column: team}], columns: *ranged}
     broken: settings.columns.0.frame
     says: needs one sort key
+  a range finer than its decimals:
+    inputs: {t: {columns: {p: "decimal(38,2)"}, rows: []}}
+    settings:
+      order: [{column: p}]
+      columns: [{function: count, frame: {type: range, preceding: 0.006}}]
+    broken: settings.columns.0.frame.preceding
+    says: more decimal places than p
