@@ -49,6 +49,10 @@ class Broken(UserError):
     code = "broken"
 
 
+class Unknown(Broken):
+    """Whether a recipe fits cannot be told, since an input has no schema."""
+
+
 class DataError(UserError):
     """Data could not be read or computed, or is not built."""
 

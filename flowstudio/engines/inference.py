@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from flowstudio.core.errors import Broken, UserError
+from duckdb import DuckDBPyConnection
+
+from flowstudio.core.errors import Broken, Unknown, UserError
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
 from flowstudio.core.partitions import WHOLE
@@ -12,6 +14,7 @@ from flowstudio.core.schema import Schema
 from flowstudio.core.values import canonical
 from flowstudio.core.variables import PARTITION
 from flowstudio.engines.connections import Sandbox, open_cursor
+from flowstudio.engines.notes import ask
 from flowstudio.engines.queries import bind, define_tables, empty_table, typed
 from flowstudio.engines.splitting import keys_of
 from flowstudio.recipes import context_of, settings_of
@@ -59,11 +62,22 @@ def compile_recipe(
             return outputs
         queries = settings.queries(context_in(sandbox, flow, recipe, partition))
     except UserError as error:
-        return Broken(error.message, field=error.field, line=error.line)
+        kind = Unknown if isinstance(error, Unknown) else Broken
+        return kind(error.message, field=error.field, line=error.line)
     return tuple(
         Compiled(typed(query, each.schema), each.schema, each.references)
         for query, each in zip(queries, outputs, strict=True)
     )
+
+
+def refreshed(
+    sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str, cursor: DuckDBPyConnection
+) -> Recipe:
+    """The recipe as it is to be compiled for a run on the inputs that `cursor` has."""
+    if not (settings := settings_of(recipe)).has_runtime_schema():
+        return recipe
+    fresh = settings.refreshed(context_in(sandbox, flow, recipe, partition), partial(ask, cursor))
+    return recipe.but(settings=fresh.plain())
 
 
 def notes_of(sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str) -> Sequence[Note]:

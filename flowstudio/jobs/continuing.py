@@ -38,10 +38,11 @@ def continue_jobs(number: int | None = None) -> None:
 def _continue(job: Job) -> None:
     earlier = [*job.activities.only("recipe", "partition", "outputs", "state", "job")]
     settled = {target for each in earlier if each.state in SUCCEEDED for target in each.targets}
-    request = BuildRequest(**job.request).but(update_schemas=False)
+    request = BuildRequest(**job.request)
     plan = plan_on(job.project, flow_of(job), request, job.as_of, job.retry_of, settled)
-    if plan.problems:
-        raise refusal(plan.problems)
+    # A mismatch can only have come up within this job, and is then for its activity to deal with.
+    if problems := tuple(each for each in plan.problems if each.kind != "schema"):
+        raise refusal(problems)
     failed = {(each.recipe, each.partition) for each in earlier if each.state not in SUCCEEDED}
     blocked = _blocked(plan, failed)
     fresh = {

@@ -48,6 +48,8 @@ class Job(models.Model):
     as_of = models.DateTimeField()
     # Whether more is to be planned once its activities have ended: they include a redispatch.
     deferred = models.BooleanField(default=False)
+    # Counts the changes to its Flow's schemas, so that every process knows when to load it anew.
+    schema_revision = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField()
     ended = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -69,6 +71,8 @@ class JobFlow(models.Model):
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True, related_name="flow")
     settings = models.JSONField(encoder=KeepingFloats)
     nodes = models.JSONField(encoder=KeepingFloats)
+    # By item: a schema that the job has found since, in place of the one in `nodes`.
+    schemas = models.JSONField(default=dict)
 
     def __str__(self) -> str:
         return f"Flow of job {self.pk}"

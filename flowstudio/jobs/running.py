@@ -1,6 +1,7 @@
 """Running one activity, from the claim to the published version."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from django.core.exceptions import ObjectDoesNotExist
@@ -8,18 +9,19 @@ from duckdb import DuckDBPyConnection
 
 from flowstudio.core.errors import Broken, Interrupted, NotFound, UserError
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Item
+from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.facts import BuildRecord
+from flowstudio.core.planning.outdated import Judge, settings_digest
 from flowstudio.core.schema import difference
 from flowstudio.engines.connections import open_cursor
-from flowstudio.engines.inference import compile_recipe, notes_of
+from flowstudio.engines.inference import Compiled, compile_recipe, notes_of, refreshed
 from flowstudio.engines.notes import findings
 from flowstudio.engines.queries import define_tables, write_parquet
 from flowstudio.engines.splitting import split
-from flowstudio.jobs import transitions
+from flowstudio.jobs import schemas, transitions
 from flowstudio.jobs.continuing import continue_jobs
-from flowstudio.jobs.models import Activity, State
+from flowstudio.jobs.models import Activity, Job, State
 from flowstudio.jobs.snapshots import flow_of, judges_now
 from flowstudio.jobs.watcher import Watcher, storable
 from flowstudio.projects import versions
@@ -56,6 +58,14 @@ class _Run:
     records: dict[str, BuildRecord] = field(default_factory=dict)
     written: dict[str, WrittenParts] = field(default_factory=dict)
     """By output. Unless it is redispatched, each has one new version."""
+    found: dict[str, schemas.Found] = field(default_factory=dict)
+    """By output: the schemas that publishing may have to declare."""
+    adopted: list[Item] = field(default_factory=list)
+    """Outputs that another job has built meanwhile, with the schemas that it gave them."""
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.flow.recipes[self.activity.recipe]
 
     def run(self) -> None:
         try:
@@ -66,35 +76,33 @@ class _Run:
             transitions.hand_back(self.activity)
             return
         except Exception as error:
-            self._discard()
-            state, message = State.FAILED, storable(self._explain(error))
-            self.watcher.log(message, "error")
-        finished = transitions.finish(
-            self.activity,
-            state,
-            lambda locked: self._publish(locked, state, message),
-            message=message,
-            log=self.watcher.lines,
-            percent=100 if state == State.DONE else None,
-            rows=sum(each.rows for each in self.written.values()) if state == State.DONE else None,
-        )
-        if not finished:
+            state, message = self._fail(error)
+        if not transitions.finish(self.activity, lambda job: self._end(job, state, message)):
             self._discard()
 
     def _work(self) -> tuple[State, str]:
         activity = self.activity
         facts, judges = judges_now(activity, self.watcher.control)
         self.records = {key: judge.record(activity.reads) for key, judge in judges.items()}
-        outdated = (judge.why(activity.partition, activity.reads, {}) for judge in judges.values())
-        if activity.reason != "forced" and not any(outdated):
+        if activity.reason != "forced" and self._is_up_to_date(facts, judges):
             message = "Already up to date: nothing that it reads has changed since its last build"
             self.watcher.log(message)
             return State.SKIPPED, message
         self._compute(facts, self._read_inputs(facts))
         return State.DONE, ""
 
+    def _is_up_to_date(self, facts: StoredFacts, judges: dict[str, Judge]) -> bool:
+        partition, reads = self.activity.partition, self.activity.reads
+        flow = schemas.as_declared_now(facts.project, self.flow, self.recipe)
+        if flow is not self.flow:
+            judges = {key: Judge(flow, facts, flow.items[key]) for key in judges}
+        if any(judge.why(partition, reads, {}) for judge in judges.values()):
+            return False
+        self.adopted = [flow.items[key] for key in judges if flow is not self.flow]
+        return True
+
     def _read_inputs(self, facts: StoredFacts) -> dict[str, str]:
-        inputs, tables = self.flow.recipes[self.activity.recipe].inputs, {}
+        inputs, tables = self.recipe.inputs, {}
         for index, each in enumerate(inputs):
             item = self.flow.items[each.item]
             if item.source:
@@ -114,33 +122,48 @@ class _Run:
         return tables
 
     def _compute(self, facts: StoredFacts, tables: dict[str, str]) -> None:
-        activity, flow, project = self.activity, self.flow, facts.project
-        recipe = flow.recipes[activity.recipe]
-        outputs = compile_recipe(project.sandbox, flow, recipe, activity.partition)
-        if isinstance(outputs, Broken):
-            raise Broken(outputs.message)
-        start = self.watcher.percent
-        share = (99 - start) / len(activity.outputs)
+        flow, sandbox, partition = self.flow, facts.project.sandbox, self.activity.partition
         with (
-            open_cursor(project.sandbox, flow.settings.timezone) as cursor,
+            open_cursor(sandbox, flow.settings.timezone) as cursor,
             self.watcher.control.watching(cursor),
         ):
             define_tables(cursor, tables)
-            notes = notes_of(project.sandbox, flow, recipe, activity.partition)
+            recipe = refreshed(sandbox, flow, self.recipe, partition, cursor)
+            outputs = compile_recipe(sandbox, flow, recipe, partition)
+            if isinstance(outputs, Broken):
+                raise Broken(outputs.message)
+            notes = notes_of(sandbox, flow, recipe, partition)
             for finding in findings(cursor, (each for each in notes if each.level == "warning")):
                 self.watcher.log(finding.text, "warning")
-            for index, key in enumerate(activity.outputs):
-                item, compiled = flow.items[key], outputs[recipe.outputs.index(key)]
-                if found := difference(item.columns or (), compiled.schema):
-                    raise Broken(f"It no longer matches the schema of {item.name}: it {found}.")
-                self.watcher.stage(start + share * index, start + share * (index + 1))
-                self.watcher.log(f"Running {recipe.name}")
-                self.written[key] = written = self._write(facts, item, cursor, compiled.query)
-                for version in written.new:
-                    version.job, version.author = activity.job_id, activity.job.author
+            self.watcher.log(f"Running {recipe.name}")
+            by_item = dict(zip(recipe.outputs, outputs, strict=True))
+            self._write_all(facts, cursor, by_item, self.watcher.percent)
+
+    def _write_all(
+        self,
+        facts: StoredFacts,
+        cursor: DuckDBPyConnection,
+        outputs: Mapping[str, Compiled],
+        start: float,
+    ) -> None:
+        activity = self.activity
+        share = (99 - start) / len(activity.outputs)
+        for key in activity.outputs:
+            schemas.check_fit(activity.job, self.recipe, self.flow.items[key], outputs[key].schema)
+        for index, key in enumerate(activity.outputs):
+            item, compiled = self.flow.items[key], outputs[key]
+            self.watcher.stage(start + share * index, start + share * (index + 1))
+            written = self._write(facts, item.but(columns=compiled.schema), cursor, compiled.query)
+            self.written[key] = written
+            for version in written.new:
+                version.job, version.author = activity.job_id, activity.job.author
+            if schemas.is_open(self.recipe, item) or difference(
+                item.columns or (), compiled.schema
+            ):
+                self.found[key] = schemas.Found(compiled.schema, empty=not written.rows)
 
     def _redispatches(self) -> bool:
-        return settings_of(self.flow.recipes[self.activity.recipe]).redispatches()
+        return settings_of(self.recipe).redispatches()
 
     def _write(
         self, facts: StoredFacts, item: Item, cursor: DuckDBPyConnection, query: str
@@ -161,6 +184,37 @@ class _Run:
                 f"{len(written.new):,} written, {len(written.kept):,} unchanged, {gone:,} removed"
             )
         return written
+
+    def _fail(self, error: Exception) -> tuple[State, str]:
+        self._discard()
+        message = storable(self._explain(error))
+        self.watcher.log(message, "error")
+        return State.FAILED, message
+
+    def _end(self, job: Job, state: State, message: str) -> tuple[State, dict[str, object]]:
+        if state == State.SKIPPED:
+            schemas.adopt(job, self.adopted)
+        elif state == State.DONE and self.found:
+            try:
+                message = self._settle(job)
+            except Broken as error:
+                state, message = self._fail(error)
+        self._publish(job.project, state, message)
+        return state, {
+            "message": message,
+            "log": self.watcher.lines,
+            "percent": 100 if state == State.DONE else None,
+            "rows": sum(w.rows for w in self.written.values()) if state == State.DONE else None,
+        }
+
+    def _settle(self, job: Job) -> str:
+        settled = schemas.settle(job, self.activity, self.found)
+        for key, item in settled.items.items():
+            record = self.records[key]
+            record["settings"] = record["settings"] | {key: settings_digest(item)}
+        for each in settled.news:
+            self.watcher.log(each)
+        return storable(" ".join(settled.news))
 
     def _publish(self, locked: Project, state: State, message: str) -> None:
         partition, job = self.activity.partition, self.activity.job_id

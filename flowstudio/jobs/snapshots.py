@@ -1,4 +1,4 @@
-"""A job runs the Flow as it stood when it was planned."""
+"""A job runs the Flow as it stood when it was planned, with the schemas that it has found."""
 
 from functools import lru_cache
 from uuid import UUID
@@ -24,7 +24,7 @@ def store_flow(job: Job, plan: Plan) -> None:
 
 
 def flow_of(job: Job) -> Flow:
-    return _load(job.project.uid, job.pk)
+    return _load(job.project.uid, job.pk, job.schema_revision)
 
 
 def judges_now(
@@ -39,6 +39,8 @@ def judges_now(
 
 
 @lru_cache(maxsize=16)
-def _load(project: UUID, job: int) -> Flow:
+def _load(project: UUID, job: int, revision: int) -> Flow:
     stored = JobFlow.objects.get(job=job, job__project__uid=project)
-    return Flow.of(ProjectSettings(**stored.settings), NODES.validate_python(stored.nodes))
+    found = {key: {"schema": schema} for key, schema in stored.schemas.items()}
+    nodes = NODES.validate_python([each | found.get(each["id"], {}) for each in stored.nodes])
+    return Flow.of(ProjectSettings(**stored.settings), nodes)

@@ -15,7 +15,7 @@ from flowstudio.jobs.models import ACTIVE, SUCCEEDED, UNFINISHED, Activity, Job,
 from flowstudio.jobs.reports import report_activity, summarize
 from flowstudio.jobs.snapshots import flow_of, judges_now
 from flowstudio.projects import events, versions
-from flowstudio.projects.models import Project, in_chunks
+from flowstudio.projects.models import in_chunks
 
 MAX_LOST_LEASES = 3
 _MAX_IN_EVENT = 200
@@ -108,17 +108,16 @@ def _building_the_same(activity: Activity) -> Activity | None:
     return next((each for each in others if set(each.outputs) & set(activity.outputs)), None)
 
 
-def finish(
-    activity: Activity, state: State, publish: Callable[[Project], None], **fields: object
-) -> bool:
+def finish(activity: Activity, publish: Callable[[Job], tuple[State, dict[str, object]]]) -> bool:
     """End an activity, publish its result and release its successors, all or nothing.
 
+    `publish` gets the job with its project locked, and tells the activity's state and fields.
     False if its worker has lost the lease: then nothing happens.
     """
     with _transition(activity.job) as step:
         if not held(activity).exists():
             return False
-        publish(step.job.project)
+        state, fields = publish(step.job)
         _end(step, activity, state, **fields)
     return True
 

@@ -19,7 +19,7 @@ from flowstudio.core.changes import (
 )
 from flowstudio.core.errors import Broken, Conflict, Refused
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import ProjectSettings, Recipe
+from flowstudio.core.nodes import Item, ProjectSettings, Recipe
 from flowstudio.core.partitions.periods import Clock
 from flowstudio.core.planning.links import links_of
 from flowstudio.core.validation import check_structure
@@ -132,6 +132,26 @@ def make_change(
     return change_flow(project, author, summary, edit)
 
 
+def declare_schemas(
+    locked: Project, author: User | None, items: Sequence[Item], job: int | None = None
+) -> None:
+    """Along with the data that has them. No undo takes that back, so none takes these."""
+    before = load(locked).flow
+    after = with_first_schemas(locked, before.with_nodes(items), sources=())
+    summary = f"Set the schema of {', '.join(each.name for each in items)}"
+    _store(locked, author, summary, before, after, Change.Status.FINAL, job)
+
+
+def _with_jobs_schemas(project: Project, seen: Flow, revision: int, removed: set[str]) -> Flow:
+    """That a dataset has been built does not keep anyone from taking back that they added it."""
+    later = project.changes.filter(revision__gt=revision, job__isnull=False).order_by("revision")
+    stored = later.values_list("operations", flat=True) if removed else ()
+    operations = (each for change in stored for each in OPERATIONS.validate_python(change))
+    known = removed & seen.nodes.keys()
+    updates = [each for each in operations if isinstance(each, Update) and each.id in known]
+    return perform(seen, updates) if updates else seen
+
+
 def next_to(action: Literal["undo", "redo"], project: Project, user: User) -> Change | None:
     status = Change.Status.DONE if action == "undo" else Change.Status.UNDONE
     return _history(project, user, status).order_by("-status_since").first()
@@ -149,7 +169,9 @@ def step_history(action: Literal["undo", "redo"], project: Project, user: User) 
         stored = change.inverse if action == "undo" else change.operations
         operations = OPERATIONS.validate_python(stored)
         try:
-            seen = rewind(project, current, change.status_since)
+            then = rewind(project, current, change.status_since)
+            removed = {each.id for each in operations if isinstance(each, Remove)}
+            seen = _with_jobs_schemas(project, then, change.status_since, removed)
             if found := clash(operations, seen, current.flow):
                 raise Refused(f"Someone has {found.what} since.")
             after = checked(perform(current.flow, operations), current.flow, restoring=True)
@@ -158,10 +180,12 @@ def step_history(action: Literal["undo", "redo"], project: Project, user: User) 
             change.status = Change.Status.FINAL
         else:
             summary = f"{action.capitalize()}: {change.summary}"
-            _store(locked, user, summary, current.flow, after, Change.Status.FINAL)
+            step = _store(locked, user, summary, current.flow, after, Change.Status.FINAL)
+            if step and seen is not then:  # The way back brings those schemas along.
+                setattr(change, "operations" if action == "undo" else "inverse", step.inverse)
             change.status = Change.Status.UNDONE if action == "undo" else Change.Status.DONE
             change.status_since = locked.revision
-        change.save(update_fields=["status", "status_since"])
+        change.save(update_fields=["status", "status_since", "operations", "inverse"])
     if problem:
         raise Conflict(f'Cannot {action} "{change.summary}", so it was skipped. {problem}')
     return change
@@ -179,6 +203,7 @@ def _store(
     before: Flow,
     after: Flow,
     status: Change.Status,
+    job: int | None = None,
 ) -> Change | None:
     operations = operations_between(before, after)
     if not operations:
@@ -196,6 +221,7 @@ def _store(
         inverse=[each.plain() for each in operations_between(after, before)],
         status=status,
         status_since=locked.revision,
+        job=job,
     )
 
 

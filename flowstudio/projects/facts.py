@@ -26,7 +26,7 @@ from flowstudio.projects.copies import Copier
 from flowstudio.projects.dependency_calls import Calls, RecalledCalls, Returned
 from flowstudio.projects.models import CHUNK, Project
 from flowstudio.projects.versions import Current
-from flowstudio.recipes import logic_of
+from flowstudio.recipes import logic_of, settings_of
 from flowstudio.storage.listing import marker_stamp
 from flowstudio.storage.pattern_listing import PatternListing
 
@@ -154,9 +154,12 @@ class StoredFacts:
     def logic(self, flow: Flow, recipe: Recipe) -> Logic:
         return logic_of(flow, recipe)
 
-    def inferred(self, flow: Flow, recipe: Recipe) -> tuple[Schema, ...] | Broken:
-        compiled = compile_recipe(self._sandbox, flow, recipe)
-        return compiled if isinstance(compiled, Broken) else tuple(each.schema for each in compiled)
+    def inferred(self, flow: Flow, recipe: Recipe) -> tuple[Schema, ...] | Broken | None:
+        if isinstance(compiled := compile_recipe(self._sandbox, flow, recipe), Broken):
+            return compiled
+        if settings_of(recipe).has_runtime_schema():
+            return None
+        return tuple(each.schema for each in compiled)
 
     def returned(self, flow: Flow, call: Call, targets: Sequence[str]) -> Returned:
         return self._calls.returned(flow, call, targets)

@@ -89,6 +89,8 @@ class Change(models.Model):
     status = models.CharField(max_length=10, choices=Status)
     # The revision at which it took that status.
     status_since = models.PositiveBigIntegerField()
+    # For schemas that a job set as it ran.
+    job = models.PositiveBigIntegerField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -12,14 +12,15 @@ from flowstudio.core.partitions import ids
 from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.quoting import quote_name
-from flowstudio.core.schema import shape
+from flowstudio.core.schema import Schema, shape
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.control import time_limit
-from flowstudio.engines.inference import Compiled, compile_recipe, notes_of
+from flowstudio.engines.inference import Compiled, compile_recipe, notes_of, refreshed
 from flowstudio.engines.notes import Finding, ask, findings
 from flowstudio.engines.queries import define_tables, stacked, text_rows
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.reading import read_dataset
+from flowstudio.recipes import settings_of
 from flowstudio.recipes.base import Table
 
 ROWS = 100
@@ -76,7 +77,9 @@ class _Inputs:
         which = f"{listed([partition], item.dimensions)} of " if item.dimensions else ""
         unbuilt = DataError(f"Build {which}{item.name} to see a preview.", node=item.id)
         too_much = self.unbuilt > _MAX_UNBUILT or depth >= _MAX_DEPTH
-        if too_much or ids.is_vague(partition) or self.reach.is_redispatched(item):
+        if too_much or settings_of(parent).has_runtime_schema():
+            raise unbuilt
+        if ids.is_vague(partition) or self.reach.is_redispatched(item):
             raise unbuilt
         outputs = compile_recipe(self.facts.project.sandbox, flow, parent, partition)
         compiled = None if isinstance(outputs, Broken) else outputs[parent.outputs.index(item.id)]
@@ -92,6 +95,7 @@ class _Inputs:
 
 @dataclass(frozen=True)
 class Sample:
+    columns: Schema
     rows: list[list[str | None]]
     sampled: bool
     warnings: list[str]
@@ -102,12 +106,15 @@ def first_rows(
     facts: StoredFacts, reach: Reach, recipe: Recipe, partition: str, output: int
 ) -> Sample:
     inputs, sandbox = _Inputs(facts, reach), facts.project.sandbox
-    query = _compiled(facts, reach, recipe, partition)[output].query
     tables = inputs.tables(recipe, partition, sample=True, depth=0)
     with _trying(facts, reach, tables) as cursor:
-        rows = text_rows(cursor, query, ROWS)
+        recipe = refreshed(sandbox, reach.flow, recipe, partition, cursor)
+        compiled = _compiled(facts, reach, recipe, partition)[output]
+        rows = text_rows(cursor, compiled.query, ROWS)
         found = [*findings(cursor, notes_of(sandbox, reach.flow, recipe, partition))]
-    return Sample(rows, inputs.sampled, list(dict.fromkeys(inputs.warnings)), found)
+    return Sample(
+        compiled.schema, rows, inputs.sampled, list(dict.fromkeys(inputs.warnings)), found
+    )
 
 
 def commonest_values(
@@ -117,10 +124,11 @@ def commonest_values(
 
     All of the input is read.
     """
-    compiled = _compiled(facts, reach, recipe, partition)[0]
-    value = quote_name(Table("The result", compiled.schema).column(column, "column").name)
     tables = _Inputs(facts, reach).tables(recipe, partition, sample=False, depth=0)
     with _trying(facts, reach, tables) as cursor:
+        recipe = refreshed(facts.project.sandbox, reach.flow, recipe, partition, cursor)
+        compiled = _compiled(facts, reach, recipe, partition)[0]
+        value = quote_name(Table("The result", compiled.schema).column(column, "column").name)
         found = ask(
             cursor,
             "SELECT v::VARCHAR, n, total FROM (SELECT v, count(*) AS n, count(*) OVER () AS total "

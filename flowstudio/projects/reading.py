@@ -76,7 +76,8 @@ def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequenc
     if declared is None:
         raise DataError(f"{item.name} has no schema yet.", node=item.id)
     queries, warnings = [], [warning for each in versions for warning in each.warnings]
-    for _, same in groupby(versions, lambda each: [*map(tuple, each.schema)]):
+    filled = (each for each in versions if each.rows)
+    for _, same in groupby(filled, lambda each: [*map(tuple, each.schema)]):
         alike = [*same]
         scan = facts.project.store.scan([file for each in alike for file in each.files])
         query, lacking = conform(item.name, scan, schema_of(alike[0]), declared)

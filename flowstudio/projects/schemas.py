@@ -8,6 +8,7 @@ from flowstudio.core.flow import Flow
 from flowstudio.engines.inference import compile_recipe
 from flowstudio.projects.models import Project
 from flowstudio.projects.sources import detect
+from flowstudio.recipes import settings_of
 
 
 def with_first_schemas(project: Project, flow: Flow, sources: Container[str] | None = None) -> Flow:
@@ -26,7 +27,8 @@ def with_first_schemas(project: Project, flow: Flow, sources: Container[str] | N
                 found = detect(project, item, flow.settings.timezone)
                 draft.items[item.id] = item.but(columns=found.schema)
     for recipe in flow.order:
-        if any(not item.columns for item in draft.outputs(recipe)):
+        lacks = any(not item.columns for item in draft.outputs(recipe))
+        if lacks and not settings_of(recipe).has_runtime_schema():
             compiled = compile_recipe(project.sandbox, draft, recipe)
             if not isinstance(compiled, Broken):
                 for item, each in zip(draft.outputs(recipe), compiled, strict=True):

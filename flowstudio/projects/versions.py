@@ -15,7 +15,7 @@ from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.dimensions import layout_of
 from flowstudio.core.planning.facts import BuildRecord
-from flowstudio.core.planning.outdated import yields_digest
+from flowstudio.core.planning.outdated import settings_digest, yields_digest
 from flowstudio.core.schema import Column, Schema, shape
 from flowstudio.core.values import digest
 from flowstudio.engines.queries import Content, measure, write_parquet
@@ -136,6 +136,14 @@ def publish_parts(locked: Project, item: Item, written: WrittenParts, record: Bu
     _rows_of(locked, item).delete()
     _set(locked, item, {key: {"version_id": each.version} for key, each in parts.items()})
     _set(locked, item, {WHOLE: {"record": record}})
+
+
+def restate_empty(locked: Project, item: Item, job: int) -> None:
+    """The partitions that a job has built without rows fit the schema that it found later."""
+    for row in _rows_of(locked, item).filter(version__job=job, version__rows=0):
+        if row.record:
+            row.record["settings"][item.id] = settings_digest(item)
+            row.save(update_fields=["record"])
 
 
 def note_failure(

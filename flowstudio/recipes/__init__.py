@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from flowstudio.core.errors import Broken, Refused, suggestion
+from flowstudio.core.errors import Broken, Refused, Unknown, suggestion
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe, Scalar
 from flowstudio.core.partitions import WHOLE, ids
@@ -121,6 +121,7 @@ def logic_of(flow: Flow, recipe: Recipe) -> Logic:
         variables=_variables_used(recipe) | (looked_up & flow.settings.variables.keys()),
         redispatch=settings.redispatches(),
         dimensions=frozenset(name.removeprefix(PARTITION) for name in _stand_ins(settings)),
+        runtime_schema=settings.has_runtime_schema(),
     )
 
 
@@ -134,7 +135,7 @@ def context_of(
         if item.kind != "dataset":
             raise Broken(f"It reads datasets only, and {item.name} is a {item.kind}.")
         if item.columns is None:
-            raise Broken(f"Its input {item.name} has no schema yet.", field="inputs")
+            raise Unknown(f"Its input {item.name} has no schema yet.", field="inputs")
         tables.append(Table(each.alias, item.columns))
     for item in flow.outputs(recipe):
         if item.kind != "dataset":

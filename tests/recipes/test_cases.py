@@ -23,7 +23,7 @@ from flowstudio.core.nodes import Input, Item, ProjectSettings, Recipe
 from flowstudio.core.quoting import quote_name, quote_text
 from flowstudio.core.schema import Column, shape
 from flowstudio.engines.connections import Sandbox, open_cursor
-from flowstudio.engines.inference import compile_recipe, notes_of
+from flowstudio.engines.inference import compile_recipe, notes_of, refreshed
 from flowstudio.engines.notes import findings
 from flowstudio.engines.queries import define_tables, empty_table, write_parquet
 from flowstudio.recipes import TYPES, check_recipe
@@ -97,8 +97,18 @@ def _flow(kind, case):
     return Flow.of(settings, [*items, *outputs, recipe]), recipe
 
 
+def _as_run(store, kind, case):
+    """A run-time schema is refreshed from the case's rows."""
+    flow, recipe = _flow(kind, case)
+    with _inputs(store, case) as cursor:
+        return flow, refreshed(_sandbox(store), flow, recipe, "", cursor)
+
+
 def _compile(store, kind, case):
-    return compile_recipe(_sandbox(store), *_flow(kind, case))
+    try:
+        return compile_recipe(_sandbox(store), *_as_run(store, kind, case))
+    except Broken as error:
+        return error
 
 
 @contextmanager
@@ -137,7 +147,7 @@ def test_a_recipe_builds_its_rows_under_its_inferred_schema(store, kind, case):
             rows, expected = sorted(rows, key=repr), sorted(expected, key=repr)
         assert rows == expected
     with _inputs(store, case) as cursor:
-        found = [*findings(cursor, notes_of(_sandbox(store), *_flow(kind, case), ""))]
+        found = [*findings(cursor, notes_of(_sandbox(store), *_as_run(store, kind, case), ""))]
     if "notes" not in case:
         assert [each.text for each in found if each.level == "warning"] == []
     for words, finding in zip(case["notes"], found, strict=True) if "notes" in case else ():
@@ -175,9 +185,8 @@ def test_a_misfit_is_reported_at_its_field(store, kind, case):
 
 @cases_with("fails")
 def test_data_that_does_not_fit_fails_the_build(store, kind, case):
-    compiled, *_ = _compile(store, kind, case)
     with pytest.raises(DataError) as failure:
-        _build(store, case, compiled)
+        _build(store, case, _compile(store, kind, case)[0])
     assert case["says"] in failure.value.message
 
 

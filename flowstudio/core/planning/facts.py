@@ -59,6 +59,9 @@ class Logic:
     redispatch: bool = False
     dimensions: frozenset[str] = frozenset()
     """Those whose value it uses, as `${partition.NAME}`."""
+    runtime_schema: bool = False
+    picks_variables: bool = False
+    """Whether only a run tells which other variables it reads."""
 
 
 class Call(NamedTuple):
@@ -86,8 +89,8 @@ class Facts(Protocol):
 
     def logic(self, flow: Flow, recipe: Recipe) -> Logic: ...
 
-    def inferred(self, flow: Flow, recipe: Recipe) -> tuple[Schema, ...] | Broken:
-        """A schema for each output."""
+    def inferred(self, flow: Flow, recipe: Recipe) -> tuple[Schema, ...] | Broken | None:
+        """A schema for each output, or None if only a run tells them."""
 
     def returned(
         self, flow: Flow, call: Call, targets: Sequence[str]

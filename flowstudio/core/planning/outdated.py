@@ -1,10 +1,10 @@
 """Whether a partition is outdated, and why."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Item
+from flowstudio.core.nodes import Item, Scalar
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.facts import BuildRecord, Facts, Reads
@@ -31,6 +31,10 @@ class Why(NamedTuple):
 FORCED = Why("forced", "Rebuilt on request")
 NEVER_BUILT = Why("never_built", "Was not built")
 _RECIPE_CHANGED = Why("recipe_changed", "Its recipe changed")
+ALL_VARIABLES = "*"
+"""In a record, for code that went through all of them."""
+WRITTEN = BuildRecord(recipe="", variables={}, timezone="", settings={}, sources={}, inputs={})
+"""The record of a version that a notebook wrote."""
 
 Rebuilt = Mapping[str, Collection[str]]
 """By item: the partitions that are built first. `WHOLE` stands for all that a redispatch yields."""
@@ -49,6 +53,12 @@ def settings_digest(item: Item) -> str:
     return digest(settings)
 
 
+def variable_values(variables: Mapping[str, Scalar], names: Iterable[str]) -> dict[str, str]:
+    """For a record. Code also depends on a variable that it looked for and did not find."""
+    known = {**variables, ALL_VARIABLES: digest(variables)}
+    return {name: canonical(known[name]) if name in known else "" for name in names}
+
+
 def yields_digest(contents: Mapping[str, str]) -> str:
     return digest(sorted(contents.items()))
 
@@ -60,7 +70,7 @@ class Judge:
         self._flow, self._facts, self._item = flow, facts, item
         recipe = flow.parents[item.id]
         logic, inputs = facts.logic(flow, recipe), flow.inputs(recipe)
-        self._set_aside = facts.set_aside(item)
+        self._set_aside, self._picks_variables = facts.set_aside(item), logic.picks_variables
         self._redispatch, self._stored = logic.redispatch, facts.stored(item)
         self._stamps = {each.id: facts.listing(flow, each).stamps for each in inputs if each.source}
         self._versions = {each.id: facts.stored(each) for each in inputs if not each.source}
@@ -75,9 +85,12 @@ class Judge:
         if logic.redispatch:
             self._shared["yields"] = yields_digest({k: v.content for k, v in self._stored.items()})
 
-    def record(self, reads: Reads) -> BuildRecord:
-        """The record that a partition would get if its recipe ran now."""
+    def record(self, reads: Reads, last: BuildRecord | None = None) -> BuildRecord:
+        """The record that a partition would get if its recipe ran now, much as the `last` time."""
         record = self._shared.copy()
+        if last and self._picks_variables:
+            names = record["variables"] | last["variables"]
+            record["variables"] = variable_values(self._flow.settings.variables, names)
         record["sources"] = {
             item: {each: stamps.get(each) for each in reads[item]}
             for item, stamps in self._stamps.items()
@@ -102,7 +115,7 @@ class Judge:
             if partition in self._set_aside:
                 return Why("settings_changed", "Its partitioning changed")
             return NEVER_BUILT
-        if why := what_changed(self._flow, then, self.record(reads)):
+        if why := what_changed(self._flow, then, self.record(reads, then)):
             return why
         for item, partitions in reads.items():
             if (built := rebuilt.get(item)) and (
@@ -118,11 +131,14 @@ def what_changed(flow: Flow, then: BuildRecord, now: BuildRecord) -> Why | None:
         return None
     if "yields" in then and "yields" in now and then["yields"] != now["yields"]:
         return Why("never_built", "Some of its partitions were cleared")
+    if then == WRITTEN:
+        return Why("recipe_changed", "Its data was written from a notebook, not by its recipe")
     if then["recipe"] != now["recipe"]:
         return _RECIPE_CHANGED
     for name in sorted(now["variables"] | then["variables"]):
         if then["variables"].get(name) != now["variables"].get(name):
-            return Why("variable_changed", f"The variable {name} changed")
+            which = "A variable" if name == ALL_VARIABLES else f"The variable {name}"
+            return Why("variable_changed", f"{which} changed")
     if then["timezone"] != now["timezone"]:
         return Why("settings_changed", "The project's time zone changed")
     if changed := [

@@ -158,7 +158,10 @@ class _Draft:
                     absent.setdefault(item.id, set()).update(lacking)
                     complete &= bool(item.dimensions)
             if complete and (steps or deferred):
-                yield from problems.unfit(flow, reach.facts, recipe, self._outputs(recipe), updates)
+                outputs = self._outputs(recipe)
+                yield from problems.unfit(
+                    flow, reach.facts, recipe, outputs, updates, self.builders
+                )
         # `downstream` steps over a recipe that is held back, but must know what that one reads.
         for key in sorted(reach.broken.keys() - self.steps.keys()):
             yield problems.broken(flow.recipes[key], reach.broken[key])

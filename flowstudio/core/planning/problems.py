@@ -15,7 +15,7 @@ from flowstudio.core.schema import Difference, difference, updated
 def mismatches(flow: Flow, facts: Facts, recipe: Recipe) -> Iterator[tuple[Item, Difference]]:
     """The outputs whose declared schema is not the inferred one, each as it would be if updated."""
     inferred = facts.inferred(flow, recipe)
-    if not isinstance(inferred, Broken):
+    if isinstance(inferred, tuple):
         for item, schema in zip(flow.outputs(recipe), inferred, strict=True):
             if found := difference(item.columns or (), schema):
                 yield item.but(columns=updated(item.columns, schema)), found
@@ -27,7 +27,12 @@ def broken(recipe: Recipe, error: Broken, verdict: str = "is broken") -> Problem
 
 
 def unfit(
-    flow: Flow, facts: Facts, recipe: Recipe, outputs: Container[str], updates: Container[str]
+    flow: Flow,
+    facts: Facts,
+    recipe: Recipe,
+    outputs: Container[str],
+    updates: Container[str],
+    built: Container[str],
 ) -> list[Problem]:
     inferred = facts.inferred(flow, recipe)
     if isinstance(inferred, Broken):
@@ -37,7 +42,12 @@ def unfit(
             return []
         new = ", ".join(item.name for item in flow.inputs(recipe) if item.id in updates)
         verdict = f"would be broken by the new schema of {new}" if new else "is broken"
-        return [broken(recipe, inferred, verdict)]
+        problem = broken(recipe, inferred, verdict)
+        for item in flow.inputs(recipe):
+            if item.id in built and facts.logic(flow, flow.parents[item.id]).runtime_schema:
+                advice = f"Building {item.name} may change its columns: build it alone first."
+                return [problem.but(message=f"{problem.message} {advice}")]
+        return [problem]
     return [
         Problem(
             kind="schema",

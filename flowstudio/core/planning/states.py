@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from flowstudio.core.errors import Broken, Refused
+from flowstudio.core.errors import Broken, Refused, Unknown
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions import WHOLE
+from flowstudio.core.planning.awaiting import awaited, why_unknown
 from flowstudio.core.planning.facts import BuildRecord, Facts
 from flowstudio.core.planning.outdated import NEVER_BUILT, Judge, Reason, what_changed
 from flowstudio.core.planning.problems import mismatches
@@ -122,7 +123,7 @@ class Survey:
             # A failure stands only until something changes that may have been its cause.
             failure = failures.get(each)
             if failure and not what_changed(
-                reach.flow, failure.attempted, judge.record(reads[each])
+                reach.flow, failure.attempted, judge.record(reads[each], failure.attempted)
             ):
                 state = PartitionState("failed", state.reason, failure.message, failure.job)
             elif failure and each != WHOLE and each not in reach.possible(item):
@@ -138,8 +139,9 @@ def node_states(flow: Flow, facts: Facts, failures: Failures) -> dict[str, NodeS
         for item in flow.items.values()
         if item.id not in flow.parents
     }
+    causes = awaited(flow, lambda recipe: facts.logic(flow, recipe).runtime_schema)
     for recipe in flow.order:
-        states[recipe.id] = _recipe_state(survey.reach, recipe)
+        states[recipe.id] = _recipe_state(survey.reach, recipe, why_unknown(flow, recipe, causes))
         differences = {item.id: str(found) for item, found in mismatches(flow, facts, recipe)}
         for item in flow.outputs(recipe):
             state = _item_state(survey, item)
@@ -180,9 +182,11 @@ def _source_state(flow: Flow, facts: Facts, item: Item) -> NodeState:
     return NodeState(state="source")
 
 
-def _recipe_state(reach: Reach, recipe: Recipe) -> NodeState:
+def _recipe_state(reach: Reach, recipe: Recipe, unknown: str | None) -> NodeState:
     reach.links(recipe)
     verdict = reach.broken.get(recipe.id) or reach.facts.inferred(reach.flow, recipe)
+    if unknown and isinstance(verdict, Unknown):
+        return NodeState(state="ok", explanation=f"It is not checked yet. {unknown}")
     if isinstance(verdict, Broken):
         return NodeState(state="broken", explanation=verdict.message)
     return NodeState(state="ok")

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.core.errors import Broken, DataError, NotFound, Refused, UserError
+from flowstudio.core.errors import Broken, DataError, NotFound, Refused, Unknown, UserError
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Id, Input, Item, Recipe, new_id
 from flowstudio.core.partitions import WHOLE, ids
@@ -17,6 +17,7 @@ from flowstudio.core.partitions.dependencies import Dependency
 from flowstudio.core.partitions.dimensions import Partitioning
 from flowstudio.core.partitions.periods import containing, text_of
 from flowstudio.core.partitions.specs import compact, parse_spec
+from flowstudio.core.planning.awaiting import awaited, why_unknown
 from flowstudio.core.planning.catalogue import Catalogue
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.schema import Column, Text
@@ -32,6 +33,7 @@ from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.partitionings import FoundPartition, Trial
 from flowstudio.projects.previews import commonest_values, first_rows
 from flowstudio.projects.reading import flow_to_read
+from flowstudio.recipes import settings_of
 from flowstudio.recipes.base import Reference
 
 _MOST_LISTED = 1000
@@ -199,17 +201,23 @@ def _split(project: Project, flow: Flow, output: Item) -> list[FoundPartition] |
     return found[0] if found else None
 
 
+def _has_runtime_schema(recipe: Recipe) -> bool:
+    return settings_of(recipe).has_runtime_schema()
+
+
 def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePreview:
     preview = RecipePreview()
     try:
         flow, recipe = _with_draft(flow_to_read(project), draft)
         outputs = compile_recipe(project.sandbox, flow, recipe)
-        if not isinstance(outputs, Broken):
-            updates = map(schema_update, flow.outputs(recipe), (each.schema for each in outputs))
+        if outputs and not isinstance(outputs, Broken):
             shown = outputs[draft.shown]
-            preview = preview.but(
-                columns=shown.schema, references=shown.references, updates=[*filter(None, updates)]
-            )
+            preview = preview.but(columns=shown.schema, references=shown.references)
+            if not _has_runtime_schema(recipe):
+                updates = map(
+                    schema_update, flow.outputs(recipe), (each.schema for each in outputs)
+                )
+                preview = preview.but(updates=[*filter(None, updates)])
         facts = StoredFacts(project, calls=calls)
         reach = Reach(flow, facts, lambda item: True)
         output, target = flow.outputs(recipe)[0], WHOLE
@@ -224,6 +232,11 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
         except (DataError, Refused) as error:
             if not isinstance(outputs, Broken) and recipe.id not in reach.broken:
                 raise DataError(error.message, field="partition") from None
+        unchecked = isinstance(outputs, Unknown) and recipe.id not in reach.broken
+        if unchecked and (why := why_unknown(flow, recipe, awaited(flow, _has_runtime_schema))):
+            if draft.rows:
+                raise DataError(f"{why} Run it to choose columns here and to see a preview.")
+            return preview
         if broken := reach.broken.get(recipe.id) or (isinstance(outputs, Broken) and outputs):
             return preview.but(problem=Error.of(broken))
         if draft.values_of is not None:

@@ -63,6 +63,9 @@ class Command(Verb):
             [*later, *(w for each in report.activities for w in each.warnings)]
         ):
             self.warn(warning)
+        for each in report.activities:
+            if each.state == "done" and each.message:
+                self.say(each.message)
         self._print(report, options["json"])
         if report.state != "done":
             failed = [each for each in report.activities if each.state == "failed"]
