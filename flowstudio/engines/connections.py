@@ -56,6 +56,8 @@ def _connect(sandbox: Sandbox) -> DuckDBPyConnection:
             "autoload_known_extensions": False,
             # Its test for a changed file is the modification time, which a rewrite can keep.
             "enable_external_file_cache": False,
+            # It turns a long IN list into a join, whose threads lose the order of the rows.
+            "disabled_optimizers": "in_clause",
         }
     )
     if sandbox.folder is not None:

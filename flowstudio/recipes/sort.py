@@ -1,5 +1,18 @@
-from flowstudio.recipes.base import Settings
+"""Sort: all rows, by some keys. Ties keep the input's order."""
+
+from flowstudio.core.errors import Broken
+from flowstudio.recipes import trees
+from flowstudio.recipes.base import Context, Settings
+from flowstudio.recipes.ordering import SortKey
+from flowstudio.recipes.positions import Positioned, ascending
 
 
 class SortSettings(Settings):
-    pass
+    keys: tuple[SortKey, ...] = ()
+
+    def queries(self, context: Context) -> tuple[str, ...]:
+        if not self.keys:
+            raise Broken("Choose a column to sort by.", field="settings.keys")
+        rows = Positioned(context.tables[0])
+        order = [*rows.order(self.keys, "settings.keys"), *ascending([rows.position])]
+        return (trees.render(rows.select().order_by(*order)),)

@@ -1,5 +1,38 @@
-from flowstudio.recipes.base import Settings
+"""Top N: the first rows by some keys, of all or of each group. Ties go by the input's order."""
+
+from sqlglot import exp
+
+from flowstudio.core.errors import Broken
+from flowstudio.core.schema import Text
+from flowstudio.recipes import trees
+from flowstudio.recipes.base import Context, Settings
+from flowstudio.recipes.fields import Given
+from flowstudio.recipes.ordering import SortKey
+from flowstudio.recipes.positions import Positioned, ascending, at_most, over
 
 
 class TopNSettings(Settings):
-    pass
+    n: Given = 10
+    keys: tuple[SortKey, ...] = ()
+    group_by: tuple[Text, ...] = ()
+    with_ties: bool = False
+    """Whether rows that tie with the last one are kept too."""
+    rank_column: Text = ""
+    """The name of a column to add, with each row's rank in its group."""
+
+    def queries(self, context: Context) -> tuple[str, ...]:
+        if not self.keys:
+            raise Broken("Choose a column to rank by.", field="settings.keys")
+        rows = Positioned(context.tables[0])
+        keys = rows.order(self.keys, "settings.keys")
+        groups = [value for _, value in rows.chosen(self.group_by, "settings.group_by")]
+        n = context.whole_number(self.n, "settings.n")
+        order = [*keys, *ascending([rows.position])]
+        if self.with_ties:
+            rank = over(trees.call("rank"), groups, keys)
+        else:
+            rank = over(exp.RowNumber(), groups, order)
+        added = [(self.rank_column, rank.copy())] if self.rank_column else []
+        query = rows.select([*rows.columns(), *added], "settings.rank_column")
+        query = query.qualify(at_most(rank, n)) if groups or self.with_ties else query.limit(n)
+        return (trees.render(query.order_by(*ascending(groups), *order)),)

@@ -13,6 +13,7 @@ import {
 import { placing, positionsOf, tidyPositions } from "../canvas/layout";
 import { type Edit, update } from "../flow/editing";
 import { type Graph, newId } from "../flow/graph";
+import { withoutOutputs } from "../recipes/outputRoles";
 
 /** Where on the canvas the user asked for something. */
 export interface Place {
@@ -143,19 +144,22 @@ export async function addSource(
   return { summary: `Add ${name}`, operations: [...placing(graph, positions), node] };
 }
 
-/** A recipe cannot be without an input or its last output, so it goes with them. */
+/** A recipe cannot be without an input, its last output or its main one, so it goes with them. */
 export function removal(graph: Graph, ids: string[], withDownstream: boolean) {
   const chosen = ids.filter((id) => graph.items.has(id));
-  const made = ids.flatMap((id) => graph.recipes.get(id)?.outputs ?? []);
+  const lost = graph.snapshot.recipes.filter(
+    (recipe) => ids.includes(recipe.id) || !withoutOutputs(recipe, new Set(chosen)),
+  );
+  const made = lost.flatMap((recipe) => recipe.outputs);
   const dependants = [...new Set([...made, ...graph.downstream([...chosen, ...made])])].filter(
     (id) => !ids.includes(id),
   );
   const items = new Set(withDownstream ? [...chosen, ...dependants] : chosen);
   const recipes = graph.snapshot.recipes.filter(
-    ({ id, inputs, outputs }) =>
-      ids.includes(id) ||
-      inputs.some((each) => items.has(each.item)) ||
-      outputs.every((each) => items.has(each)),
+    (recipe) =>
+      ids.includes(recipe.id) ||
+      recipe.inputs.some((each) => items.has(each.item)) ||
+      !withoutOutputs(recipe, items),
   );
   const zones = ids.filter((id) => graph.zones.has(id));
   const gone = new Set([...items, ...recipes.map((recipe) => recipe.id), ...zones]);
@@ -168,7 +172,10 @@ export function removal(graph: Graph, ids: string[], withDownstream: boolean) {
     ...stays(graph.snapshot.recipes)
       .filter((recipe) => recipe.outputs.some((id) => gone.has(id)))
       .map((recipe) =>
-        update(recipe.id, { outputs: recipe.outputs.filter((id) => !gone.has(id)) }),
+        update(recipe.id, {
+          outputs: recipe.outputs.filter((id) => !gone.has(id)),
+          settings: withoutOutputs(recipe, gone) ?? recipe.settings,
+        }),
       ),
   ];
   return {

@@ -41,6 +41,9 @@ const EXAMPLES: Record<string, string> = {
 
 export const BLANK_CONDITION: Condition = { column: "", operator: "=", value: null, values: [] };
 
+export const filledIn = (group: Conditions) =>
+  group.conditions.filter((each) => !same(each, BLANK_CONDITION));
+
 interface Props<T> {
   value: T;
   onChange: (value: T) => void;
@@ -123,9 +126,13 @@ export function MatchSelect({ value, onChange }: Pick<Props<Conditions>, "value"
   );
 }
 
-export function ConditionList({ value: group, onChange, columns, errorAt }: Props<Conditions>) {
+interface ListProps extends Props<Conditions> {
+  /** How many must stay. */
+  least?: number;
+}
+
+export function ConditionList({ value: group, onChange, columns, errorAt, least = 1 }: ListProps) {
   const set = (conditions: Conditions["conditions"]) => onChange({ ...group, conditions });
-  const filledIn = group.conditions.filter((each) => !same(each, BLANK_CONDITION));
   const nested: Conditions = {
     match: group.match === "all" ? "any" : "all",
     conditions: [BLANK_CONDITION],
@@ -139,7 +146,8 @@ export function ConditionList({ value: group, onChange, columns, errorAt }: Prop
             set(group.conditions.with(index, next)),
           errorAt: (field: string) => errorAt(`conditions.${index}.${field}`),
         };
-        const remove = () => set(without(group.conditions, index));
+        const others = without(group.conditions, index);
+        const remove = () => set(others.length < least ? [BLANK_CONDITION] : others);
         if ("formula" in each) {
           return (
             <Paper key={index} withBorder p={8} role="group" aria-label="Condition">
@@ -161,13 +169,13 @@ export function ConditionList({ value: group, onChange, columns, errorAt }: Prop
             <ConditionFields
               key={index}
               value={each}
-              onRemove={group.conditions.length > 1 ? remove : undefined}
+              onRemove={group.conditions.length > least ? remove : undefined}
               {...props}
             />
           );
         }
         return (
-          <Paper key={index} withBorder p={8} bg="gray.0">
+          <Paper key={index} withBorder p={8} bg="var(--mantine-color-default-hover)">
             <Stack gap={8}>
               <Group justify="space-between">
                 <MatchSelect value={each} onChange={props.onChange} />
@@ -183,7 +191,7 @@ export function ConditionList({ value: group, onChange, columns, errorAt }: Prop
           label="Add condition"
           onClick={() => set([...group.conditions, BLANK_CONDITION])}
         />
-        <AddButton label="Add formula" onClick={() => set([...filledIn, { formula: "" }])} />
+        <AddButton label="Add formula" onClick={() => set([...filledIn(group), { formula: "" }])} />
         <AddButton label="Add group" onClick={() => set([...group.conditions, nested])} />
       </Group>
     </>

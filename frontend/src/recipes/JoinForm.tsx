@@ -10,6 +10,7 @@ import {
   Text,
   TextInput,
 } from "@mantine/core";
+import type { ReactNode } from "react";
 import type { Schemas } from "../api/types";
 import { AddButton, RemoveButton } from "../shell/ListButtons";
 import { patched, without } from "../shell/lists";
@@ -26,6 +27,9 @@ import {
   WIDE_LIST,
 } from "./form";
 import { BLANK, guessCondition } from "./joinGuess";
+import { MatchRate } from "./MatchRate";
+import { joinRoles, originsOf } from "./outputRoles";
+import { usePreview } from "./preview";
 
 type Settings = Schemas["JoinSettings"];
 type Join = Schemas["Join"];
@@ -41,6 +45,7 @@ const TYPES: Record<Join["type"], string> = {
   cross: "Cross: every row with every row",
 };
 const OPERATORS = { "=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥" };
+const MATCHED_ONLY = { unmatched_left: false, unmatched_right: false };
 const ALL: Choice = { only: null, without: [], prefix: "" };
 
 interface JoinProps {
@@ -49,9 +54,10 @@ interface JoinProps {
   earlier: Table[];
   table: Table;
   errorAt: FormProps<Settings>["errorAt"];
+  rate: ReactNode;
 }
 
-function JoinFields({ join, onChange, earlier, table, errorAt }: JoinProps) {
+function JoinFields({ join, onChange, earlier, table, errorAt, rate }: JoinProps) {
   const setConditions = (conditions: Condition[]) => onChange({ ...join, conditions });
   return (
     <Section title={`Join with ${table.name}`}>
@@ -59,7 +65,10 @@ function JoinFields({ join, onChange, earlier, table, errorAt }: JoinProps) {
         aria-label="Join type"
         data={options(TYPES)}
         value={join.type}
-        onChange={(type) => onChange({ ...join, type: type as Join["type"] })}
+        error={errorAt("type")}
+        onChange={(type) =>
+          onChange({ ...join, type: type as Join["type"], ...(type === "cross" && MATCHED_ONLY) })
+        }
       />
       {join.type !== "cross" && (
         <>
@@ -134,6 +143,23 @@ function JoinFields({ join, onChange, earlier, table, errorAt }: JoinProps) {
             label="Add condition"
             onClick={() => setConditions([...join.conditions, BLANK])}
           />
+          {rate}
+          <Text size="xs" c="dimmed" mt={4}>
+            Further outputs, for rows with no match
+          </Text>
+          <Checkbox
+            label={`Rows ${earlier.length > 1 ? "joined so far" : `of ${earlier[0]?.name}`} that are not in ${table.name}`}
+            className="message"
+            checked={join.unmatched_left}
+            error={errorAt("unmatched_left")}
+            onChange={(event) => onChange({ ...join, unmatched_left: event.target.checked })}
+          />
+          <Checkbox
+            label={`Rows that are only in ${table.name}`}
+            className="message"
+            checked={join.unmatched_right}
+            onChange={(event) => onChange({ ...join, unmatched_right: event.target.checked })}
+          />
         </>
       )}
     </Section>
@@ -204,7 +230,13 @@ function ColumnFields(props: {
   );
 }
 
-function JoinForm({ settings, onChange, tables, errorAt }: FormProps<Settings>) {
+function JoinForm({ settings, onChange, tables, draft, findings, errorAt }: FormProps<Settings>) {
+  // The page's own preview, shared through the cache. It tells whether the findings are a sample's.
+  const { preview, stale } = usePreview(draft, findings.length > 0);
+  function setJoin(index: number, join: Join) {
+    const next = { ...settings, joins: settings.joins.with(index, join) };
+    onChange(next, originsOf(joinRoles(settings, tables), joinRoles(next, tables)));
+  }
   const choices = tables.map((_, index) => settings.columns[index] ?? ALL);
   if (tables.length < 2) return null;
   return (
@@ -216,8 +248,14 @@ function JoinForm({ settings, onChange, tables, errorAt }: FormProps<Settings>) 
           earlier={tables.slice(0, index + 1)}
           table={tables[index + 1] as Table}
           errorAt={(field) => errorAt(`joins.${index}.${field}`)}
-          onChange={(next) =>
-            onChange({ ...settings, joins: patched(settings.joins, index, next) })
+          onChange={(next) => setJoin(index, next)}
+          rate={
+            <MatchRate
+              findings={preview?.findings ?? []}
+              field={`settings.joins.${index}`}
+              sampled={!!preview?.sampled}
+              stale={stale}
+            />
           }
         />
       ))}
@@ -251,8 +289,11 @@ function withInputs(settings: Settings, tables: Table[], origins: number[]): Set
     const kept = (old?.conditions ?? [])
       .map((each) => ({ ...each, left_input: origins.indexOf(each.left_input) }))
       .filter((each) => each.left_input >= 0);
+    // An input that takes another's place takes over its outputs.
+    const replaced =
+      tables.length === settings.joins.length + 1 ? settings.joins[index] : undefined;
     return {
-      type: old?.type ?? "left",
+      ...(old ?? replaced ?? { type: "left", ...MATCHED_ONLY }),
       conditions: kept.length ? kept : [guessCondition(tables.slice(0, index + 2))],
     };
   });
@@ -266,4 +307,5 @@ export const joinEditor: Editor<Settings> = {
   Form: JoinForm,
   initial: (tables) => withInputs({ joins: [], columns: [] }, tables, []),
   withInputs,
+  outputs: joinRoles,
 };

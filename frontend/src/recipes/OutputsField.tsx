@@ -12,7 +12,13 @@ import type { RecipeEditing } from "./useRecipeEditing";
 export function OutputsField({ editing, free }: { editing: RecipeEditing; free: boolean }) {
   const graph = useGraph();
   const { outputs, outputDrafts: drafts, change } = editing;
-  const items = adoptableIn(graph).map((each) => each.name);
+  const items = adoptableIn(graph, editing.stored?.id)
+    .filter(
+      ({ id }) =>
+        !editing.draft.outputs.includes(id) &&
+        !editing.draft.inputs.some((each) => each.item === id),
+    )
+    .map((each) => each.name);
   const offered = items.length ? [{ group: "Or a dataset that has no recipe", items }] : [];
   const left = editing.stored?.outputs.filter((id) => !editing.draft.outputs.includes(id)) ?? [];
   return (
@@ -23,7 +29,7 @@ export function OutputsField({ editing, free }: { editing: RecipeEditing; free: 
             <Text
               size="sm"
               c="dimmed"
-              w={124}
+              w={140}
               lh={saved ? undefined : "36px"}
               flex="none"
               truncate
@@ -52,6 +58,7 @@ export function OutputsField({ editing, free }: { editing: RecipeEditing; free: 
               filter={({ options }) => options}
               value={name}
               description={item && "This dataset exists. The recipe will build it from now on."}
+              inputWrapperOrder={["input", "description", "error"]}
               error={error}
               onChange={(name) => change({ outputs: drafts.with(index, { name }) })}
             />

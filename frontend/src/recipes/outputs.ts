@@ -30,8 +30,14 @@ export function resolved(
   [first]: Input[],
 ): Output[] {
   const adoptable = adoptableIn(graph, recipe);
-  const taken = graph.snapshot.items.map((each) => each.name);
-  taken.push(...graph.snapshot.recipes.map((each) => each.name));
+  // An output that was taken out of the draft comes back under its own name, not as a twin.
+  const left = graph.recipes.get(recipe ?? "")?.outputs.filter((id) => !drafts.includes(id));
+  const taken = [...graph.snapshot.items, ...graph.snapshot.recipes]
+    .filter((each) => !left?.includes(each.id))
+    .map((each) => each.name);
+  taken.push(
+    ...drafts.flatMap((each) => (typeof each === "string" ? [] : (each.name?.trim() ?? []))),
+  );
   const seen = new Set<string>();
   return roles.map(({ label, suffix }, index) => {
     const draft = drafts[index] ?? {};
@@ -43,7 +49,10 @@ export function resolved(
       graph.freeName(stem, taken);
     const key = name.trim().toLowerCase();
     const item = own ?? adoptable.find((each) => each.name.toLowerCase() === key);
-    const clashes = seen.has(key) || (!item && graph.freeName(name.trim()) !== name.trim());
+    const clashes =
+      seen.has(key) ||
+      (!own && !!item && drafts.includes(item.id)) ||
+      (!item && graph.freeName(name.trim()) !== name.trim());
     seen.add(key);
     taken.push(name.trim());
     const error = !key ? "Enter a name." : clashes ? "This name is taken." : undefined;

@@ -129,7 +129,11 @@ export function useRecipeEditing(start: Start) {
   /** `origins` has each output's former position, where the settings have moved them. */
   function change(changes: Partial<Fields>, origins?: number[]) {
     const next = { ...editing.draft, ...changes };
-    next.outputs = rolesOf(next).map((_, at) => next.outputs[origins?.[at] ?? at] ?? {});
+    const [before, after] = [rolesOf(editing.draft), rolesOf(next)];
+    // Roles that go with an input leave a gap, which must not shift the others' datasets.
+    if (changes.inputs && before.length !== after.length)
+      origins ??= after.map(({ label }) => before.findIndex((each) => each.label === label));
+    next.outputs = after.map((_, at) => next.outputs[origins?.[at] ?? at] ?? {});
     if (!!next.settings.redispatch !== !!fields.settings.redispatch) {
       const columns = tablesOf(graph, next.inputs)[0]?.columns ?? [];
       next.partitioning = next.settings.redispatch
