@@ -45,6 +45,13 @@ class Positioned:
         query = trees.select_named(columns or self.columns(), field)
         return query.from_(rows.subquery(trees.name(_ALIAS)))
 
+    def least(self, count: int, order: Sequence[exp.Expr]) -> exp.Select:
+        """The first rows by `order`, back in the input's order. It sorts no other rows."""
+        rows = self.select([*self.columns(), (self._position, self.position)])
+        rows = rows.order_by(*order).limit(count)
+        query = trees.select_named(self.columns(), "settings")
+        return query.from_(rows.subquery(trees.name(_ALIAS))).order_by(*ascending([self.position]))
+
 
 def ascending(values: Iterable[exp.Expr]) -> list[exp.Expr]:
     return [exp.Ordered(this=each.copy()) for each in values]

@@ -40,6 +40,8 @@ class RowSample(Value):
         else:
             seed = context.whole_number(self.seed, f"{field}.seed")
             order, strata = shuffled(rows, seed), self._strata(rows, f"{field}.strata")
+            if not strata and isinstance(size, int):
+                return rows.least(size, order)
             if not strata or (self.per_stratum and isinstance(size, int)):
                 test = at_most(over(exp.RowNumber(), strata, order), wanted)
             else:

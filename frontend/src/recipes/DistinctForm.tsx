@@ -57,7 +57,7 @@ function DistinctForm({ settings, onChange, tables, errorAt }: FormProps<Setting
           onChange={(count_column) => set({ count_column })}
         />
         <Text size="xs" c="dimmed">
-          The rows come out sorted by the compared columns. Letter case counts.
+          The result is sorted by the compared columns. Letter case counts.
         </Text>
       </Section>
     </>

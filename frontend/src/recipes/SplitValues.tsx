@@ -54,7 +54,7 @@ export function SplitValues({ value: chosen, onChange, offered, error }: Props) 
       renderOption={({ option }) => (
         <Group justify="space-between" wrap="nowrap" w="100%" gap="md">
           <span className="ellipsis">{option.label}</span>
-          <span className="ellipsis muted">
+          <span style={{ flex: "none", fontSize: 12 }}>
             {rows.has(option.value) ? count(rows.get(option.value) ?? 0, "row") : "as typed"}
           </span>
         </Group>

@@ -20,7 +20,7 @@ function TopNForm({ settings, onChange, tables, errorAt }: FormProps<Settings>) 
           onChange={(keys) => set({ keys })}
         />
         <Text size="xs" c="dimmed">
-          Descending keeps the highest or latest, ascending the lowest or earliest.
+          Descending keeps the highest, and ascending the lowest.
         </Text>
       </Section>
       <Section title="Keep">
