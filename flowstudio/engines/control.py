@@ -14,12 +14,13 @@ class Control:
         self._lock = threading.Lock()
         self._cursor: DuckDBPyConnection | None = None
         self._stopped = False
+        self._reported = -1.0
 
     @contextmanager
     def watching(self, cursor: DuckDBPyConnection) -> Iterator[None]:
         self.check()
         with self._lock:
-            self._cursor = cursor
+            self._cursor, self._reported = cursor, -1
         try:
             yield
         finally:
@@ -37,10 +38,14 @@ class Control:
             if self._cursor:
                 self._cursor.interrupt()
 
+    def report(self, percent: float) -> None:
+        """For work that is no query."""
+        self._reported = percent
+
     def percent(self) -> float | None:
-        """How far the present query is, if DuckDB can tell."""
+        """How far the present work is, if it can tell."""
         with self._lock:
-            percent = self._cursor.query_progress() if self._cursor else -1
+            percent = self._cursor.query_progress() if self._cursor else self._reported
         return percent if percent >= 0 else None
 
 

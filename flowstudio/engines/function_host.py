@@ -4,9 +4,7 @@ It reads the code, then lists of targets, one JSON value to a line, and answers 
 """
 
 import json
-import math
 import os
-import resource
 import traceback
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -51,9 +49,6 @@ def main() -> None:
     for stream in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     opening = json.loads(requests.readline())
-    # For when the server is killed, and so cannot stop this.
-    seconds = math.ceil(opening["seconds"]) * (os.cpu_count() or 1) + 5
-    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     names: dict[str, Any] = {}
     for line in requests:
         target, answer = None, []

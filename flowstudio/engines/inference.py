@@ -17,8 +17,9 @@ from flowstudio.engines.connections import Sandbox, open_cursor
 from flowstudio.engines.notes import ask
 from flowstudio.engines.queries import bind, define_tables, empty_table, typed
 from flowstudio.engines.splitting import keys_of
-from flowstudio.recipes import context_of, settings_of
+from flowstudio.recipes import check_kinds, context_of, settings_of
 from flowstudio.recipes.base import Context, Note, Reference, Settings, Table
+from flowstudio.recipes.python import PythonSettings
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,11 @@ class _Key:
 def compile_recipe(
     sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str = WHOLE
 ) -> tuple[Compiled, ...] | Broken:
-    """One for each output. The schemas are the same for every partition."""
+    """One for each output. The schemas are the same for every partition. Python has no query."""
     try:
+        if isinstance(code := settings_of(recipe), PythonSettings):
+            check_kinds(flow, recipe)
+            return code.misfit(flow.outputs(recipe)) or ()
         context, settings = context_in(sandbox, flow, recipe), settings_of(recipe)
         tables = [*map(_signature, context.tables)]
         text = canonical(

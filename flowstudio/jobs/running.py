@@ -12,11 +12,12 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.facts import BuildRecord
-from flowstudio.core.planning.outdated import Judge, settings_digest
+from flowstudio.core.planning.outdated import Judge, settings_digest, variable_values
 from flowstudio.core.schema import difference
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.inference import Compiled, compile_recipe, notes_of, refreshed
 from flowstudio.engines.notes import findings
+from flowstudio.engines.python import CodeRun, reading_back
 from flowstudio.engines.queries import define_tables, write_parquet
 from flowstudio.engines.splitting import split
 from flowstudio.jobs import schemas, transitions
@@ -24,12 +25,13 @@ from flowstudio.jobs.continuing import continue_jobs
 from flowstudio.jobs.models import Activity, Job, State
 from flowstudio.jobs.snapshots import flow_of, judges_now
 from flowstudio.jobs.watcher import Watcher, storable
-from flowstudio.projects import versions
+from flowstudio.projects import sources, versions
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project
 from flowstudio.projects.reading import read_dataset
 from flowstudio.projects.versions import WrittenParts
 from flowstudio.recipes import settings_of
+from flowstudio.recipes.python import PythonSettings
 
 logger = logging.getLogger(__name__)
 
@@ -88,7 +90,11 @@ class _Run:
             message = "Already up to date: nothing that it reads has changed since its last build"
             self.watcher.log(message)
             return State.SKIPPED, message
-        self._compute(facts, self._read_inputs(facts))
+        tables = self._read_inputs(facts)
+        if isinstance(settings := settings_of(self.recipe), PythonSettings):
+            self._run_code(facts, tables, settings)
+        else:
+            self._compute(facts, tables)
         return State.DONE, ""
 
     def _is_up_to_date(self, facts: StoredFacts, judges: dict[str, Judge]) -> bool:
@@ -138,6 +144,25 @@ class _Run:
             self.watcher.log(f"Running {recipe.name}")
             by_item = dict(zip(recipe.outputs, outputs, strict=True))
             self._write_all(facts, cursor, by_item, self.watcher.percent)
+
+    def _run_code(self, facts: StoredFacts, tables: dict[str, str], code: PythonSettings) -> None:
+        flow, recipe, activity, watcher = self.flow, self.recipe, self.activity, self.watcher
+        where = (activity.partition, tables, activity.outputs)
+        run = CodeRun(flow, recipe, code, *where, watcher.control, watcher.log)
+        watcher.stage(watcher.percent, 90)
+        watcher.control.report(0)
+        watcher.log(f"Running {recipe.name}")
+        try:
+            with (
+                run.written(facts.project.sandbox.spill) as files,
+                sources.workspace(flow.settings.timezone, watcher.control) as work,
+            ):
+                outputs = {key: reading_back(work.cursor, each) for key, each in files.items()}
+                self._write_all(facts, work.cursor, outputs, 90)
+        finally:
+            read = variable_values(flow.settings.variables, run.variables_read)
+            for record in self.records.values():
+                record["variables"] = record["variables"] | read
 
     def _write_all(
         self,

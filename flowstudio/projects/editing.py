@@ -27,7 +27,7 @@ from flowstudio.projects import events
 from flowstudio.projects.flows import OPERATIONS, Loaded, load, rewind
 from flowstudio.projects.models import Change, Project, StoredNode
 from flowstudio.projects.schemas import with_first_schemas
-from flowstudio.recipes import check_recipe, logic_of, settings_of
+from flowstudio.recipes import check_recipe, logic_of, settings_of, with_names_kept
 
 
 def create_project(key: str, settings: ProjectSettings) -> Project:
@@ -127,7 +127,7 @@ def make_change(
                 f"Nothing was saved: meanwhile, another tab or person {found.what}.",
                 node=found.node,
             )
-        return perform(current.flow, operations)
+        return with_names_kept(current.flow, perform(current.flow, operations))
 
     return change_flow(project, author, summary, edit)
 

@@ -102,19 +102,26 @@ class Sample:
     findings: list[Finding]
 
 
+def sample_tables(
+    facts: StoredFacts, reach: Reach, recipe: Recipe, partition: str
+) -> tuple[dict[str, str], bool, list[str]]:
+    """A query for each input, whether the first is cut short, and warnings about them."""
+    inputs = _Inputs(facts, reach)
+    tables = inputs.tables(recipe, partition, sample=True, depth=0)
+    return tables, inputs.sampled, list(dict.fromkeys(inputs.warnings))
+
+
 def first_rows(
     facts: StoredFacts, reach: Reach, recipe: Recipe, partition: str, output: int
 ) -> Sample:
-    inputs, sandbox = _Inputs(facts, reach), facts.project.sandbox
-    tables = inputs.tables(recipe, partition, sample=True, depth=0)
+    sandbox = facts.project.sandbox
+    tables, sampled, warnings = sample_tables(facts, reach, recipe, partition)
     with _trying(facts, reach, tables) as cursor:
         recipe = refreshed(sandbox, reach.flow, recipe, partition, cursor)
         compiled = _compiled(facts, reach, recipe, partition)[output]
         rows = text_rows(cursor, compiled.query, ROWS)
         found = [*findings(cursor, notes_of(sandbox, reach.flow, recipe, partition))]
-    return Sample(
-        compiled.schema, rows, inputs.sampled, list(dict.fromkeys(inputs.warnings)), found
-    )
+    return Sample(compiled.schema, rows, sampled, warnings, found)
 
 
 def commonest_values(

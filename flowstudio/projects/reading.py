@@ -69,6 +69,12 @@ def read_named(project: Project, flow: Flow, item: Item, spec: str | None) -> Re
     return replace(reading, warnings=(*cautions.unmatched(item, strays), *reading.warnings))
 
 
+def named_or_all(project: Project, flow: Flow, item: Item, spec: str | None) -> list[str]:
+    facts = StoredFacts(project, {item.id: None})
+    _check_readable(facts, flow, item)
+    return sorted(named_partitions(facts, flow, item, spec or "*"))
+
+
 def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequence[str]) -> Reading:
     """The current data of these partitions, one after the other, under the declared schema."""
     versions = _versions(facts, flow, item, partitions)

@@ -116,30 +116,53 @@ def logic_of(flow: Flow, recipe: Recipe) -> Logic:
     # A badge calls no function, so it could not otherwise tell that one would now answer anew.
     codes = (each.code for given in recipe.dependencies.values() for each in given.values())
     looked_up = {name for code in codes if code for name in variables_named(code)}
+    essence = settings.essence(flow.outputs(recipe))
     return Logic(
-        fingerprint=digest([FINGERPRINT_FORMAT, recipe.type, settings.brief(), inputs, *chosen]),
+        fingerprint=digest([FINGERPRINT_FORMAT, recipe.type, essence, inputs, *chosen]),
         variables=_variables_used(recipe) | (looked_up & flow.settings.variables.keys()),
         redispatch=settings.redispatches(),
         dimensions=frozenset(name.removeprefix(PARTITION) for name in _stand_ins(settings)),
         runtime_schema=settings.has_runtime_schema(),
+        picks_variables=isinstance(settings, PythonSettings),
     )
+
+
+def with_names_kept(before: Flow, after: Flow) -> Flow:
+    """Code keeps its name for an output that is renamed, as it does for an input."""
+    new_names = {
+        key: item.name
+        for key, item in after.items.items()
+        if key in before.items and before.items[key].name != item.name
+    }
+    recipes = []
+    for recipe in after.recipes.values() if new_names else ():
+        if recipe.type == "python" and not new_names.keys().isdisjoint(recipe.outputs):
+            settings = settings_of(recipe)
+            assert isinstance(settings, PythonSettings)
+            known = before.items.keys() & recipe.outputs
+            outputs = [before.items[key] for key in recipe.outputs if key in known]
+            recipes.append(recipe.but(settings=settings.after_renames(outputs, new_names).plain()))
+    return after.with_nodes(recipes) if recipes else after
+
+
+def check_kinds(flow: Flow, recipe: Recipe) -> None:
+    for verb, items in (("reads", flow.inputs(recipe)), ("writes", flow.outputs(recipe))):
+        for item in items:
+            if item.kind != "dataset":
+                raise Broken(f"It {verb} datasets only, and {item.name} is a {item.kind}.")
 
 
 def context_of(
     flow: Flow, recipe: Recipe, schema_of: Callable[[str, Table], Schema], partition: str = WHOLE
 ) -> Context:
     """With the variables that it uses. Without a partition, samples stand in for its values."""
+    check_kinds(flow, recipe)
     tables = []
     for each in recipe.inputs:
         item = flow.items[each.item]
-        if item.kind != "dataset":
-            raise Broken(f"It reads datasets only, and {item.name} is a {item.kind}.")
         if item.columns is None:
             raise Unknown(f"Its input {item.name} has no schema yet.", field="inputs")
         tables.append(Table(each.alias, item.columns))
-    for item in flow.outputs(recipe):
-        if item.kind != "dataset":
-            raise Broken(f"It writes datasets only, and {item.name} is a {item.kind}.")
     settings, dimensions = settings_of(recipe), flow.outputs(recipe)[0].dimensions
     values = {each.name: EXAMPLES[each.period] for each in dimensions if each.period}
     target = values | ids.values_of(partition, [each.name for each in dimensions])

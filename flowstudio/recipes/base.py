@@ -6,7 +6,7 @@ from dataclasses import field as attribute
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from flowstudio.core.errors import Broken, suggestion
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.nodes import Item, Scalar
 from flowstudio.core.schema import Column, Schema
 from flowstudio.core.values import Value
 from flowstudio.core.variables import as_text, expand
@@ -108,6 +108,10 @@ class Settings(Value):
     def refreshed(self, context: Context, ask: Callable[[str], Rows]) -> Self:
         """For a run-time schema: the settings for this run. `ask` queries the inputs."""
         return self
+
+    def essence(self, outputs: Sequence[Item]) -> object:
+        """What of the settings decides the result, as JSON."""
+        return self.brief()
 
     def check(self, aliases: tuple[str, ...], variables: Mapping[str, Scalar]) -> None:
         """Raise `Refused` for settings that must not be stored."""

@@ -23,10 +23,12 @@ from flowstudio.core.nodes import Input, Item, ProjectSettings, Recipe
 from flowstudio.core.quoting import quote_name, quote_text
 from flowstudio.core.schema import Column, shape
 from flowstudio.engines.connections import Sandbox, open_cursor
+from flowstudio.engines.control import Control
 from flowstudio.engines.inference import compile_recipe, notes_of, refreshed
 from flowstudio.engines.notes import findings
+from flowstudio.engines.python import CodeRun, reading_back
 from flowstudio.engines.queries import define_tables, empty_table, write_parquet
-from flowstudio.recipes import TYPES, check_recipe
+from flowstudio.recipes import TYPES, check_recipe, settings_of
 from flowstudio.storage.store import Store
 
 FOLDER = Path(__file__).with_name("cases")
@@ -37,8 +39,8 @@ CASES = {
 }
 
 
-def cases_with(key):
-    found = [pytest.param(k[0], c, id=k[1]) for k, c in CASES.items() if key in c]
+def cases_with(key, but=None):
+    found = [pytest.param(k[0], c, id=k[1]) for k, c in CASES.items() if key in c and k[0] != but]
     return pytest.mark.parametrize(("kind", "case"), found)
 
 
@@ -104,7 +106,24 @@ def _as_run(store, kind, case):
         return flow, refreshed(_sandbox(store), flow, recipe, "", cursor)
 
 
+def _run_code(store, case):
+    """Python has no query. What it writes is read back by one, as a build does."""
+    flow, recipe = _flow("python", case)
+    if broken := compile_recipe(_sandbox(store), flow, recipe):
+        return broken
+    tables = {name: _query(table) for name, table in case["inputs"].items()}
+    run = CodeRun(flow, recipe, settings_of(recipe), "", tables, recipe.outputs, Control(), print)
+    outputs = []
+    with run.written(store.root / "spill") as written, _inputs(store, case) as cursor:
+        for files in written.values():
+            kept = [each.rename(store.versions / store.new_version_file("o")) for each in files]
+            outputs.append(reading_back(cursor, kept))
+    return outputs
+
+
 def _compile(store, kind, case):
+    if kind == "python":
+        return _run_code(store, case)
     try:
         return compile_recipe(_sandbox(store), *_as_run(store, kind, case))
     except Broken as error:
@@ -161,7 +180,7 @@ def test_it_also_builds_from_no_rows(store, kind, case):
         assert pq.read_schema(_build(store, empty, output)).names == [c.name for c in output.schema]
 
 
-@cases_with("gives")
+@cases_with("gives", but="python")
 def test_each_reference_is_to_the_setting_that_names_the_column(store, kind, case):
     found = defaultdict(list)
     for each in _compile(store, kind, case)[0].references:

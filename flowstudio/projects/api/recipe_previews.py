@@ -123,7 +123,7 @@ def _dependencies(draft: RecipeDraft) -> dict[str, dict[str, Dependency]]:
     return parsed
 
 
-def _with_draft(flow: Flow, draft: RecipeDraft) -> tuple[Flow, Recipe]:
+def with_draft(flow: Flow, draft: RecipeDraft) -> tuple[Flow, Recipe]:
     fields = {"type": draft.type, "inputs": draft.inputs, "settings": draft.settings}
     fields["dependencies"] = _dependencies(draft)
     if draft.id is not None and draft.id not in flow.recipes:
@@ -153,7 +153,7 @@ def _with_draft(flow: Flow, draft: RecipeDraft) -> tuple[Flow, Recipe]:
         raise
 
 
-def _target(reach: Reach, output: Item, spec: str | None, possible: list[str]) -> str:
+def target_to_try(reach: Reach, output: Item, spec: str | None, possible: list[str]) -> str:
     if spec:
         try:
             selections = parse_spec(
@@ -208,7 +208,7 @@ def _has_runtime_schema(recipe: Recipe) -> bool:
 def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePreview:
     preview = RecipePreview()
     try:
-        flow, recipe = _with_draft(flow_to_read(project), draft)
+        flow, recipe = with_draft(flow_to_read(project), draft)
         outputs = compile_recipe(project.sandbox, flow, recipe)
         if outputs and not isinstance(outputs, Broken):
             shown = outputs[draft.shown]
@@ -227,7 +227,7 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
                 # Those with gaps in their inputs are just what the tester is for.
                 offered = sorted({*possible, *reach.incomplete.get(output.id, ())})
                 preview = preview.but(partitions=offered[-_MOST_LISTED:])
-                target = _target(reach, output, draft.partition, possible or offered)
+                target = target_to_try(reach, output, draft.partition, possible or offered)
             preview = preview.but(partition=target or None, reads=_reads(reach, recipe, target))
         except (DataError, Refused) as error:
             if not isinstance(outputs, Broken) and recipe.id not in reach.broken:
@@ -239,6 +239,8 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
             return preview
         if broken := reach.broken.get(recipe.id) or (isinstance(outputs, Broken) and outputs):
             return preview.but(problem=Error.of(broken))
+        if not outputs:  # Python code runs only when someone asks for it.
+            return preview
         if draft.values_of is not None:
             counts, total = commonest_values(
                 facts, reach, recipe, target, draft.values_of, _MOST_LISTED

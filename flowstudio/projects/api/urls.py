@@ -1,6 +1,14 @@
 from django.urls import path
 
-from flowstudio.projects.api import datasets, flow, partitions, previews, projects, recipe_previews
+from flowstudio.projects.api import (
+    datasets,
+    flow,
+    partitions,
+    previews,
+    projects,
+    python_previews,
+    recipe_previews,
+)
 
 urlpatterns = [
     path("", projects.ProjectsView.as_view()),
@@ -14,6 +22,7 @@ urlpatterns = [
     path("<str:key>/uploads/", previews.UploadsView.as_view()),
     path("<str:key>/source-preview/", previews.SourcePreviewView.as_view()),
     path("<str:key>/recipe-preview/", recipe_previews.RecipePreviewView.as_view()),
+    path("<str:key>/python-preview/", python_previews.PythonPreviewView.as_view()),
     path("<str:key>/partitioning-preview/", partitions.PartitioningPreviewView.as_view()),
     path("<str:key>/items/<str:item>/partitions/", partitions.PartitionsView.as_view()),
     path("<str:key>/items/<str:item>/rows/", datasets.RowsView.as_view()),

@@ -1,0 +1,93 @@
+"""Versions that come from outside the Flow: from a notebook or a script."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.db import transaction
+
+from flowstudio.core.errors import Conflict, Refused
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import Item
+from flowstudio.core.partitions import WHOLE, ids
+from flowstudio.core.planning.outdated import WRITTEN, settings_digest
+from flowstudio.core.quoting import quote_name
+from flowstudio.core.schema import difference, shape, updated
+from flowstudio.engines.control import Control
+from flowstudio.engines.python import reading_back
+from flowstudio.engines.queries import write_parquet
+from flowstudio.projects import events, sources, versions
+from flowstudio.projects.editing import declare_schemas
+from flowstudio.projects.facts import StoredFacts
+from flowstudio.projects.flows import load
+from flowstudio.projects.models import Project, Version
+from flowstudio.projects.reading import named_partitions
+
+
+def target_of(project: Project, flow: Flow, item: Item, spec: str | None) -> str:
+    """The partition that a write goes to."""
+    if item.source:
+        raise Refused(
+            f"{item.name} is a source, and its data is its files. Change those, or write to a "
+            "dataset that is no source.",
+            node=item.id,
+        )
+    if spec is None and not item.dimensions:
+        return WHOLE
+    # A partition that counts as empty while it is missing can be named all the same.
+    strict = item.but(
+        partitioning=item.partitioning and item.partitioning.but(missing_as_empty=False)
+    )
+    facts = StoredFacts(project, {item.id: None})
+    named = named_partitions(facts, flow.with_nodes([strict]), strict, spec) if spec else []
+    if len(named) != 1 or ids.is_vague(named[0]):
+        raise Refused(
+            f"{item.name} is written one partition at a time. Name it: "
+            f'dataset("{item.name}", partitions="ID").',
+            node=item.id,
+        )
+    return named[0]
+
+
+def store_written(
+    project: Project,
+    flow: Flow,
+    item: Item,
+    partition: str,
+    files: Sequence[Path],
+    update_schema: bool,
+) -> None:
+    with sources.workspace(flow.settings.timezone, Control()) as work:
+        written = reading_back(work.cursor, files)
+        schema = written.schema
+        if item.columns and not update_schema:
+            if sorted(shape(schema)) != sorted(shape(item.columns)):
+                raise Refused(
+                    f"The data does not match the schema of {item.name}: it "
+                    f"{difference(item.columns, schema)}. To accept that, pass update_schema=True.",
+                    node=item.id,
+                )
+            schema = item.columns
+        names = ", ".join(quote_name(each.name) for each in schema)
+        new = item.but(columns=updated(item.columns, schema))
+        with versions.writing_version(project, new, work.cursor, partition) as (version, target):
+            write_parquet(work.cursor, f"SELECT {names} FROM ({written.query})", target)
+    try:
+        _publish(project, item, new, version)
+    except BaseException:
+        project.store.discard(version.files)
+        raise
+
+
+def _publish(project: Project, seen: Item, new: Item, version: Version) -> None:
+    with transaction.atomic():
+        locked = events.lock(project.pk)
+        live = load(locked).flow.items.get(seen.id)
+        # `seen` may have a first schema that is not stored yet.
+        now = live and live.but(columns=live.columns or seen.columns)
+        if not live or not now or settings_digest(now) not in map(settings_digest, (seen, new)):
+            raise Conflict(f"Nothing was written: {seen.name} was changed or deleted meanwhile.")
+        assert new.columns
+        if difference(live.columns or (), new.columns):
+            declare_schemas(locked, None, [live.but(columns=updated(live.columns, new.columns))])
+        versions.publish(locked, new, version, WRITTEN)
+        events.announce(locked, {"type": "data"})

@@ -1,0 +1,96 @@
+"""Reading and writing a project's datasets from a notebook or a script."""
+
+import tempfile
+import warnings
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import Item, Scalar
+from flowstudio.core.schema import shape
+from flowstudio.projects import models
+from flowstudio.projects.outside import store_written, target_of
+from flowstudio.projects.reading import flow_to_read, named_or_all, read_named
+from flowstudio.sdk.reading import Readable
+from flowstudio.sdk.startup import apart
+from flowstudio.sdk.writing import Writer
+
+
+class Project:
+    """Each call sees the project as it is then."""
+
+    def __init__(self, key: str) -> None:
+        self.key = key
+        self._stored = apart(lambda: models.find_project(key))
+
+    def _flow(self) -> Flow:
+        return apart(lambda: flow_to_read(self._stored))
+
+    @property
+    def datasets(self) -> list[str]:
+        return sorted(each.name for each in self._flow().items.values() if each.kind == "dataset")
+
+    @property
+    def variables(self) -> dict[str, Scalar]:
+        return dict(self._flow().settings.variables)
+
+    def dataset(self, name: str, partitions: str | None = None) -> "Dataset":
+        """`partitions` is a spec. Without one, all that exist are read."""
+        return Dataset(self, self._flow().find_dataset(name), partitions)
+
+    def __repr__(self) -> str:
+        return f"<project {self.key}>"
+
+
+class Dataset(Readable):
+    def __init__(self, project: Project, item: Item, spec: str | None) -> None:
+        self.name = item.name
+        self._project, self._stored, self._id, self._spec = project, project._stored, item.id, spec
+
+    def _now(self) -> tuple[Flow, Item]:
+        flow = self._project._flow()
+        return flow, flow.find_dataset(self._id if self._id in flow.items else self.name)
+
+    def _query(self) -> tuple[str, str]:
+        flow, item = self._now()
+        reading = apart(lambda: read_named(self._stored, flow, item, self._spec))
+        self._warn_of(reading.warnings)
+        return reading.query, flow.settings.timezone
+
+    def _warn(self, text: str) -> None:
+        warnings.warn(text, stacklevel=2)
+
+    def _warn_of(self, texts: Iterable[str]) -> None:
+        for text in texts:
+            self._warn(text)
+
+    def partitions(self) -> list[str]:
+        """The ids of those that it would read. Each is a spec for that one."""
+        flow, item = self._now()
+        return [*filter(None, apart(lambda: named_or_all(self._stored, flow, item, self._spec)))]
+
+    def write(self, data: object, *, update_schema: bool = False) -> None:
+        """Publishes a new version, whole or not at all, in place of the present rows.
+
+        `data` is a pandas or polars frame, an Arrow table, or an iterator of them. Columns that
+        differ from the declared ones are refused, unless `update_schema` declares them.
+        """
+        flow, item = self._now()
+        partition = apart(lambda: target_of(self._stored, flow, item, self._spec))
+        (scratch := self._stored.sandbox.spill).mkdir(parents=True, exist_ok=True)
+        with (
+            tempfile.TemporaryDirectory(dir=scratch) as folder,
+            closing(Writer(item.name, Path(folder), dict(shape(item.columns or ())), {})) as writer,
+        ):
+            writer.write(data)
+            files = writer.finish()
+            apart(lambda: store_written(self._stored, flow, item, partition, files, update_schema))
+        if item.rebuild == "normal" and item.id in flow.parents:
+            self._warn(
+                f"The next build of {item.name} replaces these rows with those of its recipe. "
+                "To keep them, write-protect it."
+            )
+
+    def __repr__(self) -> str:
+        return f"<dataset {self.name}{f' {self._spec}' if self._spec else ''}>"
