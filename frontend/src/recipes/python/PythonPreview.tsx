@@ -1,0 +1,116 @@
+import { Box, Button, Group, Stack, Text } from "@mantine/core";
+import { useHotkeys, useOs } from "@mantine/hooks";
+import { Play, Rows3, SquareTerminal } from "lucide-react";
+import type { Schemas } from "../../api/types";
+import { Grid } from "../../explore/Grid";
+import { count } from "../../shell/format";
+import { Notice } from "../../shell/Notice";
+import { Placeholder, Waiting } from "../../shell/Placeholder";
+import type { FormProps } from "../form";
+import type { PaneProps } from "../PreviewPane";
+import type { Settings } from "./code";
+import "./python.css";
+import { useTrial } from "./useTrial";
+
+function Printed({ lines, fills }: { lines: Schemas["PrintedLine"][]; fills: boolean }) {
+  return (
+    <section className="printed" aria-label="Printed output" data-fills={fills}>
+      <h2 className="caption">Printed output</h2>
+      <div>
+        {lines.map(({ level, text }, index) => (
+          <pre key={index} data-level={level}>
+            {text || " "}
+          </pre>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+export function PythonPreview({ pane, ...form }: FormProps<Settings> & { pane: PaneProps }) {
+  const { trial, error, running, stale, run } = useTrial(form);
+  const lacking = pane.lacking ?? (form.outputNames.includes("") && "Name every output.");
+  useHotkeys([["mod+Enter", () => !lacking && run()]], [], true);
+  const keys = useOs() === "macos" ? "⌘ Enter" : "Ctrl+Enter";
+  const problem = error ?? trial?.problem;
+  const output = problem ? undefined : trial?.outputs[form.draft.shown ?? 0];
+
+  function content() {
+    if (lacking || problem) {
+      return (
+        <Box p={18}>
+          <Notice title={lacking ? "No preview" : "No rows"} tone={lacking ? "info" : "error"}>
+            {lacking || problem?.message}
+          </Notice>
+        </Box>
+      );
+    }
+    if (!output) {
+      if (running) return <Waiting />;
+      const text = `Code runs only when you ask. Run preview (${keys}) tries it on a sample, and stores nothing.`;
+      return <Placeholder icon={SquareTerminal} title="Try your code" text={text} />;
+    }
+    if (!output.total) {
+      const names = output.columns.map((each) => each.name).join(", ");
+      return <Placeholder icon={Rows3} title="No rows" text={`Its columns are ${names}.`} />;
+    }
+    const { columns, rows } = output;
+    return (
+      <Grid
+        key={JSON.stringify(columns)}
+        columns={columns}
+        sample={rows}
+        total={rows.length}
+        rowData={rows}
+      />
+    );
+  }
+
+  function summary() {
+    if (stale) return "Changed since this run";
+    if (!output) return null;
+    const first = output.rows.length < output.total ? `The first ${output.rows.length} of ` : "";
+    return `${first}${count(output.total, "row")}, ${count(output.columns.length, "column")}`;
+  }
+
+  return (
+    <section className="fill" aria-label="Preview" aria-busy={running}>
+      <Group className="title-bar" gap="sm" h={42} py={0} wrap="nowrap">
+        <h2 className="caption">Preview</h2>
+        <Text size="sm" c="dimmed" truncate>
+          {summary()}
+        </Text>
+        <Group gap="sm" ml="auto" wrap="nowrap" flex="none">
+          {pane.picker}
+          <Button
+            size="xs"
+            variant="light"
+            title={keys}
+            leftSection={<Play size={13} />}
+            loading={running}
+            disabled={!!lacking}
+            onClick={run}
+          >
+            Run preview
+          </Button>
+        </Group>
+      </Group>
+      <Stack gap={8} className="notices">
+        {trial?.sampled && (
+          <Notice tone="warning">A sample: the code read only the start of the first input.</Notice>
+        )}
+        {trial?.warnings.map((warning) => (
+          <Notice key={warning} tone="warning">
+            {warning}
+          </Notice>
+        ))}
+      </Stack>
+      <div className="fill" style={{ opacity: trial && (stale || running) ? 0.55 : 1 }}>
+        <Box className="fill" flex={problem ? "none" : undefined}>
+          {content()}
+        </Box>
+        {!!trial?.printed.length && <Printed lines={trial.printed} fills={!!problem} />}
+      </div>
+    </section>
+  );
+}
