@@ -1,5 +1,6 @@
 """Aggregates: one value from many rows, for groups, pivots and windows."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -31,6 +32,7 @@ ROWS = "/rows"
 """A query's name for the rows that it aggregates."""
 _DUCKDB_NAMES = {"mean": "avg", "std": "stddev_samp", "concat": "string_agg"}
 _ON_NUMBERS = ("sum", "mean", "median", "std")
+_UNGROUPED = re.compile(r'column (".+?") must appear in the GROUP BY')
 
 
 def aggregated(
@@ -97,7 +99,7 @@ def grouped(
 
     def tree(each: Aggregate, at: str) -> exp.Expr:
         if each.function == "formula":
-            return group_formula(each.formula, table, keys, context, f"{at}.formula").tree
+            return _formula(each.formula, table, keys, context, f"{at}.formula")
         separator, order = context.text(each.separator), [trees.column(position, ROWS)]
         return aggregated(each.function, each.column, table, f"{at}.column", separator, order)
 
@@ -112,6 +114,22 @@ def grouped(
     # Even without keys: a formula that is a constant must give one row, too.
     by: list[exp.Expr] = [trees.column(key, ROWS) for key in keys] or [exp.Tuple()]
     return query.from_(rows.subquery(trees.name(ROWS))).group_by(*by)
+
+
+def _formula(
+    text: str, table: Table, keys: Sequence[str], context: Context, field: str
+) -> exp.Expr:
+    try:
+        return group_formula(text, table, keys, context, field).tree
+    except Broken as error:
+        if not (loose := _UNGROUPED.search(error.message)):
+            raise
+        raise Broken(
+            f"{loose[1]} has many values in a group. Put it inside an aggregate, such as sum() or "
+            "max(), or make it a key.",
+            field=field,
+            line=error.line,
+        ) from None
 
 
 def at_place(place: int) -> exp.Column:

@@ -15,6 +15,7 @@ from flowstudio.core.schema import Column
 from flowstudio.engines.queries import bind
 from flowstudio.recipes import TYPES
 from flowstudio.recipes.base import Context, Table
+from tests.studio import ORDERS
 
 MANY = 300_000
 
@@ -143,3 +144,54 @@ def test_finding_more_values_than_the_limit_fails(cursor):
         run(cursor, "pivot", **RECOMPUTING)
     cursor.execute("DELETE FROM t WHERE v >= 1000")
     assert [*run(cursor, "pivot", **RECOMPUTING, max_values=1000)] == [*map(str, range(1000))]
+
+
+PIVOTS = """
+format: 1
+key: shop
+datasets:
+  orders: {source: {type: files, path: orders.csv}}
+  kept:
+  found:
+  copy:
+recipes:
+  compute_kept:
+    type: pivot
+    inputs: [orders]
+    outputs: [kept]
+    settings: {column: city, values: [Rome, Oslo], aggregates: [{function: sum, column: amount}]}
+  compute_found:
+    type: pivot
+    inputs: [orders]
+    outputs: [found]
+    settings:
+      {column: city, recompute: true, max_values: 3, aggregates: [{function: sum, column: amount}]}
+  compute_copy: {type: sync, inputs: [found], outputs: [copy]}
+"""
+
+
+def test_a_new_value_changes_a_recomputing_pivot_and_warns_in_another(studio):
+    def table(name):
+        [row] = studio.rows(name)
+        return dict(
+            zip((each["name"] for each in studio.nodes()[name]["schema"]), row, strict=True)
+        )
+
+    studio.write("orders.csv", ORDERS)
+    studio.apply(PIVOTS)
+    studio.build()
+    assert table("kept") == table("found") == table("copy") == {"Oslo": "35", "Rome": "20"}
+    assert studio.outdated() == {}
+
+    studio.write("orders.csv", ORDERS + "4,Bern,7\n")
+    studio.build("found")
+    assert table("found") == {"Bern": "7", "Oslo": "35", "Rome": "20"}
+    job = studio.build("kept")
+    assert table("kept") == {"Oslo": "35", "Rome": "20"}
+    log = studio.get(f"jobs/{job['id']}/activities/0/log/")["lines"]
+    assert any('not among its values: "Bern"' in line["text"] for line in log)
+
+    studio.write("orders.csv", ORDERS + "4,Bern,7\n5,Riga,1\n")
+    [activity] = studio.build("found", ending="failed")["activities"]
+    assert "city has 4 values, and the pivot's limit is 3" in activity["message"]
+    assert table("found") == {"Bern": "7", "Oslo": "35", "Rome": "20"}

@@ -19,10 +19,12 @@ interface FilterProps {
 function Filter({ when, what, value, onChange, columns, errorAt }: FilterProps) {
   if (!value) {
     return (
-      <AddButton
-        label={`Filter ${what} ${when} grouping`}
-        onClick={() => onChange({ match: "all", conditions: [BLANK_CONDITION] })}
-      />
+      <div>
+        <AddButton
+          label={`Filter ${what} ${when} grouping`}
+          onClick={() => onChange({ match: "all", conditions: [BLANK_CONDITION] })}
+        />
+      </div>
     );
   }
   return (

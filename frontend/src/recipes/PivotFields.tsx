@@ -77,7 +77,6 @@ export function PivotFields<T extends Pivoting>(props: Props<T>) {
             <TextInput
               aria-label="Most values"
               w="100%"
-              size="xs"
               inputMode="numeric"
               styles={{ wrapper: { width: 80, margin: 0 }, error: { marginTop: 5 } }}
               inputContainer={(input) => (

@@ -160,7 +160,7 @@ cases:
     settings: {keys: [city], aggregates: [{function: formula, formula: n * 2}]}
     broken: settings.aggregates.0.formula
     line: 1
-    says: aggregate
+    says: '"n" has many values in a group'
   a filter after on a column that is gone:
     inputs: *sales
     settings: {keys: [city], filter_after: {conditions: [{column: n, value: 1}]}}

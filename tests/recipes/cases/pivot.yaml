@@ -100,6 +100,16 @@ cases:
     inputs: {t: {columns: {v: timestamptz}, rows: [["2024-01-01 00:00:00+00"]]}}
     settings: {column: v, values: ["2024-01-01 01:00:00+01"], aggregates: *count}
     gives: {columns: {"2024-01-01 01:00:00+01": integer}, rows: [[1]]}
+  recomputed values are sorted, and take the place of listed ones:
+    inputs: {t: {columns: {k: string, v: integer}, rows: [[a, 10], [a, null], [b, 9], [a, 10]]}}
+    settings: {keys: [k], column: v, values: [1], recompute: true, aggregates: *count}
+    gives:
+      columns: {k: string, "9": integer, "10": integer, (null): integer}
+      rows: [[a, 0, 2, 1], [b, 1, 0, 0]]
+  recomputing from no rows, without keys, still gives a column:
+    inputs: {t: {columns: {v: integer}, rows: []}}
+    settings: {column: v, recompute: true, aggregates: *count}
+    gives: {columns: {(null): integer}, rows: [[0]]}
 
   no column yet:
     inputs: *sales
