@@ -20,7 +20,6 @@ from flowstudio.sdk import recipe
 from flowstudio.sdk.reading import Readable
 from flowstudio.sdk.writing import Writer
 
-_OURS = str(Path(__file__).parent.parent) + os.sep
 _MOST_CHARACTERS = 3500
 
 
@@ -73,14 +72,25 @@ def _failure(error: BaseException, file: Path) -> dict[str, object]:
     lines = [each.lineno for each in report.stack if each.filename == str(file)]
     if isinstance(error, SyntaxError) and error.filename == str(file):
         lines.append(error.lineno)
-    report.stack[:] = [each for each in report.stack if not each.filename.startswith(_OURS)]
+    _keep_own_frames(report, file)
     text = "".join(report.format()).replace(str(file), file.name).rstrip() if lines else ""
     said = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if "Decimal precision out of range" in said:  # Arrow goes by the types, whatever the values.
+        said += ". Compute with .astype(object), which gives Python's Decimal, or .astype(float)."
     return {
         "message": (error.message if isinstance(error, UserError) else said)[:1000],
         "line": lines[-1] if lines else None,
         "traceback": _abridged(text),
     }
+
+
+def _keep_own_frames(report: traceback.TracebackException, file: Path) -> bool:
+    """Whether it has any. Those of libraries would bury the user's line."""
+    report.stack[:] = [each for each in report.stack if each.filename == str(file)]
+    for link in ("__cause__", "__context__"):
+        if (earlier := getattr(report, link)) and not _keep_own_frames(earlier, file):
+            setattr(report, link, None)
+    return bool(report.stack)
 
 
 def _abridged(text: str) -> str:

@@ -2,8 +2,10 @@
 
 import asyncio
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -69,6 +71,19 @@ def test_what_a_notebook_cannot_do_is_said(shop):
     ):
         with pytest.raises(UserError, match=says):
             attempt()
+
+
+def test_the_examples_in_the_docs_work(shop):
+    page = (Path(__file__).parents[2] / "docs/recipes/python.md").read_text()
+    *recipes, notebook = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    for code in recipes:
+        shop.update("compute_big", type="python", settings={"code": code})
+        shop.build("big")
+        assert [amount for *_, amount in shop.rows("big")] == ["20", "30"]
+    shop.update("big", rebuild="protected")
+    shop.configure(variables={"floor": 25})
+    exec(notebook, {})
+    assert shop.rows("big") == [["3", "Oslo", "30"]]
 
 
 def test_a_script_starts_django_itself_and_keeps_its_own_settings(tmp_path):

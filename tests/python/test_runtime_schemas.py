@@ -18,7 +18,7 @@ recipes:
     type: pivot
     inputs: [orders]
     outputs: [wide]
-    settings: &pivot
+    settings:
       {keys: [day], column: city, recompute: true, aggregates: [{function: sum, column: amount}]}
   compute_last: {type: sync, inputs: [wide], outputs: [last]}
 """
@@ -138,3 +138,15 @@ def test_partitions_without_rows_agree_with_any(studio):
     studio.apply(BY_DAY)
     studio.build("wide", partitions="*")
     assert (studio.state("wide")["state"], studio.rows("wide")) == ("up_to_date", [["mon", "1"]])
+
+
+def test_first_schemas_reach_what_is_planned_after_a_redispatch(studio):
+    studio.write("orders.csv", orders("Oslo"))
+    studio.apply(
+        PIVOT.replace("  last:\n", f"  last: {{{DAILY}}}\n  copy: {{{DAILY}}}\n").replace(
+            "outputs: [last]}", "outputs: [last], settings: {redispatch: true}}"
+        )
+        + "  compute_copy: {type: sync, inputs: [last], outputs: [copy]}\n"
+    )
+    studio.build("copy", partitions="*")
+    assert (studio.outdated(), studio.rows("copy")) == ({}, [["mon", "1"]])

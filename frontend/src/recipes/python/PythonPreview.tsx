@@ -39,7 +39,10 @@ export function PythonPreview({ pane, ...form }: FormProps<Settings> & { pane: P
     if (lacking || problem) {
       return (
         <Box p={18}>
-          <Notice title={lacking ? "No preview" : "No rows"} tone={lacking ? "info" : "error"}>
+          <Notice
+            title={lacking ? "No preview" : "The preview failed"}
+            tone={lacking ? "info" : "error"}
+          >
             {lacking || problem?.message}
           </Notice>
         </Box>
