@@ -1,6 +1,7 @@
 import { createBrowserRouter } from "react-router";
 import { TokensPage } from "./accounts/TokensPage";
 import { FlowPage } from "./canvas/FlowPage";
+import { HistoryPage } from "./history/HistoryPage";
 import { JobPage } from "./jobs/JobPage";
 import { JobsPage } from "./jobs/JobsPage";
 import { ProjectList } from "./projects/ProjectList";
@@ -28,6 +29,7 @@ export const router = createBrowserRouter([
           { path: "recipes/:id", lazy: recipe },
           { path: "jobs", Component: JobsPage },
           { path: "jobs/:job", Component: JobPage },
+          { path: "history", Component: HistoryPage },
           { path: "settings", Component: SettingsPage },
         ],
       },

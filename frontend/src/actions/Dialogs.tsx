@@ -7,7 +7,9 @@ import { FilesDialog } from "../sources/FilesDialog";
 import { ServerFilesDialog } from "../sources/ServerFilesDialog";
 import type { Place } from "./edits";
 import { DescribeDialog, RenameDialog, ZoneDialog } from "./labelling";
+import { Palette } from "./Palette";
 import { ClearDialog, DeleteDialog } from "./removing";
+import { ShortcutsDialog } from "./ShortcutsDialog";
 
 type Dialog =
   | { kind: "build"; request: BuildRequest; thenShowFlow?: boolean }
@@ -16,6 +18,7 @@ type Dialog =
   | { kind: "delete"; ids: string[] }
   | { kind: "clear"; item: Item; partitions?: string[] }
   | { kind: "files"; item: Item; files: File[] }
+  | { kind: "palette" | "shortcuts" }
   | { kind: "server-files"; place?: Place };
 
 const useDialog = create<{ dialog: Dialog | null }>(() => ({ dialog: null }));
@@ -44,6 +47,10 @@ export function Dialogs() {
       return <FilesDialog {...dialog} onClose={onClose} />;
     case "server-files":
       return <ServerFilesDialog {...dialog} onClose={onClose} />;
+    case "palette":
+      return <Palette onClose={onClose} />;
+    case "shortcuts":
+      return <ShortcutsDialog onClose={onClose} />;
     default:
       return null;
   }

@@ -22,6 +22,7 @@ import {
 import { type NavigateFunction, useNavigate } from "react-router";
 import type { FlowNode, Item, Recipe, Status, Zone } from "../api/types";
 import { useCanvas } from "../canvas/store";
+import { useView } from "../canvas/view";
 import { FORMATS, startDownload } from "../explore/download";
 import { REBUILD } from "../flow/appearance";
 import { quickEdit, update } from "../flow/editing";
@@ -30,9 +31,11 @@ import { useGraph, useStatuses } from "../flow/queries";
 import { RECIPE_KINDS } from "../recipes/kinds";
 import { paths } from "../shell/paths";
 import { pickFiles, uploadAsDatasets } from "../sources/uploading";
+import { copying, pasting } from "./clipboard";
 import { openDialog } from "./Dialogs";
 import { moveToZone, type Place, tidy } from "./edits";
 import { duplicate } from "./recipeEdits";
+import { collapsing, tracing } from "./viewing";
 
 export interface Action {
   label: string;
@@ -54,7 +57,10 @@ export interface Action {
 }
 
 export function useActions(): Actions {
-  return new Actions(useGraph(), useStatuses() ?? {}, useNavigate());
+  const graph = useGraph();
+  // A zone's actions say whether it is collapsed.
+  useView(graph.key, "collapsed");
+  return new Actions(graph, useStatuses() ?? {}, useNavigate());
 }
 
 class Actions {
@@ -67,7 +73,14 @@ class Actions {
   forNodes(ids: string[]): Action[][] {
     const node = ids.length === 1 ? this.graph.node(ids[0] as string) : undefined;
     if (!node) return this.forSelection(ids);
-    if (node.kind === "zone") return [[this.buildAll(node)], this.housekeeping(node)];
+    if (node.kind === "zone") {
+      const toggle: Action = {
+        ...collapsing(this.graph, [node.id]),
+        key: "Enter",
+        main: "secondary",
+      };
+      return [[this.buildAll(node), toggle], this.housekeeping(node)];
+    }
     return node.kind === "recipe" ? this.forRecipe(node) : this.forItem(node);
   }
 
@@ -75,7 +88,12 @@ class Actions {
     const zone = this.graph.zones.get(place.zone ?? "");
     const adding = [{ label: "New dataset", icon: Plus, children: this.newDataset(place) }];
     if (!zone) return [adding, this.wholeFlow(place)];
-    return [adding, [this.buildAll(zone), this.tidy()], this.housekeeping(zone, " zone")];
+    const toggle = collapsing(this.graph, [zone.id], " zone");
+    return [
+      adding,
+      [this.buildAll(zone), toggle, this.tidy(), pasting(this.graph, place)],
+      this.housekeeping(zone, " zone"),
+    ];
   }
 
   /** Runs the action that has this key, if there is one that applies. */
@@ -83,6 +101,7 @@ class Actions {
     const found = ids.length
       ? this.forNodes(ids)
           .flat()
+          .flatMap((each) => each.children ?? each)
           .find((each) => each.key === key)
       : undefined;
     if (found && !found.disabled) found.run?.();
@@ -91,7 +110,13 @@ class Actions {
 
   wholeFlow(place?: Place): Action[] {
     const run = () => openDialog({ kind: "zone", ids: [], place });
-    return [this.buildAll(), { label: "Create zone…", icon: Frame, run }, this.tidy()];
+    return [
+      this.buildAll(),
+      { label: "Create zone…", icon: Frame, run },
+      collapsing(this.graph, [...this.graph.zones.keys()], " all zones"),
+      this.tidy(),
+      pasting(this.graph, place),
+    ];
   }
 
   newDataset(place?: Place): Action[] {
@@ -209,6 +234,7 @@ class Actions {
         this.rebuild(item),
         this.zones([item.id], item.zone),
         this.exports(item),
+        tracing(graph, [item.id]),
       ],
       this.housekeeping(
         item,
@@ -236,11 +262,13 @@ class Actions {
         },
         { ...this.build([recipe.id]), label: "Run…" },
       ],
+      [tracing(graph, [recipe.id])],
       this.housekeeping(recipe, "", [copy]),
     ];
   }
 
   private forSelection(ids: string[]): Action[][] {
+    const zones = this.graph.zonesOf(ids);
     const built = ids.filter((id) => this.graph.recipes.has(id) || this.graph.parents.has(id));
     return [
       [this.build(built.length ? built : ids)],
@@ -248,8 +276,10 @@ class Actions {
         { label: "Add recipe", icon: Plus, children: this.newRecipe(ids) },
         { label: "Create zone…", icon: Frame, run: () => openDialog({ kind: "zone", ids }) },
         this.zones(ids),
+        collapsing(this.graph, zones, zones.length > 1 ? " zones" : " zone"),
+        tracing(this.graph, ids),
       ],
-      [this.remove(ids)],
+      [copying(this.graph, ids), this.remove(ids)],
     ];
   }
 
@@ -258,7 +288,7 @@ class Actions {
     return { label: "Build…", icon: Play, key: "B", main: "primary", run };
   }
 
-  private buildAll(zone?: Zone): Action {
+  buildAll(zone?: Zone): Action {
     const { graph } = this;
     const any = graph.snapshot.recipes.some((recipe) => !zone || graph.zoneOf(recipe) === zone.id);
     return {
@@ -338,6 +368,7 @@ class Actions {
         icon: Pencil,
         run: () => openDialog({ kind: "describe", node }),
       },
+      copying(this.graph, [node.id], noun),
       ...more,
       this.remove([node.id], noun),
     ];

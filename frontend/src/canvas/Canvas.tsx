@@ -1,5 +1,5 @@
 import { Background, MiniMap, type NodeChangeset, ReactFlow, useReactFlow } from "@xyflow/react";
-import { type DragEvent, type MouseEvent as ReactMouseEvent, useState } from "react";
+import { type DragEvent, type MouseEvent as ReactMouseEvent, useEffect, useState } from "react";
 import { ContextMenu, type MenuAt } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
@@ -9,7 +9,7 @@ import { uploadAsDatasets } from "../sources/uploading";
 import { edgeTypes } from "./Arrow";
 import { type Positions, rounded, zoneAt } from "./geometry";
 import { type CanvasNode, nodeTypes } from "./nodes";
-import { viewports } from "./store";
+import { pointer, select, viewports } from "./store";
 import { FIT, ZoomControls } from "./Toolbar";
 import { useCanvasNodes } from "./useCanvasNodes";
 import { useKeepInView } from "./useKeepInView";
@@ -18,7 +18,6 @@ interface Props {
   graph: Graph;
   positions: Positions;
   selection: string[];
-  onSelect: (change: (selection: string[]) => string[]) => void;
 }
 
 const EMPTY_VIEW = { x: 130, y: 200, zoom: 1 };
@@ -26,7 +25,11 @@ const EMPTY_VIEW = { x: 130, y: 200, zoom: 1 };
 const minimapColor = ({ data: { node } }: CanvasNode) =>
   node.kind === "zone" ? "var(--subtle)" : appearance(node).color;
 
-export function Canvas({ graph, positions, selection, onSelect }: Props) {
+function forgetPointer() {
+  pointer.place = undefined;
+}
+
+export function Canvas({ graph, positions, selection }: Props) {
   const { nodes, edges, frames, onMove } = useCanvasNodes(graph, positions, selection);
   const { screenToFlowPosition } = useReactFlow();
   const actions = useActions();
@@ -35,12 +38,13 @@ export function Canvas({ graph, positions, selection, onSelect }: Props) {
   // An empty Flow is not fitted: its first dataset must stay where it is dropped.
   const [start] = useState(viewports.get(graph.key) ?? (nodes.length ? undefined : EMPTY_VIEW));
   useKeepInView(positions, selection);
+  useEffect(() => forgetPointer, []);
 
   function onNodesChange(changes: NodeChangeset<CanvasNode>) {
     onMove(changes.getByType("position"));
     const picks = changes.getByType("select");
     if (!picks.length) return;
-    onSelect((before) => [
+    select((before) => [
       ...before.filter((id) => !graph.zones.has(id) && !picks.some((pick) => pick.id === id)),
       ...picks.filter((pick) => pick.selected).map((pick) => pick.id),
     ]);
@@ -53,7 +57,7 @@ export function Canvas({ graph, positions, selection, onSelect }: Props) {
 
   function openMenu(event: ReactMouseEvent | MouseEvent, ids: string[]) {
     event.preventDefault();
-    onSelect(() => ids);
+    select(() => ids);
     const groups = ids.length ? actions.forNodes(ids) : actions.forCanvas(placeOf(event));
     setMenu({ x: event.clientX, y: event.clientY, groups });
   }
@@ -85,8 +89,8 @@ export function Canvas({ graph, positions, selection, onSelect }: Props) {
       deleteKeyCode={null}
       multiSelectionKeyCode={["Shift", "Control", "Meta"]}
       nodeDragThreshold={3}
-      onPaneClick={() => onSelect(() => [])}
-      onNodeClick={(_, node) => node.type === "zone" && onSelect(() => [node.id])}
+      onPaneClick={() => select(() => [])}
+      onNodeClick={(_, node) => graph.zones.has(node.id) && select(() => [node.id])}
       onNodeDoubleClick={(_, node) => actions.press("Enter", [node.id])}
       onNodeContextMenu={(event, { id }) =>
         openMenu(event, selection.includes(id) ? selection : [id])
@@ -94,6 +98,10 @@ export function Canvas({ graph, positions, selection, onSelect }: Props) {
       onSelectionContextMenu={(event) => openMenu(event, selection)}
       onPaneContextMenu={(event) => openMenu(event, [])}
       onEdgeContextMenu={(event) => openMenu(event, [])}
+      onPointerMove={({ clientX, clientY }) => {
+        pointer.place = () => placeOf({ clientX, clientY });
+      }}
+      onPointerLeave={forgetPointer}
       onDragOver={(event) => {
         if (!event.dataTransfer.types.includes("Files")) return;
         const item = dropTarget(event);
@@ -107,7 +115,7 @@ export function Canvas({ graph, positions, selection, onSelect }: Props) {
         setDropHint("");
         if (!files.length) return;
         if (item) openDialog({ kind: "files", item, files });
-        else uploadAsDatasets(graph.key, files, placeOf(event)).then((ids) => onSelect(() => ids));
+        else uploadAsDatasets(graph.key, files, placeOf(event)).then((ids) => select(() => ids));
       }}
     >
       <Background gap={22} size={1.6} color="var(--line-strong)" />

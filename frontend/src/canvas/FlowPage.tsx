@@ -2,36 +2,42 @@ import "./canvas.css";
 import { Button } from "@mantine/core";
 import { ReactFlowProvider } from "@xyflow/react";
 import { Upload } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
+import { useEffect, useMemo } from "react";
 import { useLocation, useSearchParams } from "react-router";
 import { useActions } from "../actions/actions";
 import { keys, refresh } from "../api/queryClient";
-import { useGraph } from "../flow/queries";
+import { latestGraph, useGraph } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
 import { Placeholder, Waiting } from "../shell/Placeholder";
 import { Canvas } from "./Canvas";
 import { LiveCanvas } from "./LiveCanvas";
+import { Search } from "./Search";
 import { SidePanel } from "./SidePanel";
+import { select, useCanvas } from "./store";
 import { Toolbar } from "./Toolbar";
 import { useLaidOut } from "./useCanvasNodes";
 import { useShortcuts } from "./useShortcuts";
+import { ViewBar } from "./ViewBar";
+import { uncover } from "./view";
 
 /** A link can ask for a node to be selected. */
 function useSelection() {
   const graph = useGraph();
   const asked = useSearchParams()[0].get("select");
   const visit = useLocation().key;
-  const [picked, select] = useState<string[]>([]);
+  const picked = useCanvas((canvas) => canvas.selection);
+  useEffect(() => () => select(() => []), []);
   useEffect(() => {
-    if (asked && visit) select([asked]);
+    if (asked && visit) select(() => [asked]);
   }, [asked, visit]);
-  return [useMemo(() => picked.filter((id) => graph.node(id)), [picked, graph]), select] as const;
+  useEffect(() => uncover(latestGraph(graph.key), picked), [graph.key, picked]);
+  return useMemo(() => picked.filter((id) => graph.node(id)), [picked, graph]);
 }
 
 export function FlowPage() {
   const graph = useGraph();
   const laidOut = useLaidOut(graph);
-  const [selection, select] = useSelection();
+  const selection = useSelection();
   const actions = useActions();
   useShortcuts(selection);
   // No event tells that files on the server changed, so a node's state is checked when it is picked.
@@ -46,12 +52,10 @@ export function FlowPage() {
       <div className="fill">
         <div className="canvas fill">
           <Toolbar selection={selection} />
+          {graph.shapes.length > 0 && <Search />}
+          <ViewBar />
           <ReactFlowProvider>
-            {laidOut ? (
-              <Canvas {...laidOut} selection={selection} onSelect={select} />
-            ) : (
-              <Waiting />
-            )}
+            {laidOut ? <Canvas {...laidOut} selection={selection} /> : <Waiting />}
           </ReactFlowProvider>
           {graph.shapes.length + graph.zones.size === 0 && (
             <div className="overlay">

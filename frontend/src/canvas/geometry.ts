@@ -2,6 +2,7 @@
 import type { Rect } from "@xyflow/react";
 import type { Point } from "../api/types";
 import type { Graph } from "../flow/graph";
+import { viewOf } from "./view";
 
 export type Positions = Map<string, Point>;
 
@@ -11,6 +12,7 @@ export const RECIPE_SIZE = 42;
 export const STEP = { x: 108, y: 132 };
 /** How far a zone's frame reaches beyond the centres of its nodes. */
 export const FRAME = { side: 76, top: 72, bottom: 94 };
+const COLLAPSED = { width: 208, height: 100 };
 
 export const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
 
@@ -43,16 +45,30 @@ export function setApart(positions: Positions, members: string[], leavesZone: bo
   ]);
 }
 
-/** A zone is drawn around its nodes. Only an empty one has a position of its own. */
-export function framesOf(graph: Graph, positions: Positions): Map<string, Rect> {
+/**
+ * A zone is drawn around its nodes, or collapsed in their middle. Only an empty one has a position
+ * of its own.
+ */
+export function framesOf(
+  graph: Graph,
+  positions: Positions,
+  collapsed = viewOf(graph.key).collapsed,
+): Map<string, Rect> {
   const frames = new Map<string, Rect>();
   for (const zone of graph.zones.keys()) {
     const members = membersOf(graph, zone);
     const points = (members.length ? members : [zone]).flatMap((id) => positions.get(id) ?? []);
     if (!points.length) continue;
-    frames.set(zone, frameAround(points));
+    const frame = frameAround(points);
+    frames.set(zone, collapsed.includes(zone) ? shrunk(frame) : frame);
   }
   return frames;
+}
+
+function shrunk({ x, y, width, height }: Rect): Rect {
+  const middle = { x: x + width / 2, y: y + (height + FRAME.top - FRAME.bottom) / 2 };
+  const corner = { x: middle.x - COLLAPSED.width / 2, y: middle.y - COLLAPSED.height / 2 };
+  return { ...rounded(corner), ...COLLAPSED };
 }
 
 export function zoneAt(frames: Map<string, Rect>, point: Point): string | undefined {

@@ -2,17 +2,16 @@ import { Tooltip } from "@mantine/core";
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import { Check, Columns3, Lock, type LucideIcon, RefreshCw, TriangleAlert, X } from "lucide-react";
 import { type CSSProperties, memo } from "react";
-import type { Item, Recipe, Status, Zone } from "../api/types";
+import type { Item, Recipe, Status } from "../api/types";
 import { appearance, REBUILD } from "../flow/appearance";
-import { labelOf } from "../flow/graph";
 import { useLive } from "../live/store";
 import { troubleIn } from "../partitions/states";
 import { count, formatNumber, shortRows } from "../shell/format";
 import { useCanvas } from "./store";
+import { CollapsedZone, ZoneFrame, type ZoneNode } from "./zones";
 
 export type ItemNode = Node<{ node: Item }, "item">;
 export type RecipeNode = Node<{ node: Recipe }, "recipe">;
-export type ZoneNode = Node<{ node: Zone; tint: number }, "zone">;
 export type CanvasNode = ItemNode | RecipeNode | ZoneNode;
 
 function useNode(id: string) {
@@ -25,7 +24,8 @@ function useNode(id: string) {
   const percent = Math.floor((100 * ended + ofActivity) / total);
   const progress = total > 1 ? `${formatNumber(ended)} of ${formatNumber(total)}` : `${percent}%`;
   const planned = useCanvas((canvas) => canvas.planned?.has(id));
-  return { status, work, percent, progress, planned };
+  const lit = useCanvas((canvas) => (canvas.planned ? undefined : canvas.lit?.has(id)));
+  return { status, work, percent, progress, planned, lit };
 }
 
 const handles = (
@@ -94,7 +94,7 @@ function breakable(name: string) {
 }
 
 function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
-  const { status, work, progress, planned } = useNode(id);
+  const { status, work, progress, planned, lit } = useNode(id);
   const { icon: Icon, color } = appearance(node);
   const hollow = !node.source && status && !status.version;
   return (
@@ -105,6 +105,7 @@ function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
       data-stacked={!!node.partitioning || undefined}
       data-hollow={hollow || undefined}
       data-planned={planned}
+      data-lit={lit}
     >
       <div className="shape">
         <Icon size={24} strokeWidth={1.7} />
@@ -136,7 +137,7 @@ function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
 }
 
 function RecipeShape({ id, data: { node } }: NodeProps<RecipeNode>) {
-  const { status, work, percent, planned } = useNode(id);
+  const { status, work, percent, planned, lit } = useNode(id);
   const { icon: Icon, color, label } = appearance(node);
   return (
     <div
@@ -144,6 +145,7 @@ function RecipeShape({ id, data: { node } }: NodeProps<RecipeNode>) {
       style={{ "--color": color } as CSSProperties}
       data-state={work ?? status?.state}
       data-planned={planned}
+      data-lit={lit}
     >
       {work === "running" && (
         <svg className={percent ? "ring" : "ring spin"} viewBox="0 0 56 56" aria-hidden>
@@ -166,16 +168,9 @@ function RecipeShape({ id, data: { node } }: NodeProps<RecipeNode>) {
   );
 }
 
-function ZoneFrame({ data: { node, tint } }: NodeProps<ZoneNode>) {
-  return (
-    <div className="zone" data-tint={tint % 4}>
-      <b className="zone-title ellipsis">{labelOf(node)}</b>
-    </div>
-  );
-}
-
 export const nodeTypes = {
   item: memo(ItemShape),
   recipe: memo(RecipeShape),
   zone: memo(ZoneFrame),
+  collapsed: memo(CollapsedZone),
 };

@@ -1,5 +1,6 @@
 import type { Viewport } from "@xyflow/react";
 import { create } from "zustand";
+import type { Place } from "../actions/edits";
 import type { Status } from "../api/types";
 
 export interface Work {
@@ -17,6 +18,11 @@ interface Canvas {
   work: Record<string, Work>;
   /** The nodes of the plan in the Build dialog. */
   planned: Set<string> | null;
+  /** The nodes that a search found, or that lie upstream or downstream. A plan goes before them. */
+  lit: Set<string> | null;
+  selection: string[];
+  /** The nodes that the view has yet to go to. */
+  sought: string[] | null;
   /** The layout is new, and the view has yet to fit it. */
   tidied: boolean;
 }
@@ -25,8 +31,21 @@ export const useCanvas = create<Canvas>(() => ({
   statuses: {},
   work: {},
   planned: null,
+  lit: null,
+  selection: [],
+  sought: null,
   tidied: false,
 }));
+
+export function select(change: (selection: string[]) => string[]) {
+  useCanvas.setState(({ selection }) => ({ selection: change(selection) }));
+}
+
+/** Selects these nodes, and brings them to the middle of the view. */
+export const goTo = (ids: string[]) => useCanvas.setState({ selection: ids, sought: ids });
+
+/** Where the pointer is, while it is over the canvas. */
+export const pointer: { place?: () => Place } = {};
 
 /** By project, so that coming back from an editor shows the same part of the Flow. */
 export const viewports = new Map<string, Viewport>();

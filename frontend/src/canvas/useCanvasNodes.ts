@@ -7,10 +7,11 @@ import { appearance } from "../flow/appearance";
 import { quickEdit } from "../flow/editing";
 import { type Graph, labelOf } from "../flow/graph";
 import { latestGraph } from "../flow/queries";
-import type { ArrowEdge } from "./Arrow";
+import { arrowsOf, standIns } from "./drawn";
 import { framesOf, ITEM_SIZE, membersOf, type Positions, RECIPE_SIZE, rounded } from "./geometry";
-import { edgesOf, positionsOf } from "./layout";
+import { positionsOf } from "./layout";
 import type { CanvasNode } from "./nodes";
+import { hiddenBy, useView } from "./view";
 
 /** The Flow with its positions. While a layout is being computed, it is the previous one. */
 export function useLaidOut(graph: Graph) {
@@ -26,6 +27,13 @@ export function useLaidOut(graph: Graph) {
   return positions instanceof Map ? { graph, positions } : last;
 }
 
+function handlesOf({ width, height }: { width: number; height: number }) {
+  return [
+    { type: "target", position: Position.Left, x: 0, y: height / 2 - 0.5 },
+    { type: "source", position: Position.Right, x: width - 1, y: height / 2 - 0.5 },
+  ];
+}
+
 function shapeNode(node: Item | Recipe) {
   const size = node.kind === "recipe" ? RECIPE_SIZE : ITEM_SIZE;
   const box = { width: size, height: size };
@@ -36,10 +44,7 @@ function shapeNode(node: Item | Recipe) {
     data: { node },
     origin: [0.5, 0.5],
     measured: box,
-    handles: [
-      { type: "target", position: Position.Left, x: 0, y: size / 2 - 0.5 },
-      { type: "source", position: Position.Right, x: size - 1, y: size / 2 - 0.5 },
-    ],
+    handles: handlesOf(box),
     ariaLabel: `${node.name}, ${appearance(node).label}`,
   };
 }
@@ -48,25 +53,38 @@ export function useCanvasNodes(graph: Graph, stored: Positions, selection: strin
   const [moved, setMoved] = useState<Positions>(new Map());
   const pending = useRef({ moved, timer: 0 });
   const positions = useMemo(() => new Map([...stored, ...moved]), [stored, moved]);
-  const frames = useMemo(() => framesOf(graph, positions), [graph, positions]);
-  const shapes = useMemo(() => graph.shapes.map(shapeNode), [graph]);
+  const [collapsed, hidden] = [useView(graph.key, "collapsed"), useView(graph.key, "hidden")];
+  const drawn = useMemo(
+    () => standIns(graph, hiddenBy(graph, hidden), collapsed),
+    [graph, hidden, collapsed],
+  );
+  const frames = useMemo(
+    () => framesOf(graph, positions, collapsed),
+    [graph, positions, collapsed],
+  );
+  const shapes = useMemo(
+    () => graph.shapes.filter(({ id }) => drawn.get(id) === id).map(shapeNode),
+    [graph, drawn],
+  );
 
   const nodes = useMemo(() => {
     const selected = new Set(selection);
     const zones = graph.snapshot.zones.flatMap((node, tint) => {
       const frame = frames.get(node.id);
-      if (!frame) return [];
+      const members = membersOf(graph, node.id);
+      if (!frame || (members.length && !members.some((id) => drawn.has(id)))) return [];
       const { x, y, ...box } = frame;
+      const look = collapsed.includes(node.id)
+        ? { type: "collapsed", handles: handlesOf(box) }
+        : // Only its title takes the pointer, and a box drawn inside it selects its nodes alone.
+          { type: "zone", zIndex: -1, style: { pointerEvents: "none" } };
       return {
         ...box,
         id: node.id,
-        type: "zone",
-        data: { node, tint },
+        ...look,
+        data: { node, tint, members },
         position: { x, y },
         measured: box,
-        zIndex: -1,
-        // Only its title takes the pointer, and a box drawn inside it selects its nodes alone.
-        style: { pointerEvents: "none" },
         selectable: false,
         className: selected.has(node.id) ? "selected" : undefined,
         ariaLabel: `${labelOf(node)}, Zone`,
@@ -78,24 +96,9 @@ export function useCanvasNodes(graph: Graph, stored: Positions, selection: strin
       selected: selected.has(node.id),
     }));
     return [...zones, ...placed] as CanvasNode[];
-  }, [graph, shapes, frames, positions, selection]);
+  }, [graph, shapes, frames, positions, selection, drawn, collapsed]);
 
-  const edges = useMemo(
-    () =>
-      edgesOf(graph).map(([source, target]): ArrowEdge => {
-        const recipe = graph.recipes.has(source) ? source : target;
-        const ariaLabel = `${graph.nameOf(source)} to ${graph.nameOf(target)}`;
-        return {
-          id: `${source}-${target}`,
-          type: "arrow",
-          source,
-          target,
-          data: { recipe },
-          ariaLabel,
-        };
-      }),
-    [graph],
-  );
+  const edges = useMemo(() => arrowsOf(graph, drawn), [graph, drawn]);
 
   function keep(next: Positions) {
     pending.current.moved = next;

@@ -51,6 +51,18 @@ export function useKeepInView(positions: Positions, selection: string[]) {
   });
   useEffect(() => makeRoom(height), [height]);
 
+  const sought = useCanvas((canvas) => canvas.sought);
+  useEffect(() => {
+    if (!sought) return;
+    // After `reveal`, and after a zone that held them has opened.
+    const timer = setTimeout(() => {
+      useCanvas.setState({ sought: null });
+      const maxZoom = Math.max(getViewport().zoom, 0.8);
+      fitView({ ...FIT, nodes: sought.map((id) => ({ id })), maxZoom, duration: 200 });
+    }, 160);
+    return () => clearTimeout(timer);
+  }, [sought, fitView, getViewport]);
+
   const tidied = useCanvas((canvas) => canvas.tidied);
   useEffect(() => {
     if (!tidied) return;

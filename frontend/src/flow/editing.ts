@@ -18,7 +18,8 @@ export const update = (id: string, fields: Record<string, unknown>): Operation =
   fields,
 });
 
-function accept(key: string, snapshot: string): Graph {
+/** Takes the Flow that an edit answered with. */
+export function accept(key: string, snapshot: string): Graph {
   const graph = newest(key, snapshot);
   queryClient.setQueryData(keys.flow(key), graph);
   refresh(keys.derived(key));

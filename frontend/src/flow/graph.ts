@@ -1,5 +1,7 @@
 import type { FlowNode, Item, Recipe, Schemas, Zone } from "../api/types";
 
+export type Direction = "upstream" | "downstream";
+
 /** A snapshot of the Flow, with the look-ups that the pages need. */
 export class Graph {
   readonly key: string;
@@ -55,6 +57,12 @@ export class Graph {
     return item?.zone ?? null;
   }
 
+  /** The zones in which these items and recipes lie. */
+  zonesOf(ids: string[]): string[] {
+    const nodes = ids.flatMap((id) => this.items.get(id) ?? this.recipes.get(id) ?? []);
+    return [...new Set(nodes.flatMap((node) => this.zoneOf(node) ?? []))];
+  }
+
   /** The items, with the other outputs of their recipes, which share their zone. */
   withSiblings(ids: string[]): string[] {
     const all = ids.flatMap((id) => (this.recipes.get(id) ?? this.parents.get(id))?.outputs ?? id);
@@ -68,6 +76,20 @@ export class Graph {
       for (const output of this.readersOf(id).flatMap((each) => each.outputs)) reached.add(output);
     }
     return [...reached].slice(new Set(items).size);
+  }
+
+  /** The other items and recipes that arrows lead to from these nodes, or come from. */
+  beyond(ids: string[], direction: Direction): string[] {
+    const reached = new Set(ids);
+    for (const id of reached) {
+      const recipe = this.recipes.get(id);
+      const next =
+        direction === "upstream"
+          ? [...(recipe ? inputIds(recipe) : []), this.parents.get(id)?.id]
+          : (recipe?.outputs ?? this.readersOf(id).map((each) => each.id));
+      for (const each of next) if (each) reached.add(each);
+    }
+    return [...reached].slice(new Set(ids).size);
   }
 
   freeName(wanted: string, taken = this.shapes.map((node) => node.name)): string {

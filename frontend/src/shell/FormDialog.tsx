@@ -1,6 +1,7 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
-import { type ReactNode, useEffect, useState } from "react";
+import type { ReactNode } from "react";
 import { ErrorNotice } from "./Notice";
+import { useFocusBack } from "./useFocusBack";
 
 interface Props {
   title: string;
@@ -23,17 +24,7 @@ interface Props {
 
 export function FormDialog(props: Props) {
   const { busy, disabled, onClose } = props;
-  const [opener] = useState(document.activeElement as HTMLElement | null);
-  useEffect(
-    () => () => {
-      // A menu that opened the dialog is gone by now, and the node that it was about is selected.
-      const target = opener?.isConnected
-        ? opener
-        : document.querySelector<HTMLElement>(".react-flow__node.selected");
-      target?.focus({ preventScroll: true });
-    },
-    [opener],
-  );
+  useFocusBack();
   return (
     <Modal
       opened

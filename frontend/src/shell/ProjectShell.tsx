@@ -8,6 +8,7 @@ import { follow } from "../live/socket";
 import { useLive } from "../live/store";
 import { useProjects } from "../projects/ProjectList";
 import { Header } from "./Header";
+import { PaletteButton } from "./PaletteButton";
 import { NoSuchPage, Waiting } from "./Placeholder";
 import { paths } from "./paths";
 
@@ -22,7 +23,16 @@ function Shell({ projectKey: key }: { projectKey: string }) {
   useEffect(() => (exists ? follow(key) : undefined), [key, exists]);
   return (
     <>
-      <Header status={graph && <Connection problem={error?.message} />}>
+      <Header
+        status={
+          graph && (
+            <>
+              <PaletteButton />
+              <Connection problem={error?.message} />
+            </>
+          )
+        }
+      >
         {graph && <Navigation projectKey={key} name={graph.settings.name} />}
       </Header>
       {graph ? (
@@ -43,8 +53,13 @@ function Shell({ projectKey: key }: { projectKey: string }) {
 
 function Navigation({ projectKey: key, name }: { projectKey: string; name: string }) {
   const section = useLocation().pathname.split("/")[3];
-  const current = section === "jobs" ? "Jobs" : section === "settings" ? "Settings" : "Flow";
-  const tabs = { Flow: paths.flow(key), Jobs: paths.jobs(key), Settings: paths.settings(key) };
+  const tabs = {
+    Flow: paths.flow(key),
+    Jobs: paths.jobs(key),
+    History: paths.history(key),
+    Settings: paths.settings(key),
+  };
+  const current = Object.keys(tabs).find((label) => label.toLowerCase() === section) ?? "Flow";
   return (
     <>
       <Menu position="bottom-start" width={240}>

@@ -15,5 +15,6 @@ export const paths = {
     `/projects/${key}/recipes/new?${new URLSearchParams({ type, inputs: inputs.join(",") })}`,
   jobs: (key: string) => `/projects/${key}/jobs`,
   job: (key: string, job: number) => `/projects/${key}/jobs/${job}`,
+  history: (key: string) => `/projects/${key}/history`,
   settings: (key: string) => `/projects/${key}/settings`,
 };
