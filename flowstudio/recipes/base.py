@@ -110,8 +110,8 @@ class Settings(Value):
         return self
 
     def essence(self, outputs: Sequence[Item]) -> object:
-        """What of the settings decides the result, as JSON."""
-        return self.brief()
+        """What of the settings decides the result, as JSON. Several outputs go by position."""
+        return [self.brief(), [each.id for each in outputs]] if outputs[1:] else self.brief()
 
     def check(self, aliases: tuple[str, ...], variables: Mapping[str, Scalar]) -> None:
         """Raise `Refused` for settings that must not be stored."""

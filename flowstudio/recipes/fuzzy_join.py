@@ -12,7 +12,7 @@ from flowstudio.core.values import Value
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Note, Rows, Settings, Table
 from flowstudio.recipes.fields import Given
-from flowstudio.recipes.join import _check_comparable as check_comparable
+from flowstudio.recipes.join import check_comparable
 
 _Side = Literal["left", "right"]
 

@@ -149,7 +149,7 @@ class JoinSettings(Settings):
                 raise Broken("Choose a column of an earlier input.", field=f"{at}.left")
             left = tables[each.left_input].column(each.left, f"{at}.left")
             right = tables[index].column(each.right, f"{at}.right")
-            _check_comparable(left, right, f"{at}.right")
+            check_comparable(left, right, f"{at}.right")
             value = self._key(each.left_input, left.name, before=index)
             keys.append((value, each.operator, right.name))
         return keys
@@ -199,7 +199,7 @@ class JoinSettings(Settings):
         }
 
 
-def _check_comparable(left: Column, right: Column, field: str) -> None:
+def check_comparable(left: Column, right: Column, field: str) -> None:
     """DuckDB would cast text to a number, and so match 007 with 7."""
     a, b = left.parsed_type, right.parsed_type
     if not (a == b or (a.numeric and b.numeric) or {a.kind, b.kind} <= _DATES):

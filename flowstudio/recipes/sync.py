@@ -1,7 +1,9 @@
 """Sync: a copy of one dataset."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
+from flowstudio.core.nodes import Item
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Settings
 
@@ -14,6 +16,9 @@ class SyncSettings(Settings):
 
     def redispatches(self) -> bool:
         return self.redispatch
+
+    def essence(self, outputs: Sequence[Item]) -> object:
+        return self.brief()  # All get the same rows, so adding one outdates no other.
 
     def queries(self, context: Context) -> tuple[str, ...]:
         return (trees.render(trees.select_all(context.tables[0])),) * context.output_count

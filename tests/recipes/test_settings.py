@@ -14,7 +14,7 @@ def recipe(kind, settings, inputs=(("a", "a"),)):
 
 
 def logic(recipe):
-    items = [Item(kind="dataset", id=name, name=name) for name in "abo"]
+    items = [Item(kind="dataset", id=name, name=name) for name in "abop"]
     return logic_of(Flow.of(ProjectSettings(name="Test"), [*items, recipe]), recipe)
 
 
@@ -46,6 +46,13 @@ def test_default_values_do_not_count_for_the_fingerprint():
     brief = recipe("group", {"aggregates": [{"function": "count"}]})
     spelled = recipe("group", {"keys": [], "aggregates": [{"function": "count", "name": ""}]})
     assert logic(brief) == logic(spelled)
+
+
+def test_swapping_outputs_counts_unless_all_get_the_same_rows():
+    join = recipe("join", {"joins": [{"unmatched_left": True}]}, [("a", "a"), ("b", "b")])
+    assert logic(join.but(outputs=("o", "p"))) != logic(join.but(outputs=("p", "o")))
+    sync = recipe("sync", {})
+    assert logic(sync) == logic(sync.but(outputs=("p", "o")))
 
 
 def test_aliases_count_for_code_and_the_order_of_inputs_for_visual_recipes():
