@@ -1,25 +1,27 @@
 """Prepare: a list of steps, each working on what the one before it gives."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Union
 
 from pydantic import Discriminator
 
-from flowstudio.core.errors import Broken
 from flowstudio.core.values import UNTAGGED
-from flowstudio.recipes import trees
-from flowstudio.recipes.base import Context, Settings
+from flowstudio.recipes.base import Context, Note, Settings
 from flowstudio.recipes.prepare import (
+    bins,
     columns,
     dates,
     gaps,
     nested,
     numbers,
     reshaping,
+    rounding,
     rows,
     searching,
     text,
     values,
 )
+from flowstudio.recipes.prepare.chain import Chain
 from flowstudio.recipes.prepare.step import Step
 
 STEPS = (
@@ -44,8 +46,8 @@ STEPS = (
     searching.SplitColumnStep,
     searching.ExtractPatternStep,
     numbers.ParseNumbersStep,
-    numbers.RoundStep,
-    numbers.BinStep,
+    rounding.RoundStep,
+    bins.BinStep,
     numbers.ClipStep,
     dates.ParseDateStep,
     dates.FormatDateStep,
@@ -53,6 +55,7 @@ STEPS = (
     dates.DatePartsStep,
     dates.DateDifferenceStep,
     reshaping.UnpivotStep,
+    reshaping.PivotStep,
     reshaping.SplitIntoRowsStep,
     nested.UnnestJsonStep,
 )
@@ -72,7 +75,15 @@ class PrepareSettings(Settings):
         return self.redispatch
 
     def queries(self, context: Context) -> tuple[str, ...]:
+        return (self._chain(context).query(),)
+
+    def notes(self, context: Context) -> Sequence[Note]:
+        return self._chain(context).notes
+
+    def _chain(self, context: Context) -> Chain:
+        chain = Chain(context)
         for index, step in enumerate(self.steps):
             if step.enabled:
-                raise Broken("This step cannot run yet.", field=f"settings.steps.{index}")
-        return (trees.render(trees.select_all(context.tables[0])),)
+                chain.index = index
+                step.apply(chain)
+        return chain
