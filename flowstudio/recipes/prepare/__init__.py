@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Union
 
 from pydantic import Discriminator
 
+from flowstudio.core.nodes import Item
 from flowstudio.core.values import UNTAGGED
 from flowstudio.recipes.base import Context, Note, Settings
 from flowstudio.recipes.prepare import (
@@ -73,6 +74,9 @@ class PrepareSettings(Settings):
 
     def redispatches(self) -> bool:
         return self.redispatch
+
+    def essence(self, outputs: Sequence[Item]) -> object:
+        return self.but(steps=tuple(each for each in self.steps if each.enabled)).brief()
 
     def queries(self, context: Context) -> tuple[str, ...]:
         return (self._chain(context).query(),)

@@ -52,7 +52,7 @@ class FillEmptyStep(Step):
     ) -> list[exp.Expr]:
         if self.method in ("previous", "next"):
             order = exp.Ordered(this=position, desc=self.method == "next")
-            latest = (call("last_value", exp.IgnoreNulls(this=each)) for each in values)
+            latest = (exp.IgnoreNulls(this=exp.LastValue(this=each)) for each in values)
             return [_over(each, group, order) for each in latest]
         if self.method == "mode":
             counts = chain.aside([_over(call("count", each), [*group, each]) for each in values])

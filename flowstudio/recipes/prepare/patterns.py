@@ -10,12 +10,13 @@ from flowstudio.core.schema import Column
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Table
 from flowstudio.recipes.prepare.chain import Chain
-from flowstudio.recipes.prepare.terms import call
+from flowstudio.recipes.prepare.terms import TIMESTAMP, call
 
 # Quoted text, an escape and a class can each hold a parenthesis that opens no group.
 _PIECE = re.compile(
     r"\\Q.*?(?:\\E|\Z)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|(\((?!\?)|\(\?P<([^>]+)>)", re.S
 )
+_ANY_TABLE = Table("any", (Column(name="any", type="string"),))
 
 
 class Pattern(NamedTuple):
@@ -27,7 +28,10 @@ class Pattern(NamedTuple):
 def checked_pattern(template: str, chain: Chain, key: str, ignore_case: bool = False) -> Pattern:
     if not (text := chain.context.text(template)):
         raise chain.broken(key, "Enter a pattern.")
-    if problem := _complaint("regexp_matches", "string", text, chain):
+    # Only this form of the function compiles its pattern on binding, and it needs a group.
+    trial = call("regexp_extract", "", f"()|{text}", call("list_value", "group"))
+    if problem := _complaint(trial, chain):
+        problem = problem.removeprefix("Pattern failed to parse: ").replace("()|", "", 1)
         raise chain.broken(key, f"This is not a valid pattern: {problem}")
     groups = [name for opening, name in _PIECE.findall(text) if opening]
     return Pattern(f"(?i){text}" if ignore_case else text, groups)
@@ -38,8 +42,9 @@ def checked_format(template: str, chain: Chain, key: str, *, to_read: bool) -> s
         raise chain.broken(key, "Enter a format, such as %d/%m/%Y.")
     if "%" not in text.replace("%%", ""):
         raise chain.broken(key, "A format is written with codes, as %d/%m/%Y is for 31/12/2024.")
-    function, kind = ("try_strptime", "string") if to_read else ("strftime", "timestamp")
-    if problem := _complaint(function, kind, text, chain):
+    moment = trees.cast(trees.text("2000-01-01"), TIMESTAMP)
+    trial = call("try_strptime", "", text) if to_read else call("strftime", moment, text)
+    if problem := _complaint(trial, chain):
         raise chain.broken(key, f"This is not a valid format: {problem.rpartition(f'{text}: ')[2]}")
     return text
 
@@ -53,11 +58,11 @@ def parts_of(text: exp.Expr, separator: str, is_pattern: bool, chain: Chain) -> 
     return call("string_split", text, plain)
 
 
-def _complaint(function: str, kind: str, text: str, chain: Chain) -> str | None:
-    table = Table("sample", (Column(name="value", type=kind),))
-    found = exp.Alias(this=call(function, trees.column("value"), text), alias=trees.name("found"))
+def _complaint(value: exp.Expr, chain: Chain) -> str | None:
+    """DuckDB's, on binding it."""
+    query = exp.select(exp.Alias(this=value, alias=trees.name("value")))
     try:
-        chain.context.schema_of(trees.render(exp.select(found).from_(trees.table(table))), table)
+        chain.context.schema_of(trees.render(query), _ANY_TABLE)
     except Broken as error:
         return error.message.removeprefix("Invalid Input Error: ")
     return None
