@@ -25,6 +25,8 @@ export type Row = (string | null)[];
 
 const theme = themeQuartz.withParams({
   accentColor: "var(--accent)",
+  backgroundColor: "var(--surface)",
+  browserColorScheme: "inherit",
   borderColor: "var(--line)",
   foregroundColor: "var(--text)",
   headerBackgroundColor: "var(--canvas)",

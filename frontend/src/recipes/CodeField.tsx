@@ -1,10 +1,11 @@
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { Input, Paper } from "@mantine/core";
-import CodeMirror, { EditorView, type Extension } from "@uiw/react-codemirror";
+import { Input, Paper, useComputedColorScheme } from "@mantine/core";
+import CodeMirror, { EditorView, type Extension, Prec } from "@uiw/react-codemirror";
 import { useEffect, useMemo, useState } from "react";
+import "./code.css";
 
 const look = EditorView.theme({
-  "&": { fontSize: "13px" },
+  "&": { fontSize: "13px", backgroundColor: "transparent", color: "var(--text)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mantine-font-family-monospace)", lineHeight: "1.6" },
   ".cm-tooltip": {
@@ -15,6 +16,8 @@ const look = EditorView.theme({
     boxShadow: "var(--mantine-shadow-md)",
   },
   ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "4px 10px" },
+  ".cm-completionDetail": { fontStyle: "normal", opacity: "0.75" },
+  ".cm-placeholder": { color: "var(--mantine-color-placeholder)" },
   ".cm-completionMatchedText": { fontWeight: "700", textDecoration: "none" },
   ".cm-gutters": { background: "var(--canvas)", borderColor: "var(--line)" },
 });
@@ -43,7 +46,7 @@ export function CodeField({ label, language, bare, onView, error, line, ...rest 
     () => [
       language,
       bare ? [] : lintGutter(),
-      look,
+      Prec.high(look),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": label }),
     ],
@@ -60,12 +63,14 @@ export function CodeField({ label, language, bare, onView, error, line, ...rest 
 
   return (
     <>
-      <Paper withBorder className="code-field" p={bare ? 3 : 0}>
+      <Paper withBorder className="code-field" p={bare ? 3 : 0} mod={{ error: !!error }}>
         <CodeMirror
           {...{ extensions, ...rest }}
           basicSetup={bare ? BARE : SETUP}
+          theme={useComputedColorScheme("light", { getInitialValueInEffect: false })}
           indentWithTab={false}
           onCreateEditor={(created) => {
+            if (bare) created.dispatch({ selection: { anchor: created.state.doc.length } });
             setView(created);
             onView?.(created);
           }}

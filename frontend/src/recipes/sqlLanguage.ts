@@ -2,6 +2,7 @@
 import {
   acceptCompletion,
   autocompletion,
+  type Completion,
   type CompletionSource,
   insertCompletionText,
   moveCompletionSelection,
@@ -9,20 +10,14 @@ import {
   snippetCompletion,
 } from "@codemirror/autocomplete";
 import { PostgreSQL, schemaCompletionSource } from "@codemirror/lang-sql";
-import { useQuery } from "@tanstack/react-query";
 import { type EditorView, keymap } from "@uiw/react-codemirror";
 import { useContext, useMemo } from "react";
-import { api, ok } from "../api/client";
-import type { Column, Schemas } from "../api/types";
+import type { Column } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { type Table, TargetDimensions } from "./form";
+import { COMMON, type SqlFunction } from "./sqlFunctions";
 
-export type SqlFunction = Schemas["SqlFunction"];
-
-export function useFunctions(): SqlFunction[] {
-  const queryFn = () => ok(api.GET("/api/v1/functions/"));
-  return useQuery({ queryKey: ["functions"], queryFn, staleTime: Infinity }).data?.functions ?? [];
-}
+export { useFunctions } from "./sqlFunctions";
 
 function complete(view: EditorView): boolean {
   if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
@@ -48,26 +43,60 @@ function variableSource(names: string[]): CompletionSource {
   };
 }
 
+/** In a formula every name is a column's or a function's, and one in quotes is a column's. */
+function formulaSource(columns: Completion[], functions: Completion[]): CompletionSource {
+  return ({ state, pos, explicit }) => {
+    const before = state.sliceDoc(0, pos);
+    const last = [...before.matchAll(/'[^']*'?|"[^"]*"?|--.*|[\p{L}\p{N}_]+/gu)].at(-1);
+    const typed = last && last.index + last[0].length === pos ? last[0] : "";
+    if (/^"[^"]*$/.test(typed)) {
+      // The editor closes a quote as soon as it is opened.
+      const closed = state.sliceDoc(pos, pos + 1) === '"';
+      const options = columns.map(
+        ({ label, detail }): Completion => ({
+          ...{ label, detail },
+          apply(view, _, from, to) {
+            view.dispatch(insertCompletionText(view.state, quoted(label), from - 1, to + +closed));
+          },
+        }),
+      );
+      return { from: pos - typed.length + 1, options };
+    }
+    if (typed ? !/^[\p{L}_]/u.test(typed) : !explicit) return null;
+    return { from: pos - typed.length, options: [...columns, ...functions] };
+  };
+}
+
+/** Without tables, it is for a formula. */
 export function useSqlLanguage(tables: Table[], columns: Column[], functions: SqlFunction[]) {
   const namesOf = (named: { name: string }[]) => [...new Set(named.map((each) => each.name))];
   const targets = useContext(TargetDimensions).map((each) => `partition.${each.name}`);
   const offered = {
     schema: Object.fromEntries(tables.map((table) => [table.name, namesOf(table.columns)])),
-    columns: namesOf(columns),
-    functions: namesOf(functions),
+    columns: [...new Map(columns.map((each) => [each.name, each.type]))],
+    functions: functions.map(({ name, parameters }) => [name, parameters.join(", ")] as const),
     variables: [...targets, ...Object.keys(useGraph().settings.variables)],
   };
   const text = JSON.stringify(offered);
   return useMemo(() => {
     const { schema, columns, functions, variables }: typeof offered = JSON.parse(text);
-    const bare = [
-      ...columns.map((label) => ({ label, apply: quoted(label), boost: 9 })),
-      ...functions.map((label) =>
-        snippetCompletion(`${label}(#{})`, { label, detail: "function" }),
-      ),
-    ];
+    const named = columns.map(([label, detail]) => ({
+      label,
+      detail,
+      apply: quoted(label),
+      boost: 9,
+    }));
+    const calls = functions.map(([label, parameters]) =>
+      snippetCompletion(`${label}(#{})`, {
+        label,
+        detail: `(${parameters})`,
+        boost: +COMMON.includes(label),
+      }),
+    );
     const inBraces = variableSource(variables);
-    const inSchema = schemaCompletionSource({ dialect: PostgreSQL, schema, tables: bare });
+    const inSchema = Object.keys(schema).length
+      ? schemaCompletionSource({ dialect: PostgreSQL, schema, tables: [...named, ...calls] })
+      : formulaSource(named, calls);
     return [
       PostgreSQL.language,
       // Nothing is selected until an arrow key says so. Else Enter would replace a finished word.

@@ -1,6 +1,7 @@
 import { Button, Menu, Text } from "@mantine/core";
-import { Plus, Search } from "lucide-react";
-import { Fragment, useState } from "react";
+import { Plus } from "lucide-react";
+import { Fragment } from "react";
+import { SearchMenu } from "../SearchMenu";
 import { GROUPS, kindOf } from "./catalogue";
 import type { StepType } from "./kind";
 
@@ -28,65 +29,38 @@ function matching(search: string) {
 }
 
 export function AddStep({ onAdd }: { onAdd: (type: StepType) => void }) {
-  const [opened, setOpened] = useState(false);
-  const [search, setSearch] = useState("");
-  const groups = opened ? matching(search) : [];
-  const best = groups[0]?.found[0]?.type;
+  function results(search: string) {
+    const groups = matching(search);
+    return (
+      <div className="step-kinds">
+        {groups.map(({ group, found }) => (
+          <Fragment key={group}>
+            <Menu.Label className="caption">{group}</Menu.Label>
+            {found.map(({ type }) => (
+              <Menu.Item key={type} py={4} onClick={() => onAdd(type)}>
+                <Text size="sm" fw={500}>
+                  {kindOf({ type }).label}
+                </Text>
+                <Text size="xs" c="dimmed">
+                  {kindOf({ type }).hint}
+                </Text>
+              </Menu.Item>
+            ))}
+          </Fragment>
+        ))}
+        {groups.length === 0 && (
+          <Text size="sm" c="dimmed" p="sm">
+            No step matches. A formula can compute nearly anything.
+          </Text>
+        )}
+      </div>
+    );
+  }
   return (
-    <Menu
-      opened={opened}
-      onChange={setOpened}
-      onOpen={() => setSearch("")}
-      position="right"
-      width={400}
-      middlewares={{ flip: false, shift: { padding: 12, limiter: undefined } }}
-      transitionProps={{ duration: 0 }}
-    >
-      <Menu.Target>
-        <Button variant="light" fullWidth leftSection={<Plus size={15} />}>
-          Add step
-        </Button>
-      </Menu.Target>
-      <Menu.Dropdown>
-        <Menu.Search
-          aria-label="Search steps"
-          placeholder="Search by name, or by what it does"
-          leftSection={<Search size={14} />}
-          value={search}
-          onChange={(event) => setSearch(event.currentTarget.value)}
-          onKeyDown={(event) => {
-            const list = event.currentTarget.closest("[role=menu]");
-            if (event.key !== "Enter" || !search || list?.querySelector("[data-menu-active]"))
-              return;
-            event.preventDefault();
-            if (!best) return;
-            setOpened(false);
-            onAdd(best);
-          }}
-        />
-        <div className="step-kinds">
-          {groups.map(({ group, found }) => (
-            <Fragment key={group}>
-              <Menu.Label className="caption">{group}</Menu.Label>
-              {found.map(({ type }) => (
-                <Menu.Item key={type} py={4} onClick={() => onAdd(type)}>
-                  <Text size="sm" fw={500}>
-                    {kindOf({ type }).label}
-                  </Text>
-                  <Text size="xs" c="dimmed">
-                    {kindOf({ type }).hint}
-                  </Text>
-                </Menu.Item>
-              ))}
-            </Fragment>
-          ))}
-          {!best && (
-            <Text size="sm" c="dimmed" p="sm">
-              No step matches. A formula can compute nearly anything.
-            </Text>
-          )}
-        </div>
-      </Menu.Dropdown>
-    </Menu>
+    <SearchMenu label="Search steps" results={results}>
+      <Button variant="light" fullWidth leftSection={<Plus size={15} />}>
+        Add step
+      </Button>
+    </SearchMenu>
   );
 }

@@ -35,7 +35,6 @@ function focusForm(card: HTMLElement) {
     card.querySelector<HTMLElement>(".cm-content, [aria-invalid=true]");
   field?.focus({ preventScroll: true });
   if (field instanceof HTMLInputElement) field.select();
-  else if (field) getSelection()?.modify("move", "forward", "documentboundary");
 }
 
 export function StepCard({ drag, ...props }: Props & { drag: ComponentProps<"div"> }) {

@@ -6,14 +6,25 @@ import type { Step, StepType } from "./kind";
 import type { StepEdits } from "./store";
 import { spelled, TYPES } from "./TypeSelect";
 
-/** The other steps that suit the column are under "More". */
+/** The first few that suit a column are at hand. All others that do are under "More". */
 const BY_TYPE: StepType[] = [
-  ...(["trim", "change_case", "find_replace", "split_column", "extract_pattern"] as const),
-  ...(["parse_numbers", "parse_date", "round", "bin", "clip"] as const),
+  ...(["find_replace", "trim", "change_case", "split_column", "extract_pattern"] as const),
+  ...(["round", "bin", "clip"] as const),
   ...(["date_parts", "truncate_date", "format_date", "date_difference"] as const),
 ];
+const MOST_AT_HAND = 5;
 const FOR_NESTED: StepType[] = ["unnest_json", "split_into_rows"];
 const FOR_ALL: StepType[] = ["filter_rows", "fill_empty", "map_values", "formula"];
+
+/** The step that would read this text as what it looks like. */
+function readerOf(values: string[]): StepType[] {
+  const often = (pattern: RegExp) =>
+    values.filter((each) => pattern.test(each)).length > values.length / 4;
+  if (often(/^\s*\{/)) return ["unnest_json"];
+  if (often(/^\s*\[/)) return ["split_into_rows"];
+  if (often(/\d+([-/.])\d+\1\d|\d,? \d{4}$|^\d+ \p{L}+ \d{4}/u)) return ["parse_date"];
+  return often(/^[^\p{L}\d]{0,3}\d[\d\s.,']*\D{0,4}$/u) ? ["parse_numbers"] : [];
+}
 
 interface Place {
   steps: Step[];
@@ -34,17 +45,19 @@ export function columnMenu(column: Column, values: string[], place: Place): Acti
     else edits.insert(index, made(type), form);
   }
 
+  const suits = (type: StepType) => kindOf({ type }).takes?.fits(column) ?? true;
   const entries = (types: StepType[]): Action[] =>
-    types
-      .filter((type) => kindOf({ type }).takes?.fits(column) ?? true)
-      .map((type) => ({ label: kindOf({ type }).label, run: () => add(type) }));
+    types.filter(suits).map((type) => ({ label: kindOf({ type }).label, run: () => add(type) }));
   const retypings = Object.entries(TYPES)
     .filter(([kind]) => kind !== column.type)
     .map(([kind, label]) => ({
       label,
       run: () => edits.insert(index, { ...made("change_type"), to: spelled(kind) } as Step, true),
     }));
-  const special = /^(list|struct|map)/.test(column.type) ? FOR_NESTED : BY_TYPE;
+  const likely = /^(list|struct|map)/.test(column.type)
+    ? FOR_NESTED
+    : [...readerOf(values), ...BY_TYPE];
+  const special = likely.filter(suits).slice(0, MOST_AT_HAND);
   const named = ["rename_columns", "delete_columns", "change_type", ...special, ...FOR_ALL];
   return [
     [
