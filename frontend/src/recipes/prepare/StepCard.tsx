@@ -15,10 +15,11 @@ import { ActionMenu } from "../../actions/ActionMenu";
 import type { Action } from "../../actions/actions";
 import type { FormProps } from "../form";
 import { kindOf } from "./catalogue";
+import type { Remark } from "./faults";
 import { Fields, Laid } from "./fields";
 import type { Settings, Step } from "./kind";
 import { cutTo, useColumnsBefore } from "./stages";
-import { type Remark, stepEdits, useSteps } from "./store";
+import { stepEdits, useSteps } from "./store";
 
 interface Props {
   form: FormProps<Settings>;

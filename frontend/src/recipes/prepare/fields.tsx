@@ -219,7 +219,7 @@ export class Fields<S> {
   /** The name of the column that a step writes, which may be an old one. */
   output(key: Key<S, string>, blank?: string) {
     const old = this.typeOf(this.get<string>(key));
-    const description = old && "It replaces the column of this name";
+    const description = old && !this.errorAt(key) && "It replaces the column of this name";
     return this.text(key, "Output column", { blank, description });
   }
 

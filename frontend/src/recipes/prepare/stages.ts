@@ -2,14 +2,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { keys } from "../../api/queryClient";
-import type { Column, Problem } from "../../api/types";
+import type { Column } from "../../api/types";
 import { useGraph } from "../../flow/queries";
 import type { FormProps } from "../form";
 import type { PaneProps } from "../PreviewPane";
-import { checkDraft, type RecipeDraft, usePreview } from "../preview";
+import { checkDraft, type RecipeDraft } from "../preview";
 import { kindOf } from "./catalogue";
+import { atStep, faultOf, isStray, type Remark, reach } from "./faults";
 import type { Settings } from "./kind";
-import { type Remark, useSteps } from "./store";
+import { useSteps } from "./store";
 
 type Form = FormProps<Settings>;
 
@@ -24,17 +25,6 @@ export function cutTo({ draft, settings }: Form, count: number): RecipeDraft {
   };
 }
 
-function atStep(field: string | null | undefined, message: string, level: Remark["level"]) {
-  const [, index, below = ""] = /^settings\.steps\.(\d+)\.?(.*)$/.exec(field ?? "") ?? [];
-  return index ? { index: Number(index), field: below, message, level } : undefined;
-}
-
-function faultOf(problem: Problem | null | undefined): Remark | undefined {
-  if (!problem) return undefined;
-  const level = /^(Choose|Enter|Add) /.test(problem.message) ? "unfinished" : "error";
-  return atStep(problem.field, problem.message, level);
-}
-
 /** If an earlier step is broken, these are the columns before that one. */
 export function useColumnsBefore(form: Form, index: number): Column[] | undefined {
   const { key } = useGraph();
@@ -42,7 +32,7 @@ export function useColumnsBefore(form: Form, index: number): Column[] | undefine
   async function columnsAfter(count: number, signal: AbortSignal): Promise<Column[]> {
     if (!count) return input;
     const { columns, problem } = await checkDraft(key, cutTo(form, count), false, signal);
-    const fault = faultOf(problem);
+    const fault = faultOf(problem, form.settings.steps);
     return fault && fault.index < count ? columnsAfter(fault.index, signal) : columns;
   }
   const { data } = useQuery({
@@ -53,6 +43,19 @@ export function useColumnsBefore(form: Form, index: number): Column[] | undefine
     gcTime: 30_000,
   });
   return index > 0 ? data : input;
+}
+
+function useRows(form: Form, count: number, enabled: boolean) {
+  const { key } = useGraph();
+  const { data, error } = useQuery({
+    queryKey: keys.derived(key, "rows", JSON.stringify(cutTo(form, count))),
+    queryFn: ({ signal }) =>
+      reach(form.settings.steps, count, (each) => checkDraft(key, cutTo(form, each), true, signal)),
+    enabled,
+    staleTime: Infinity,
+    gcTime: 30_000,
+  });
+  return enabled ? { ...data, error, waiting: !data && !error } : undefined;
 }
 
 export interface Stage extends Pick<PaneProps, "preview" | "error"> {
@@ -73,16 +76,18 @@ export function useStage(form: Form, pane: PaneProps): Stage & { stale: boolean 
   const previewed = useSteps((state) => state.previewed);
   const step = steps[previewed ?? total];
   const wanted = step ? (previewed as number) + 1 : total;
-  const ready = !pane.lacksInputs && !pane.lacking;
 
-  const first = faultOf(pane.preview?.problem);
-  const reach = Math.min(wanted, first?.index ?? total);
-  const cut = usePreview(cutTo(form, reach), ready && reach < total);
-  // A value that does not fit shows only once the steps after it are out of the way.
-  const second = faultOf(cut.preview?.problem);
-  const recut = usePreview(cutTo(form, second?.index ?? 0), ready && !!second);
-  const { preview, error } = second ? recut : reach < total ? cut : pane;
-  const count = second?.index ?? reach;
+  // The page's own preview waits for a pause in typing, and these wait for it.
+  const problem = pane.stale ? undefined : pane.preview?.problem;
+  const named = faultOf(problem, steps);
+  const sound = useRows(form, named?.index ?? total, !!named || (isStray(problem) && total > 0));
+  const faults = [...(sound?.faults ?? []), ...(named ? [named] : [])];
+  const most = faults[0]?.index ?? total;
+  const cut = useRows(form, wanted, !pane.stale && !!pane.preview && wanted < most);
+  const { preview, error } = cut ?? sound ?? pane;
+  const count = (cut ?? sound)?.count ?? total;
+  // What a later step deletes is not computed, and fails only when it is looked at.
+  faults.unshift(...(cut?.faults ?? []));
   const before = useColumnsBefore(form, step ? wanted - 1 : 0);
 
   const after = step && count === wanted ? wanted - 1 : undefined;
@@ -91,18 +96,17 @@ export function useStage(form: Form, pane: PaneProps): Stage & { stale: boolean 
   const marked = (acts ? (preview?.columns ?? []) : [])
     .map((each) => each.name)
     .filter((name) => changed.includes(name) || !before?.some((each) => each.name === name));
-  const stop = count < wanted ? (second ?? first) : undefined;
+  const stop = count < wanted ? faults[0] : undefined;
   const stage: Stage = { preview, error, count, total, stop, after, marked };
 
-  const stale = pane.stale || cut.stale || recut.stale;
+  const stale = pane.stale || !!sound?.waiting || !!cut?.waiting;
   const [last, setLast] = useState(stage);
   const gist = ({ preview, error, ...rest }: Stage) => JSON.stringify(rest);
   if (!stale && (last.preview !== preview || last.error !== error || gist(last) !== gist(stage))) {
     setLast(stage);
   }
 
-  const found = (pane.preview?.problem ? preview : pane.preview)?.findings ?? [];
-  const faults = [cut.stale ? undefined : second, first].flatMap((each) => each ?? []);
+  const found = (sound ?? pane).preview?.findings ?? [];
   const findings = found.flatMap(({ field, text, level }) => atStep(field, text, level) ?? []);
   const remarks = pane.stale ? null : JSON.stringify(stale ? { faults } : { faults, findings });
   useEffect(() => {

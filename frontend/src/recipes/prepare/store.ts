@@ -1,18 +1,9 @@
 /** What the step list and the grid beside it share, and the edits that move steps about. */
 import { create } from "zustand";
-import type { Schemas } from "../../api/types";
 import { without } from "../../shell/lists";
 import type { FormProps } from "../form";
+import type { Remark } from "./faults";
 import type { Settings, Step } from "./kind";
-
-/** A problem or a finding, at its step. */
-export interface Remark {
-  index: number;
-  /** Below the step. */
-  field: string;
-  message: string;
-  level: Schemas["Finding"]["level"] | "unfinished" | "error";
-}
 
 interface State {
   open: number | null;

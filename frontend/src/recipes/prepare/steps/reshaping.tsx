@@ -1,6 +1,8 @@
 import { count } from "../../../shell/format";
+import { BLANK_PIVOT } from "../../PivotFields";
 import { JsonFieldsField } from "../JsonFieldsField";
 import { itsOutput, type Kinds } from "../kind";
+import { PivotStepFields } from "../PivotStepFields";
 import { code, name, names, say, value } from "../words";
 import { PATTERN } from "./text";
 
@@ -24,6 +26,15 @@ export const RESHAPING_STEPS = {
       f.check("drop_empty", "Make no row for an empty cell"),
     ],
     changes: (step) => [step.name_output, step.value_output],
+  },
+  pivot: {
+    label: "Pivot",
+    hint: "Turn a column's values into columns",
+    also: "spread wide crosstab",
+    initial: BLANK_PIVOT,
+    summary: ({ column, keys }) =>
+      say`Pivot ${name(column)} into columns${keys.length > 0 && say`, per ${names(keys)}`}`,
+    form: (f) => [<PivotStepFields key="pivot" fields={f} />],
   },
   split_into_rows: {
     label: "Split into rows",
