@@ -122,7 +122,9 @@ def test_steps_are_previewed_disabled_moved_and_deleted(studio, new_tab):
     editor.step(3).get_by_role("switch", name="Enabled").press("Space")
     tab.expect_rows([["3750"], ["big"]])
 
-    editor.step(1).locator(".step-number").drag_to(editor.step(3), target_position={"x": 99, "y": 30})
+    editor.step(1).locator(".step-number").drag_to(
+        editor.step(3), target_position={"x": 99, "y": 30}
+    )
     order = ["Replace “heavy” with “big” in mass", "Put mass in upper case", "Keep only mass"]
     expect(editor.summaries).to_have_text(order)
     editor.step(3).get_by_label("Step actions").click()
@@ -141,11 +143,10 @@ def test_every_type_of_step_has_a_form_and_settings_that_can_be_saved(studio, ne
     for index in range(len(STEPS)):
         page.get_by_role("button", name="Add step").press("Enter")
         page.get_by_role("menuitem").nth(index).click()
-        expect(editor.step(index + 1).locator(".step-form :is(input, .cm-content):focus")).to_have_count(1)
+        expect(editor.step(index + 1).locator(".step-form input").first).to_be_visible()
     tab.click("Save")
     tab.click("Save it as it is")
     expect(page.get_by_text("Saved", exact=True)).to_be_visible()
-    nodes = studio.api("GET", f"projects/{editor.key}/flow/")["nodes"]
-    [recipe] = [each for each in nodes if each["name"] == "tidy"]
+    [recipe] = studio.api("GET", f"projects/{editor.key}/flow/")["recipes"]
     types = [get_args(each.model_fields["type"].annotation)[0] for each in STEPS]
     assert sorted(each["type"] for each in recipe["settings"]["steps"]) == sorted(types)

@@ -113,13 +113,15 @@ export interface GridProps extends AgGridReactProps<Row> {
   /** The first rows, which decide the widths. */
   sample: Row[];
   total: number;
-  /** The names of columns to tint. Unless the grid is sortable, they are scrolled into view. */
+  /** Columns to tint and scroll to. This and what follows are for rows that are all at hand. */
   marked?: string[];
+  /** A column to scroll to and focus, each time that this is another object. */
+  sought?: { name: string };
   /** Makes each header open a menu, at this point. */
   onMenu?: (column: Column, at: { x: number; y: number }) => void;
 }
 
-export function Grid({ columns, sample, total, marked = [], onMenu, ...props }: GridProps) {
+export function Grid({ columns, sample, total, marked = [], sought, onMenu, ...props }: GridProps) {
   const sortable = props.rowModelType === "infinite";
   const menu = !!onMenu;
   const marks = JSON.stringify(marked);
@@ -137,9 +139,14 @@ export function Grid({ columns, sample, total, marked = [], onMenu, ...props }: 
   useEffect(() => {
     const names: string[] = JSON.parse(marks);
     for (const name of [names.at(-1), names[0]]) {
-      if (name !== undefined && !sortable) api?.ensureColumnVisible(idOf(name));
+      if (name !== undefined) api?.ensureColumnVisible(idOf(name));
     }
-  }, [api, marks, sortable]);
+  }, [api, marks]);
+  useEffect(() => {
+    if (!sought) return;
+    api?.ensureColumnVisible(idOf(sought.name), "middle");
+    api?.setFocusedHeader(idOf(sought.name));
+  }, [api, sought]);
 
   function openMenu(event: SyntheticEvent) {
     const header = (event.target as Element).closest(".with-menu");

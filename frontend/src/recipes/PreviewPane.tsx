@@ -20,7 +20,7 @@ export interface PaneProps extends ReturnType<typeof usePreview> {
 interface Props extends PaneProps {
   /** Stands above the rows, to say which they are. */
   banner?: ReactNode;
-  grid?: Pick<GridProps, "marked" | "onMenu">;
+  grid?: Pick<GridProps, "marked" | "sought" | "onMenu">;
 }
 
 export function PreviewPane(props: Props) {
@@ -104,7 +104,10 @@ export function PreviewPane(props: Props) {
             </Notice>
           ))}
       </Stack>
-      <div className="fill" style={{ opacity: stale ? 0.45 : 1, transition: "opacity 0.15s 0.4s" }}>
+      <div
+        className="fill"
+        style={stale ? { opacity: 0.45, transition: "opacity 0.15s 0.6s" } : undefined}
+      >
         {content()}
       </div>
     </section>

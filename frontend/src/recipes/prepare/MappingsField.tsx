@@ -26,7 +26,8 @@ export function MappingsField({ fields: f }: { fields: Fields<StepOf<"map_values
       }
     />
   );
-  return f.list("mappings", { noun: "value", blank: BLANK, more }, (row) => [
+  const label = "Values, and what each becomes";
+  return f.list("mappings", { label, noun: "value", blank: BLANK, more }, (row) => [
     [
       row.given("value", "Value", { blank: "Empty", offers }),
       row.word("to"),

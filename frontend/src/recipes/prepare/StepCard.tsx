@@ -31,9 +31,10 @@ const MOVES: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 /** Where typing starts in a form that has just opened. */
 function focusForm(card: HTMLElement) {
+  const inConditions = card.querySelectorAll<HTMLInputElement>("[aria-label=Condition] input");
   const field =
-    card.querySelector<HTMLElement>("[data-wanted]") ??
-    card.querySelector<HTMLElement>(".cm-content, [aria-invalid=true]");
+    card.querySelector<HTMLElement>("[data-wanted], .cm-content, [aria-invalid=true]") ??
+    [...inConditions].find((each) => each.type !== "hidden" && !each.value);
   field?.focus({ preventScroll: true });
   if (field instanceof HTMLInputElement) field.select();
 }
@@ -59,6 +60,14 @@ export function StepCard({ drag, ...props }: Props & { drag: ComponentProps<"div
     }, 20);
     return () => clearTimeout(timer);
   }, [focus, index]);
+
+  const shownFault = isOpen && fault?.message;
+  useEffect(() => {
+    const message = card.current?.querySelector(".mantine-InputWrapper-error, .step-fault");
+    // Never at the cost of what is being typed.
+    const typing = document.activeElement?.closest(".step-form");
+    if (shownFault && !typing) message?.scrollIntoView({ block: "nearest" });
+  }, [shownFault]);
 
   function toggle() {
     const focus = { index, form: false };

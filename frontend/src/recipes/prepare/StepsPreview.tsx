@@ -1,19 +1,22 @@
 import { Anchor } from "@mantine/core";
-import { CircleAlert, Eye, MousePointerClick } from "lucide-react";
+import { CircleAlert, Eye, MousePointerClick, Search } from "lucide-react";
 import { useState } from "react";
 import { ContextMenu, type MenuAt } from "../../actions/ActionMenu";
 import type { Column } from "../../api/types";
-import type { FormProps } from "../form";
+import { ColumnSelect, type FormProps } from "../form";
 import { type PaneProps, PreviewPane } from "../PreviewPane";
 import { columnMenu } from "./columnMenu";
 import type { Settings } from "./kind";
 import { type Stage, useStage } from "./stages";
 import { stepEdits, useSteps } from "./store";
 
+const MOST_IN_VIEW = 6;
+
 export function StepsPreview({ pane, ...form }: FormProps<Settings> & { pane: PaneProps }) {
   const stage = useStage(form, pane);
   const { preview, error, stale, marked } = stage;
   const [menu, setMenu] = useState<MenuAt | null>(null);
+  const [sought, setSought] = useState<{ name: string }>();
   const { steps } = form.settings;
 
   function onMenu(column: Column, at: { x: number; y: number }) {
@@ -28,6 +31,21 @@ export function StepsPreview({ pane, ...form }: FormProps<Settings> & { pane: Pa
     setMenu({ ...at, groups: columnMenu(column, values, place) });
   }
 
+  const finder = preview && preview.columns.length > MOST_IN_VIEW && (
+    <ColumnSelect
+      key={sought?.name}
+      aria-label="Go to a column"
+      placeholder="Go to a column"
+      size="xs"
+      w={170}
+      flex="none"
+      leftSection={<Search size={13} />}
+      selectFirstOptionOnChange
+      columns={preview.columns}
+      value={null}
+      onChange={(name) => setSought({ name })}
+    />
+  );
   // Those of steps stand at their cards.
   const findings = preview?.findings.filter((each) => !each.field.startsWith("settings.steps."));
   return (
@@ -36,7 +54,13 @@ export function StepsPreview({ pane, ...form }: FormProps<Settings> & { pane: Pa
         {...{ ...pane, error, stale }}
         preview={preview && { ...preview, findings: findings ?? [] }}
         banner={preview && !preview.problem && <Banner {...stage} />}
-        grid={{ marked, onMenu }}
+        picker={
+          <>
+            {finder}
+            {pane.picker}
+          </>
+        }
+        grid={{ marked, sought, onMenu }}
       />
       {menu && <ContextMenu {...menu} onClose={() => setMenu(null)} />}
     </>

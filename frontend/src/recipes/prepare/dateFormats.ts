@@ -22,7 +22,7 @@ export const DATE_FORMATS = new Map([
   ["%m/%d/%Y %I:%M %p", "12/31/2024 06:30 PM"],
 ]);
 
-export const FORMAT_HELP = "%Y year, %m month, %d day, %H hour, %M minute, %S second, %b Dec";
+export const FORMAT_HELP = "%Y year, %m month, %d day, %H:%M:%S time, %b Dec";
 
 const PARTS: Record<string, string> = {
   Y: "\\d{4}",

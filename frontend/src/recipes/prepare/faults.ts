@@ -19,7 +19,8 @@ export function atStep(field: string | null, message: string, level: Remark["lev
 /** A value that a step cannot take is found as the query runs, which knows nothing of fields. */
 function ofValue(steps: Step[], index: number, message: string): Remark {
   const step = steps[index];
-  const field = step?.type === "formula" ? "formula" : step && "on_misfit" in step ? "on_misfit" : "";
+  const field =
+    step?.type === "formula" ? "formula" : step && "on_misfit" in step ? "on_misfit" : "";
   return { index, field, message, level: "error" };
 }
 

@@ -9,7 +9,7 @@ interface State {
   open: number | null;
   /** The step after which the grid shows the rows. By default it shows the result. */
   previewed: number | null;
-  /** From the last previews. They go by position, so they are dropped when steps move. */
+  /** From the last previews. They follow their steps until the next ones come. */
   faults: Remark[];
   findings: Remark[];
   /** A request to a card, which it answers once. */
@@ -17,9 +17,14 @@ interface State {
   deleted: { index: number; step: Step } | null;
 }
 
-const SETTLED = { faults: [], findings: [], focus: null, deleted: null };
-
-export const useSteps = create<State>(() => ({ open: null, previewed: null, ...SETTLED }));
+export const useSteps = create<State>(() => ({
+  open: null,
+  previewed: null,
+  faults: [],
+  findings: [],
+  focus: null,
+  deleted: null,
+}));
 
 export const resetSteps = () => useSteps.setState(useSteps.getInitialState());
 
@@ -29,10 +34,17 @@ export function stepEdits({ settings, onChange }: FormProps<Settings>) {
   /** `moved` gives each step's new position. */
   function rearrange(next: Step[], moved: (index: number) => number | null, more: Partial<State>) {
     const follow = (index: number | null) => (index === null ? null : moved(index));
-    useSteps.setState(({ open, previewed }) => ({
-      ...SETTLED,
+    const along = (remarks: Remark[]) =>
+      remarks.flatMap((each) => {
+        const index = moved(each.index);
+        return index === null ? [] : { ...each, index };
+      });
+    useSteps.setState(({ open, previewed, faults, findings }) => ({
       open: follow(open),
       previewed: follow(previewed),
+      faults: along(faults),
+      findings: along(findings),
+      deleted: null,
       ...more,
     }));
     onChange({ ...settings, steps: next });
@@ -44,17 +56,16 @@ export function stepEdits({ settings, onChange }: FormProps<Settings>) {
     focus: { index, form },
   });
 
+  const insert = (index: number, step: Step, more: Partial<State>) =>
+    rearrange(steps.toSpliced(index, 0, step), (at) => at + Number(at >= index), more);
+
   return {
     set: (index: number, step: Step) => onChange({ ...settings, steps: steps.with(index, step) }),
     /** With `form`, it opens. Otherwise the grid only shows what it gives. */
-    insert: (index: number, step: Step, form: boolean) =>
-      rearrange(steps.toSpliced(index, 0, step), (at) => at, shown(index, form)),
+    insert: (index: number, step: Step, form: boolean) => insert(index, step, shown(index, form)),
     replace: (index: number, step: Step, form: boolean) =>
       rearrange(steps.with(index, step), (at) => at, shown(index, form)),
-    restore: (index: number, step: Step) =>
-      rearrange(steps.toSpliced(index, 0, step), (at) => (at < index ? at : at + 1), {
-        focus: { index, form: false },
-      }),
+    restore: (index: number, step: Step) => insert(index, step, { focus: { index, form: false } }),
     remove: (index: number) =>
       rearrange(without(steps, index), (at) => (at === index ? null : at - Number(at > index)), {
         deleted: { index, step: steps[index] as Step },
