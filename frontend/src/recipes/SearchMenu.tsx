@@ -25,6 +25,7 @@ export function SearchMenu({ label, results, children }: Props) {
       opened={opened}
       onChange={setOpened}
       onOpen={() => setSearch("")}
+      returnFocus={false}
       position="right"
       width={400}
       middlewares={{ flip: false, shift: { padding: 12, limiter: undefined } }}
