@@ -11,7 +11,7 @@ from flowstudio.core.planning.plan import Step
 def unmatched(item: Item, files: Sequence[str]) -> Iterator[str]:
     if files:
         names = ", ".join(files[:3]) + (f" and {len(files) - 3:,} more" if files[3:] else "")
-        yield f"The pattern of {item.name} does not match {names}, so that is not read."
+        yield f"The pattern of {item.name} does not match {names}, which builds do not read."
 
 
 def incomplete(item: Item, partitions: Collection[str]) -> Iterator[str]:

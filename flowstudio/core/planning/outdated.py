@@ -29,7 +29,7 @@ class Why(NamedTuple):
 
 
 FORCED = Why("forced", "Rebuilt on request")
-NEVER_BUILT = Why("never_built", "Was not built")
+NEVER_BUILT = Why("never_built", "Not built yet")
 _RECIPE_CHANGED = Why("recipe_changed", "Its recipe changed")
 ALL_VARIABLES = "*"
 """In a record, for code that went through all of them."""
@@ -49,7 +49,8 @@ def settings_digest(item: Item) -> str:
         if item.source.pattern:
             settings["pattern"] = item.source.pattern
     if item.partitioning:
-        settings["partitioning"] = item.partitioning.brief()
+        # Whether gaps count as empty shows in what is read, and so outdates only their readers.
+        settings["partitioning"] = item.partitioning.but(missing_as_empty=False).brief()
     return digest(settings)
 
 
@@ -147,6 +148,11 @@ def what_changed(flow: Flow, then: BuildRecord, now: BuildRecord) -> Why | None:
         names = ", ".join(flow.items[key].name for key in changed)
         return Why("settings_changed", f"The schema or settings of {names} changed")
     if names := _differing(flow, then["sources"], now["sources"]):
+        for key, stamps in now["sources"].items():
+            gone = [each for each in then["sources"].get(key, ()) if stamps.get(each, "") is None]
+            if gone and (item := flow.items[key]).dimensions:
+                lost = listed(gone, item.dimensions)
+                return Why("source_changed", f"{item.name} no longer has {lost}")
         return Why("source_changed", f"The files of {names} changed")
     if names := _differing(flow, then["inputs"], now["inputs"]):
         return Why("input_changed", f"The data of {names} changed")

@@ -168,7 +168,7 @@ class _Draft:
         backward = request.mode not in ("only", "downstream")
         for key, partitions in absent.items():
             reached = backward and key in self.wanted.scope.reached
-            yield problems.absent(flow, flow.items[key], partitions, request, reached)
+            yield problems.absent(flow, reach.facts, flow.items[key], partitions, request, reached)
 
     def warnings(self) -> Iterator[str]:
         flow, reach = self.flow, self.wanted.reach

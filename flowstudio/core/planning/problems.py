@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
-from flowstudio.core.partitions.specs import listed
+from flowstudio.core.partitions.specs import compact, listed
 from flowstudio.core.planning.facts import Facts
 from flowstudio.core.planning.outdated import Rebuilt
 from flowstudio.core.planning.plan import BuildRequest, Problem, Step
@@ -80,7 +80,12 @@ def lacking(
 
 
 def absent(
-    flow: Flow, item: Item, partitions: Collection[str], request: BuildRequest, reached: bool
+    flow: Flow,
+    facts: Facts,
+    item: Item,
+    partitions: Collection[str],
+    request: BuildRequest,
+    reached: bool,
 ) -> Problem:
     """`reached` tells whether the build would have made them, had that been possible."""
     subject = f"{item.name} is not built"
@@ -89,6 +94,9 @@ def absent(
         subject = f"{item.name} lacks the {noun} {listed(partitions, item.dimensions)}"
     if item.source or (item.dimensions and reached):
         advice = "Add the data, or let it treat missing partitions as empty."
+        there = compact(facts.listing(flow, item).stamps, item.dimensions) if item.source else []
+        if item.dimensions and 0 < len(there) <= 6:
+            advice = f"It has {', '.join(there)}. {advice}"
     elif item.id not in flow.parents:
         advice = "No recipe builds it: add one, or read another input."
     elif item.rebuild == "protected":

@@ -21,6 +21,7 @@ from flowstudio.projects.flowfile.dumping import dump
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.states import Status, statuses
+from flowstudio.recipes import settings_of
 
 
 class LastEdit(Value):
@@ -65,7 +66,8 @@ def snapshot(project: Project, user: User) -> FlowSnapshot:
         settings=flow.settings,
         zones=[*flow.zones.values()],
         items=[*flow.items.values()],
-        recipes=[*flow.recipes.values()],
+        # With the defaults of any settings that are newer than the recipe.
+        recipes=[each.but(settings=settings_of(each).plain()) for each in flow.recipes.values()],
         edits={node: LastEdit(author=author, at=at) for node, author, at in edits},
         undo=undo.summary if undo else None,
         redo=redo.summary if redo else None,

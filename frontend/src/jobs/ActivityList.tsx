@@ -79,7 +79,9 @@ function unfinishedOutputs(job: Job): Set<string> {
   return names;
 }
 
-function noteOf({ state, inputs, message, explanation }: Activity, unfinished: Set<string>) {
+function noteOf(activity: Activity, unfinished: Set<string>) {
+  const { state, inputs, message, reason, explanation } = activity;
+  if (state === "done" && reason === "never_built") return "Newly built";
   if (state !== "waiting") return message || explanation;
   const awaited = Object.keys(inputs).filter((name) => unfinished.has(name));
   return `Waiting for ${awaited.join(", ")}`;
