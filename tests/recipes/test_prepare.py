@@ -182,3 +182,9 @@ def test_a_job_redispatches_by_a_prepared_column_and_steps_take_the_partition(st
     assert partitions(studio, "dealt", "rows") == {"oslo": 1, "rome": 2}
     studio.build("marked", partitions="rome")
     assert studio.rows("marked") == [["1", "rome", "rome"], ["3", "rome", None]]
+
+
+def test_too_many_steps_are_reported_at_the_first_that_does_not_fit(prepare):
+    with pytest.raises(Broken, match="Move the steps") as problem:
+        prepare([{"type": "trim", "columns": ["s"]}] * 801, s=["a"])
+    assert problem.value.field == "settings.steps.800"

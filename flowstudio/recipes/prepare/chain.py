@@ -1,7 +1,8 @@
 """A Prepare recipe's query while its steps extend it: a list of CTEs, each reading the last."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from dataclasses import field as attribute
 from typing import NamedTuple
 
@@ -12,8 +13,11 @@ from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import Column, Schema
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Note, Rows, Table
-from flowstudio.recipes.formulas import Typed
+from flowstudio.recipes.formulas import Typed, row_formula
 from flowstudio.recipes.prepare.terms import call, case, cell
+
+# DuckDB limits a query's depth to 1,000. A step takes up to four stages.
+_MOST_STAGES = 800
 
 
 class Needs(NamedTuple):
@@ -99,6 +103,15 @@ class Chain:
                 raise self.broken(f"{key}.{index}", f"{name} is listed twice.")
             found[name] = self.column(name, f"{key}.{index}", needs)
         return [*found.values()]
+
+    def formula(self, text: str, key: str) -> Typed:
+        """Bound on just the columns that it may name, which is quicker, and cached more often."""
+        words, field = text.replace('""', '"').casefold(), self.at(key)
+        named = tuple(each for each in self.table.columns if each.name.casefold() in words)
+        if named:
+            with suppress(Broken):  # All columns make for a better message.
+                return row_formula(text, replace(self.table, columns=named), self.context, field)
+        return row_formula(text, self.table, self.context, field)
 
     def cells(self) -> dict[str, Typed]:
         return {each.name: cell(each) for each in self.table.columns}
@@ -205,6 +218,11 @@ class Chain:
         self._append(trees.render(query))
 
     def _append(self, query: str) -> None:
+        if len(self._stages) == _MOST_STAGES:
+            raise Broken(
+                "This is more than one recipe can hold. Move the steps from here on to another.",
+                field=self.field,
+            )
         self._last = f"{self.table.name}/{len(self._stages) + 1}"
         self._stages.append(f"{quote_name(self._last)} AS ({query})")
 
@@ -220,7 +238,7 @@ class Chain:
 
 def _named(name: str, value: exp.Expr) -> exp.Expr:
     if isinstance(value, exp.Column) and value.name == name:
-        return value
+        return exp.Var(this=quote_name(name))  # Most cells pass through, and this renders fastest.
     return exp.Alias(this=value, alias=trees.name(name))
 
 

@@ -25,6 +25,7 @@ from flowstudio.recipes.prepare.terms import (
     call,
     case,
     is_null,
+    trimmed,
     try_cast,
 )
 
@@ -130,7 +131,8 @@ def converted(source: Typed, to: Type) -> exp.Expr | None:
     if kind == BOOLEAN and to.numeric:
         return try_cast(trees.cast(value, INTEGER), to)
     if kind.numeric and to == BOOLEAN:
-        return case((value.eq(0), exp.false()), (value.eq(1), exp.true()))
+        whole = value if kind == INTEGER else _between_numbers(source, INTEGER)
+        return case((whole.eq(0), exp.false()), (whole.eq(1), exp.true()))
     if kind.numeric and to.numeric:
         return _between_numbers(source, to)
     if kind == DATE and to.kind.startswith("timestamp"):
@@ -162,7 +164,7 @@ def _from_text(text: exp.Expr, to: Type) -> exp.Expr | None:
     if to.numeric:
         return _exact_number(text, to)
     if to == BOOLEAN:
-        return try_cast(call("trim", text, " \t\r\n"), to)
+        return try_cast(trimmed(text), to)
     if to.kind in _SPELLINGS:
         return case((_spelled(text, _SPELLINGS[to.kind]), result))
     return call("encode", text) if to.kind == "binary" else None

@@ -110,7 +110,7 @@ class ClipStep(Step):
         known = low.text and high.text and not (low.stands_in or high.stands_in)
         if known and _exceeds(str(low.text).strip(), str(high.text).strip(), kind):
             raise chain.broken("max", f"The maximum is below the minimum, {low.text}.")
-        branches = [
+        branches: list[tuple[exp.Expr, exp.Expr]] = [
             (beyond, bound if self.outside == "clip" else exp.null())
             for beyond, bound in ((value < least, least), (value > most, most))
         ]

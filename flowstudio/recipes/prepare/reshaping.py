@@ -14,7 +14,14 @@ from flowstudio.recipes.prepare.constants import shared_type
 from flowstudio.recipes.prepare.conversion import Attempt, exactly, or_failure
 from flowstudio.recipes.prepare.patterns import parts_of
 from flowstudio.recipes.prepare.step import Step
-from flowstudio.recipes.prepare.terms import STRING, WHITE_SPACE, call, case, cell, is_empty
+from flowstudio.recipes.prepare.terms import (
+    STRING,
+    call,
+    case,
+    cell,
+    is_empty,
+    trimmed,
+)
 
 _SPLITTABLE = Needs(("string", "list"), "text or lists", "Change type")
 
@@ -84,7 +91,7 @@ class SplitIntoRowsStep(Step):
             parts = case((call("len", parts) > 0, parts), otherwise=call("list_value", exp.null()))
         [part] = chain.aside([call("unnest", parts)])
         if self.trim and column.parsed_type == STRING and self.mode != "json_array":
-            part = call("trim", part, WHITE_SPACE)
+            part = trimmed(part)
         if self.drop_empty:
             chain.keep_rows(exp.not_(is_empty(Typed(part, kind))))
         chain.write(column, self.output, Typed(part, kind))

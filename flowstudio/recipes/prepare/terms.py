@@ -1,5 +1,6 @@
 """Small expressions that many steps share."""
 
+import re
 from collections.abc import Callable
 from decimal import Decimal
 
@@ -34,6 +35,13 @@ def function_of(body: Callable[[exp.Expr], exp.Expr]) -> exp.Expr:
 
 def try_cast(value: exp.Expr, kind: Type) -> exp.Expr:
     return exp.TryCast(this=value, to=exp.Var(this=kind.sql()))
+
+
+def trimmed(text: exp.Expr, side: str = "both", characters: str = WHITE_SPACE) -> exp.Expr:
+    """By a pattern, which is many times faster than DuckDB's trim of given characters."""
+    run = f"[{re.escape(characters)}]+"
+    pattern = {"start": f"^{run}", "end": f"{run}$", "both": f"^{run}|{run}$"}[side]
+    return call("regexp_replace", text, pattern, "", "g")
 
 
 def cell(column: Column) -> Typed:

@@ -9,9 +9,16 @@ from flowstudio.recipes.fields import Template
 from flowstudio.recipes.formulas import Typed
 from flowstudio.recipes.prepare.chain import TEXT, Chain, Output
 from flowstudio.recipes.prepare.step import Step
-from flowstudio.recipes.prepare.terms import STRING, WHITE_SPACE, as_string, call, cell, function_of
+from flowstudio.recipes.prepare.terms import (
+    STRING,
+    WHITE_SPACE,
+    as_string,
+    call,
+    cell,
+    function_of,
+    trimmed,
+)
 
-_TRIMS = {"both": "trim", "start": "ltrim", "end": "rtrim"}
 _CAPITALIZED = {
     "title": r"[\pL\pN][\pL\pN\pM'\x{2019}]*",
     "sentence": r"[\pL\pN].*?(?:[.!?]\s|$)",
@@ -47,7 +54,7 @@ class TrimStep(Step):
     def apply(self, chain: Chain) -> None:
         characters, values = chain.context.text(self.characters) or WHITE_SPACE, {}
         for column in chain.columns(self.columns, TEXT):
-            text = call(_TRIMS[self.side], cell(column).tree, characters)
+            text = trimmed(cell(column).tree, self.side, characters)
             if self.collapse_spaces:
                 text = call("regexp_replace", text, f"[{WHITE_SPACE}]+", " ", "g")
             values[column.name] = Typed(text, STRING)

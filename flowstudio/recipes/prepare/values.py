@@ -10,7 +10,7 @@ from flowstudio.core.schema import Column, Text
 from flowstudio.core.values import Value
 from flowstudio.recipes.conditions import Conditions
 from flowstudio.recipes.fields import Formula, Given
-from flowstudio.recipes.formulas import Typed, row_formula
+from flowstudio.recipes.formulas import Typed
 from flowstudio.recipes.prepare.chain import Chain, Output
 from flowstudio.recipes.prepare.constants import Constant, chosen_type, shared_type
 from flowstudio.recipes.prepare.conversion import OnMisfit, attempt, exactly, settled
@@ -39,7 +39,7 @@ class FormulaStep(Step):
     """A new column, or one to replace."""
 
     def apply(self, chain: Chain) -> None:
-        value = row_formula(self.formula, chain.table, chain.context, chain.at("formula"))
+        value = chain.formula(self.formula, "formula")
         chain.add([Output(self.output, "output", value)], may_replace=[self.output])
 
 
@@ -55,7 +55,7 @@ class Outcome(Value):
             return Constant.of(self.value, chain, f"{key}.value")
         if self.source == "column":
             return cell(chain.column(self.column, f"{key}.column"))
-        return row_formula(self.formula, chain.table, chain.context, chain.at(f"{key}.formula"))
+        return chain.formula(self.formula, f"{key}.formula")
 
 
 class IfBranch(Conditions):
