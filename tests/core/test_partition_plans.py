@@ -84,6 +84,7 @@ def test_each_reason_holds_for_just_its_partitions(world):
         (lambda world: world.depend("b", "a", "day", "equals"), "recipe_changed"),
         (lambda world: world.configure(variables={"used": 2}), "variable_changed"),
         (lambda world: world.configure(timezone="Europe/Oslo"), "settings_changed"),
+        (lambda world: world.partition("a", "day", missing_as_empty=True), "settings_changed"),
         (lambda world: world.edit("a b", columns=columns("m")), "settings_changed"),
     ],
 )
@@ -181,13 +182,12 @@ def test_a_partition_that_counted_as_empty_outdates_its_readers_when_it_comes(wo
     assert builds(world.touch("s", D4), "b", partitions="2020-11-05") == "a4 b5"
 
 
-def test_a_lost_partition_is_named_and_counting_it_as_empty_rebuilds_only_its_readers():
+def test_a_lost_partition_is_named_beside_those_that_are_left():
     world = World("s > b").partition("s b", "day").depend("b", "s", "day", "since_month_start")
     world.touch("s", D1, D2, D3).build()
     del world.stamps["s"][D2]
     assert world.states()["b"].explanation == f"{D2}: s no longer has {D2}"
     assert f"It has {D1}, {D3}." in world.plan().problems[0].message
-    assert builds(world.partition("s", "day", missing_as_empty=True)) == "b2 b3"
 
 
 def test_an_orphan_is_still_read_but_never_built(world):

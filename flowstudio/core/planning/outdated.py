@@ -49,8 +49,7 @@ def settings_digest(item: Item) -> str:
         if item.source.pattern:
             settings["pattern"] = item.source.pattern
     if item.partitioning:
-        # Whether gaps count as empty shows in what is read, and so outdates only their readers.
-        settings["partitioning"] = item.partitioning.but(missing_as_empty=False).brief()
+        settings["partitioning"] = item.partitioning.brief()
     return digest(settings)
 
 
