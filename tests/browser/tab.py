@@ -82,6 +82,7 @@ class Tab:
 
     def expect_rows(self, rows):
         for index, row in enumerate(rows):
-            cells = self.page.locator(f'.ag-row[row-index="{index}"] .ag-cell:not([col-id=number])')
+            own = ".ag-cell:not([col-id=number], [col-id=partition])"
+            cells = self.page.locator(f'.ag-row[row-index="{index}"] {own}')
             expect(cells).to_have_text(row)
         expect(self.page.locator(f'.ag-row[row-index="{len(rows)}"]')).to_have_count(0)

@@ -40,7 +40,7 @@ def test_earlier_versions_can_be_viewed(shop):
     shop.build("big")
     new, old = shop.get("items/big/versions/")["versions"]
     assert (new["rows"], old["rows"], old["job"], old["author"]) == (1, 2, first["id"], "ada")
-    assert shop.state("big")["version"] == new
+    assert shop.state("big")["version"].items() <= new.items()
     assert len(shop.rows("big", version=old["id"])) == 2
     assert shop.export("big", "csv", version=old["id"]).count(b"\n") == 3
     shop.get("items/copy/rows/", 404, version=old["id"])

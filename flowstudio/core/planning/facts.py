@@ -29,6 +29,8 @@ class BuildRecord(TypedDict):
     """By item and partition: the digest of the content that was read."""
     yields: NotRequired[str]
     """For a redispatch: a digest of the partitions that it left."""
+    displaced: NotRequired[str]
+    """While a restored version stands in its place: a digest of what the build gave."""
 
 
 class Stored(NamedTuple):

@@ -129,6 +129,8 @@ class Judge:
 def what_changed(flow: Flow, then: BuildRecord, now: BuildRecord) -> Why | None:
     if then == now:
         return None
+    if "displaced" in then:
+        return Why("recipe_changed", "An earlier version was restored")
     if "yields" in then and "yields" in now and then["yields"] != now["yields"]:
         return Why("never_built", "Some of its partitions were cleared")
     if then == WRITTEN:

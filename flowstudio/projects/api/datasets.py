@@ -1,39 +1,34 @@
 from typing import Annotated
 
+from django.db.models import Window
+from django.db.models.functions import Lag, RowNumber
 from django.http import StreamingHttpResponse
 from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.core.errors import Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
-from flowstudio.core.quoting import quote_name
-from flowstudio.core.schema import Column
+from flowstudio.core.partitions.dimensions import layout_of
+from flowstudio.core.schema import Column, Difference, difference
 from flowstudio.core.values import Value
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.queries import text_rows
-from flowstudio.framework.api import Number, Paging, answer, parameters, route
+from flowstudio.framework.api import Paging, answer, parameters, route
 from flowstudio.framework.downloads import FileView, download
+from flowstudio.projects.exploring import Choosing, read_chosen, sorted_by
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.reading import (
     Reading,
     exported,
     flow_to_read,
-    read_named,
-    read_version,
 )
+from flowstudio.projects.restoring import VersionChange, change_between
 from flowstudio.projects.states import VersionInfo
+from flowstudio.projects.versions import schema_of
 from flowstudio.storage.writers import Format
-
-
-class Choosing(Value):
-    partitions: str | None = None
-    """A spec. By default all partitions that exist."""
-    version: Number | None = None
-    """An earlier version, as it was stored. By default the current one."""
 
 
 class RowsQuery(Paging, Choosing):
@@ -62,29 +57,25 @@ class VersionsQuery(Paging):
     """One partition's id. By default the versions of all."""
 
 
+class ListedVersion(VersionInfo):
+    number: int
+    """Within its partition, from 1."""
+    current: bool
+    change: VersionChange | None
+    """From the version that was written before it in its partition."""
+    misfit: Difference | None
+    """From its stored schema to the declared one, under which it would be read if restored."""
+
+
 class Versions(Value):
-    versions: list[VersionInfo]
+    versions: list[ListedVersion]
     total: int
 
 
 def _open(project: Project, reference: str, wanted: Choosing) -> tuple[Flow, Item, Reading]:
     flow = flow_to_read(project)
     item = flow.find_dataset(reference)
-    if wanted.version is None:
-        return flow, item, read_named(project, flow, item, wanted.partitions)
-    if wanted.partitions is not None:
-        raise Refused("A version is of one partition. Name one or the other.", field="partitions")
-    return flow, item, read_version(project, item, wanted.version)
-
-
-def _sorted(reading: Reading, wanted: RowsQuery) -> str:
-    if wanted.sort is None:
-        return reading.query
-    if wanted.sort not in (column.name for column in reading.schema):
-        raise Refused(f'There is no column "{wanted.sort}" to sort by.', field="sort")
-    direction = "DESC" if wanted.descending else "ASC"
-    order = f"{quote_name(wanted.sort)} {direction}, row_number() OVER ()"
-    return f"SELECT * FROM ({reading.query}) ORDER BY {order}"
+    return flow, item, read_chosen(project, flow, item, wanted)
 
 
 class RowsView(APIView):
@@ -94,7 +85,8 @@ class RowsView(APIView):
         project, wanted = find_project(key), parameters(request, RowsQuery)
         flow, _, reading = _open(project, item, wanted)
         with open_cursor(project.sandbox, flow.settings.timezone) as cursor:
-            rows = text_rows(cursor, _sorted(reading, wanted), wanted.limit, wanted.offset)
+            query = sorted_by(reading.query, reading.schema, wanted.sort, wanted.descending)
+            rows = text_rows(cursor, query, wanted.limit, wanted.offset)
         return answer(
             Rows(
                 columns=reading.schema,
@@ -122,10 +114,28 @@ class VersionsView(APIView):
     def get(self, request: Request, key: str, item: str) -> Response:
         """The versions that jobs built of an item, newest first."""
         project, wanted = find_project(key), parameters(request, VersionsQuery)
-        built = project.versions.filter(
-            item=load(project).flow.find_item(item).id, imported_from=""
-        )
+        found = load(project).flow.find_item(item)
+        built = project.versions.filter(item=found.id, imported_from="")
         if wanted.partition is not None:
             built = built.filter(partition=wanted.partition)
-        page = built.select_related("author").order_by("-id")[wanted.span]
-        return answer(Versions(versions=[*map(VersionInfo.of, page)], total=built.count()))
+        numbered = built.annotate(
+            number=Window(RowNumber(), partition_by="partition", order_by="id"),
+            before=Window(Lag("id"), partition_by="partition", order_by="id"),
+        )
+        page = [*numbered.order_by("-id").values_list("id", "number", "before")[wanted.span]]
+        loaded = built.select_related("author").in_bulk(
+            {each for own, _, before in page for each in (own, before) if each}
+        )
+        pointers = project.partitions.filter(item=found.id, layout=layout_of(found.dimensions))
+        current = {*pointers.values_list("version", flat=True)}
+        versions = [
+            ListedVersion(
+                **dict(VersionInfo.of(loaded[own])),
+                number=number,
+                current=own in current,
+                change=change_between(loaded[before], loaded[own]) if before else None,
+                misfit=difference(schema_of(loaded[own]), found.columns) if found.columns else None,
+            )
+            for own, number, before in page
+        ]
+        return answer(Versions(versions=versions, total=built.count()))

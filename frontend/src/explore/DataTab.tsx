@@ -1,158 +1,184 @@
-import { Anchor, Button, Stack } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
-import type { IDatasource } from "ag-grid-community";
-import { Play, SearchX, Table2 } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
-import { Link, useSearchParams } from "react-router";
-import { openDialog } from "../actions/Dialogs";
-import { ApiError, api, ok } from "../api/client";
+import { Button } from "@mantine/core";
+import type { CellContextMenuEvent, ColDef, IDatasource } from "ag-grid-community";
+import { Copy, Equal, EqualNot, Sigma } from "lucide-react";
+import { useCallback, useMemo, useState } from "react";
+import { useSearchParams } from "react-router";
+import { ContextMenu, type MenuAt } from "../actions/ActionMenu";
 import { keys, refresh } from "../api/queryClient";
-import type { operations } from "../api/schema";
-import type { Item } from "../api/types";
-import { useGraph, useStatuses } from "../flow/queries";
-import { StatusNotice } from "../flow/StatusNotice";
-import { Notice } from "../shell/Notice";
+import type { Column, Schemas } from "../api/types";
+import { useGraph } from "../flow/queries";
+import { idLabel } from "../partitions/ids";
+import { dimensionsOf } from "../partitions/states";
 import { notifyError } from "../shell/notify";
-import { Placeholder, Waiting } from "../shell/Placeholder";
-import { paths } from "../shell/paths";
-import { Grid } from "./Grid";
-import { PartitionBar } from "./PartitionBar";
-import type { useViewed } from "./useViewed";
+import { ColumnHeader, HEADER_HEIGHT } from "./ColumnHeader";
+import { ExploredRows } from "./ExploredRows";
+import { type Entry, filterText, narrowed, valueIs } from "./filters";
+import { Grid, type Row } from "./Grid";
+import { StatisticsPanel } from "./StatisticsPanel";
+import { Profiler, ProfilerContext } from "./statistics";
+import { BLOCK, type Explored, type Found, fetchRows } from "./useExplored";
+import { useSetParams } from "./useUrl";
 
-const BLOCK = 200;
-
-function fetchRows(
-  key: string,
-  item: string,
-  query: operations["get_rows"]["parameters"]["query"],
-) {
-  const params = { path: { key, item }, query: { limit: BLOCK, ...query } };
-  return ok(api.GET("/api/v1/projects/{key}/items/{item}/rows/", { params }));
+export function DataTab({ explored }: { explored: Explored }) {
+  const setParams = useSetParams();
+  const name = useSearchParams()[0].get("column");
+  const columns = explored.found?.columns ?? [];
+  const inspected = columns.find((each) => each.name === name);
+  const toggle = (
+    <Button
+      variant={inspected ? "light" : "default"}
+      size="xs"
+      flex="none"
+      leftSection={<Sigma size={14} />}
+      aria-expanded={!!inspected}
+      onClick={() => setParams({ column: inspected ? null : columns[0]?.name }, true)}
+    >
+      Statistics
+    </Button>
+  );
+  return (
+    <ExploredRows explored={explored} tools={toggle}>
+      {(found) => <Rows {...{ explored, found, inspected }} />}
+    </ExploredRows>
+  );
 }
 
-export function DataTab({ item, viewed }: { item: Item; viewed: ReturnType<typeof useViewed> }) {
-  const { key, parents } = useGraph();
-  const version = Number(useSearchParams()[0].get("version")) || undefined;
-  const status = useStatuses()?.[item.id];
-  const unbuilt = !version && !item.source && status && !status.version;
-  const partitions = version ? undefined : viewed.spec;
-  const noneFound = !!partitions && viewed.found?.length === 0;
-  const { data: first, error } = useQuery({
-    queryKey: keys.derived(key, "rows", item.id, version, partitions),
-    queryFn: async () => {
-      const page = await fetchRows(key, item.id, { version, partitions });
-      // Reading a source is what counts its rows.
-      if (item.source) refresh(keys.derived(key, "states"));
-      return page;
-    },
-    enabled: !!status && !unbuilt && viewed.ready && !noneFound && status.state !== "broken",
-    gcTime: 0,
-  });
+/** A row's partition follows its cells. */
+function withPartitions({ rows, partitions }: Schemas["MatchingRows"]): Row[] {
+  return partitions ? rows.map((row, at) => [...row, idLabel(partitions[at] as string)]) : rows;
+}
 
+const PARTITION: ColDef<Row> = {
+  colId: "partition",
+  pinned: "left",
+  sortable: false,
+  cellDataType: false,
+  valueGetter: ({ data }) => data?.at(-1),
+  cellStyle: { color: "var(--muted)", background: "var(--canvas)" },
+};
+
+interface Props {
+  explored: Explored;
+  found: Found;
+  inspected?: Column;
+}
+
+function Rows({ explored: { item, filter }, found, inspected }: Props) {
+  const { key } = useGraph();
+  const [params] = useSearchParams();
+  const setParams = useSetParams();
+  const [menu, setMenu] = useState<MenuAt | null>(null);
+  const { columns } = found;
+  const profiler = useMemo(
+    () => new Profiler({ key, item: item.id }, found),
+    [key, item.id, found],
+  );
   const datasource = useMemo(
     (): IDatasource => ({
       async getRows({ startRow: offset, sortModel: [by], successCallback, failCallback }) {
-        if (!first) return failCallback();
         try {
-          const sort = by && first.columns[Number(by.colId)]?.name;
-          const query = { offset, sort, descending: by?.sort === "desc", version, partitions };
-          const page = offset || by ? await fetchRows(key, item.id, query) : first;
+          const sort = by && found.columns[Number(by.colId)]?.name;
+          const query = { ...found.question, offset, sort, descending: by?.sort === "desc" };
+          const page = offset || by ? await fetchRows(key, item.id, query) : found;
+          if (page.problem) throw new Error(page.problem.message);
           // Rows of two versions must never stand in one grid.
-          if (page.version !== first.version) refresh(keys.derived(key));
-          else successCallback(page.rows, page.total);
+          if (page.stamp !== found.stamp) refresh(keys.derived(key));
+          else successCallback(withPartitions(page), page.matching);
         } catch (failure) {
           notifyError(failure as Error);
           failCallback();
         }
       },
     }),
-    [key, item.id, version, partitions, first],
+    [key, item.id, found],
   );
 
-  if (unbuilt) {
-    const buildable = parents.has(item.id);
-    return (
-      <Placeholder
-        icon={Table2}
-        title={`${item.name} is not built`}
-        text={
-          status.state === "failed" || !buildable ? status.explanation : "Build it to see its rows."
-        }
-      >
-        {buildable && (
-          <Button
-            leftSection={<Play size={15} />}
-            onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
-          >
-            Build it now…
-          </Button>
-        )}
-      </Placeholder>
-    );
-  }
-  const badSpec = error instanceof ApiError && error.field === "partitions" ? error.message : "";
-  const withBar = (content: ReactNode) => (
-    <>
-      {item.partitioning && !version && (
-        <PartitionBar item={item} viewed={viewed} rows={first?.total} error={badSpec} />
-      )}
-      {content}
-    </>
+  const [sort, descending] = [params.get("sort"), params.has("descending")];
+  const longest = found.partitions && Math.max(11, ...found.partitions.map((id) => id.length + 3));
+  const dimensions = dimensionsOf(item)
+    .map((each) => each.name)
+    .join(" · ");
+  const adjust = useCallback(
+    (definitions: ColDef<Row>[]): ColDef<Row>[] => [
+      ...(longest
+        ? [
+            {
+              ...PARTITION,
+              headerName: `Partition (${dimensions})`,
+              wrapHeaderText: true,
+              initialWidth: Math.min(260, 30 + 7.8 * longest),
+            },
+          ]
+        : []),
+      ...definitions.map((each, index): ColDef<Row> => {
+        const of = columns[index] as Column;
+        return {
+          ...each,
+          headerComponent: ColumnHeader,
+          headerComponentParams: { of },
+          initialWidth: Math.max(each.initialWidth ?? 0, Math.min(220, 90 + 6 * of.type.length)),
+          sort: of.name === sort ? (descending ? "desc" : "asc") : null,
+        };
+      }),
+    ],
+    [columns, longest, dimensions, sort, descending],
   );
-  if (noneFound || badSpec) {
-    return withBar(
-      <Placeholder
-        icon={SearchX}
-        title="No partition with data matches"
-        text="Choose other partitions, or all of them."
-      />,
-    );
+
+  const addFilter = (entries: Entry[]) =>
+    setParams({ filter: filterText(narrowed(filter, entries)) });
+
+  function openMenu({ column: cell, value, event }: CellContextMenuEvent<Row>) {
+    const column = columns[Number(cell.getColId())];
+    if (!column || value === undefined) return;
+    const only = (equal: boolean) => ({
+      disabled: value?.length > 500 && "It is too long",
+      run: () => addFilter([valueIs(column, value, equal)]),
+    });
+    const copy = {
+      label: "Copy value",
+      icon: Copy,
+      run: () => navigator.clipboard.writeText(value ?? "").catch(notifyError),
+    };
+    const groups = [
+      [
+        { label: "Show only rows with this value", icon: Equal, ...only(true) },
+        { label: "Hide rows with this value", icon: EqualNot, ...only(false) },
+      ],
+      [
+        { label: "Statistics", icon: Sigma, run: () => setParams({ column: column.name }, true) },
+        ...(window.isSecureContext ? [copy] : []),
+      ],
+    ];
+    const { clientX: x, clientY: y } = event as MouseEvent;
+    setMenu({ x, y, groups });
   }
-  if (error || status?.state === "broken") {
-    return withBar(
-      <Placeholder
-        title={`${item.name} cannot be read`}
-        text={error?.message ?? status?.explanation}
-      >
-        {item.source && (
-          <Button component={Link} to={paths.dataset(key, item.id, "settings")} variant="default">
-            Open its settings
-          </Button>
-        )}
-      </Placeholder>,
-    );
-  }
-  if (!first) return withBar(<Waiting />);
-  return withBar(
-    <>
-      <Stack gap={8} className="notices">
-        {version ? (
-          <Notice tone="info">
-            This is an earlier version, as it was stored.{" "}
-            <Anchor component={Link} to={paths.dataset(key, item.id)} inherit underline="always">
-              Show the current data
-            </Anchor>
-          </Notice>
-        ) : (
-          <StatusNotice node={item} onlyTrouble />
-        )}
-        {first.warnings.map((warning) => (
-          <Notice key={warning} tone="warning">
-            {warning}
-          </Notice>
-        ))}
-      </Stack>
-      <Grid
-        key={JSON.stringify([first.version, first.total, first.columns, partitions])}
-        columns={first.columns}
-        sample={first.rows}
-        total={first.total}
-        rowModelType="infinite"
-        datasource={datasource}
-        cacheBlockSize={BLOCK}
-        maxBlocksInCache={50}
-        blockLoadDebounceMillis={40}
-      />
-    </>,
+
+  return (
+    <ProfilerContext value={profiler}>
+      <div className="fill">
+        <Grid
+          key={JSON.stringify(columns)}
+          {...{ columns, adjust, datasource }}
+          sample={found.rows}
+          total={found.total}
+          marked={inspected ? [inspected.name] : []}
+          rowModelType="infinite"
+          headerHeight={HEADER_HEIGHT}
+          cacheBlockSize={BLOCK}
+          maxBlocksInCache={50}
+          blockLoadDebounceMillis={40}
+          preventDefaultOnContextMenu
+          onCellContextMenu={openMenu}
+          onSortChanged={({ source, columns: changed }) => {
+            if (source !== "uiColumnSorted") return;
+            const by = changed?.find((each) => each.getSort());
+            const name = by && columns[Number(by.getColId())]?.name;
+            setParams({ sort: name, descending: by?.getSort() === "desc" ? "true" : null }, true);
+          }}
+        />
+      </div>
+      {inspected && <StatisticsPanel columns={columns} column={inspected} onFilter={addFilter} />}
+      {menu && <ContextMenu {...menu} onClose={() => setMenu(null)} />}
+    </ProfilerContext>
   );
 }

@@ -1,6 +1,6 @@
 import { Button, Tabs } from "@mantine/core";
 import { Download, Play, Plus, SearchX } from "lucide-react";
-import { Link, useNavigate, useParams } from "react-router";
+import { Link, useLocation, useNavigate, useParams } from "react-router";
 import { ActionMenu } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
@@ -15,9 +15,16 @@ import { count } from "../shell/format";
 import { Placeholder } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
 import { TitleBar } from "../shell/TitleBar";
+import { ChartsTab } from "./ChartsTab";
 import { DataTab } from "./DataTab";
-import { SchemaTab, VersionsTab } from "./tables";
-import { useViewed } from "./useViewed";
+import { downloadRows, FORMATS } from "./download";
+import { SchemaTab } from "./tables";
+import { useExplored } from "./useExplored";
+import { VersionsTab } from "./VersionsTab";
+import "./explore.css";
+
+/** These show the same rows, so the choice of rows goes along between them. */
+const OF_ROWS = ["data", "charts"];
 
 export function ExplorePage() {
   const graph = useGraph();
@@ -43,16 +50,31 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
   const actions = useActions();
   const rows = useStatuses()?.[item.id]?.rows;
   const parent = parents.get(item.id);
-  const viewed = useViewed(item);
-  const exports = actions.exports(item, viewed.spec);
+  const { search } = useLocation();
+  const tabs = [
+    ...OF_ROWS,
+    "schema",
+    "partitions",
+    ...(item.source ? [] : ["versions"]),
+    "settings",
+  ];
+  const shown = tabs.includes(tab) ? tab : "data";
+  const explored = useExplored(item, OF_ROWS.includes(shown));
+  const { viewed, question, filtered } = explored;
+  const unexportable = !question.version && actions.exports(item).disabled;
+  const exports = FORMATS.map(([format, label]) => ({
+    label,
+    run: () => downloadRows(key, item, format, question),
+  }));
   const partitions = viewed.asked === ANY ? undefined : viewed.asked;
   const pages: Record<string, React.ReactNode> = {
+    data: <DataTab explored={explored} />,
+    charts: <ChartsTab explored={explored} />,
     schema: <SchemaTab item={item} />,
     partitions: <PartitionsTab item={item} />,
-    ...(!item.source && { versions: <VersionsTab item={item} /> }),
+    versions: <VersionsTab item={item} />,
     settings: <SettingsTab item={item} />,
   };
-  const shown = Object.hasOwn(pages, tab) ? tab : "data";
   const facts = [
     appearance(item).label,
     typeof rows === "number" && count(rows, "row"),
@@ -76,14 +98,14 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
             Recipe
           </Button>
         </ActionMenu>
-        <ActionMenu groups={[exports.children ?? []]} position="bottom-end">
+        <ActionMenu groups={[exports]} position="bottom-end">
           <Button
             variant="default"
             leftSection={<Download size={15} />}
-            disabled={!!exports.disabled}
-            title={exports.disabled || undefined}
+            disabled={!!unexportable}
+            title={unexportable || undefined}
           >
-            {partitions ? "Export these" : "Export"}
+            {partitions || filtered || question.version ? "Export these" : "Export"}
           </Button>
         </ActionMenu>
         {parent && (
@@ -101,12 +123,13 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
         className="fill"
         value={shown}
         keepMounted={false}
-        onChange={(next) =>
-          navigate(paths.dataset(key, item.id, next === "data" ? "" : (next ?? "")))
-        }
+        onChange={(next) => {
+          const kept = OF_ROWS.includes(shown) && OF_ROWS.includes(next ?? "") ? search : "";
+          navigate(paths.dataset(key, item.id, next === "data" ? "" : (next ?? "")) + kept);
+        }}
       >
         <Tabs.List px={6} flex="none">
-          {["data", ...Object.keys(pages)].map((name) => (
+          {tabs.map((name) => (
             <Tabs.Tab key={name} value={name} tt="capitalize" fw={500}>
               {name}
             </Tabs.Tab>
@@ -114,9 +137,9 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
         </Tabs.List>
         <Tabs.Panel
           value={shown}
-          className={shown === "data" || shown === "partitions" ? "fill" : "page"}
+          className={OF_ROWS.includes(shown) || shown === "partitions" ? "fill" : "page"}
         >
-          {shown === "data" ? <DataTab item={item} viewed={viewed} /> : pages[shown]}
+          {pages[shown]}
         </Tabs.Panel>
       </Tabs>
       <JobDrawer folded />

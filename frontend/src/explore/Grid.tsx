@@ -113,35 +113,52 @@ export interface GridProps extends AgGridReactProps<Row> {
   /** The first rows, which decide the widths. */
   sample: Row[];
   total: number;
-  /** Columns to tint and scroll to. This and what follows are for rows that are all at hand. */
+  /** Columns to tint and scroll to. */
   marked?: string[];
-  /** A column to scroll to and focus, each time that this is another object. */
+  /** A column to scroll to and focus, each time that this is another object. Not if sortable. */
   sought?: { name: string };
   /** Makes each header open a menu, at this point. */
   onMenu?: (column: Column, at: { x: number; y: number }) => void;
+  /** Changes the definitions of `columns`. Keep it the same function from render to render. */
+  adjust?: (definitions: ColDef<Row>[]) => ColDef<Row>[];
 }
 
-export function Grid({ columns, sample, total, marked = [], sought, onMenu, ...props }: GridProps) {
+export function Grid({
+  columns,
+  sample,
+  total,
+  marked = [],
+  sought,
+  onMenu,
+  adjust,
+  ...props
+}: GridProps) {
   const sortable = props.rowModelType === "infinite";
   const menu = !!onMenu;
   const marks = JSON.stringify(marked);
   const columnDefs = useMemo(() => {
     const names: string[] = JSON.parse(marks);
+    const definitions = columns.map((column, index) =>
+      definition(column, index, { sample, sortable, menu, marked: names.includes(column.name) }),
+    );
     return [
       { ...ROW_NUMBER, width: 34 + 8 * Math.max(2, String(total).length) },
-      ...columns.map((column, index) =>
-        definition(column, index, { sample, sortable, menu, marked: names.includes(column.name) }),
-      ),
+      ...(adjust?.(definitions) ?? definitions),
     ];
-  }, [columns, sample, total, sortable, menu, marks]);
+  }, [columns, sample, total, sortable, menu, marks, adjust]);
 
   const [api, setApi] = useState<GridApi<Row> | null>(null);
+  const markedIds = JSON.stringify(
+    marked.map((name) =>
+      sortable ? String(columns.findIndex((each) => each.name === name)) : idOf(name),
+    ),
+  );
   useEffect(() => {
-    const names: string[] = JSON.parse(marks);
-    for (const name of [names.at(-1), names[0]]) {
-      if (name !== undefined) api?.ensureColumnVisible(idOf(name));
+    const ids: string[] = JSON.parse(markedIds);
+    for (const id of [ids.at(-1), ids[0]]) {
+      if (id !== undefined) api?.ensureColumnVisible(id);
     }
-  }, [api, marks]);
+  }, [api, markedIds]);
   useEffect(() => {
     if (!sought) return;
     api?.ensureColumnVisible(idOf(sought.name), "middle");

@@ -1,7 +1,6 @@
 import { Group, Text } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
 import { useEffect, useRef, useState } from "react";
-import { useSearchParams } from "react-router";
 import type { Item } from "../api/types";
 import { ANY, NULL, split } from "../partitions/ids";
 import { timePosition } from "../partitions/periods";
@@ -9,6 +8,7 @@ import { SpecField } from "../partitions/SpecField";
 import { fitsInUrl } from "../partitions/specs";
 import { dimensionsOf } from "../partitions/states";
 import { count, formatNumber } from "../shell/format";
+import { useSetParams } from "./useUrl";
 import type { useViewed } from "./useViewed";
 
 interface Props {
@@ -20,7 +20,7 @@ interface Props {
 
 /** Chooses the partitions whose rows are shown. */
 export function PartitionBar({ item, viewed: { asked, existing, found }, rows, error }: Props) {
-  const [, setParams] = useSearchParams();
+  const setParams = useSetParams();
   const [spec, setSpec] = useState(asked);
   /** What this field last put in the URL. Anything else there came by a link, or by going back. */
   const applied = useRef(asked);
@@ -31,7 +31,7 @@ export function PartitionBar({ item, viewed: { asked, existing, found }, rows, e
   const apply = useDebouncedCallback((partitions: string) => {
     if (!fitsInUrl(partitions)) return;
     applied.current = partitions || ANY;
-    setParams(applied.current === ANY ? {} : { partitions }, { replace: true });
+    setParams({ partitions: applied.current === ANY ? null : partitions }, true);
   }, 400);
   const time = timePosition(dimensionsOf(item));
   const periods = existing.flatMap((id) => split(id)[time] ?? []).filter((part) => part !== NULL);
