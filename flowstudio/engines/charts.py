@@ -37,7 +37,7 @@ class ChartPoint(Value):
     """Exact. Null where its rows have no value."""
     rows: int
     across: float | None
-    """`x` for drawing, except of bars. For dates and times: milliseconds on a clock set to UTC."""
+    """`x` for drawing, unless it is a category. Dates and times are milliseconds, read as UTC."""
     up: float | None
     """`y` for drawing."""
 
@@ -50,9 +50,8 @@ class Plot:
 
 def plot(cursor: DuckDBPyConnection, table: Table, settings: ChartSettings) -> Plot:
     x, y = table.column(settings.x, "chart.x"), None
-    if settings.kind != "bar" and not scales.is_measurable(x.parsed_type):
-        problem = f"A {settings.kind} chart needs numbers, dates or times here. Try a bar chart."
-        raise Broken(problem, field="chart.x")
+    if settings.kind == "scatter" and not scales.is_measurable(x.parsed_type):
+        raise Broken(f"{x.name} does not hold numbers, dates or times.", field="chart.x")
     if settings.kind == "scatter" or settings.aggregate != "count":
         y = table.column(settings.y or "", "chart.y")
         if not y.parsed_type.numeric:
@@ -98,7 +97,8 @@ class _Plotter:
         self._note_unusable("x IS NOT NULL")
         rows = f"(FROM {self._rows} WHERE x IS NOT NULL)"
         key, period = "x", self._settings.period
-        if not period and self._distinct("x") > MOST_STEPS:
+        measurable = scales.is_measurable(self._x.parsed_type)
+        if measurable and not period and self._distinct("x") > MOST_STEPS:
             if self._x.type in _DATED:
                 fitting = (p for p in _PERIODS if self._distinct(self._truncated(p)) <= MOST_STEPS)
                 period = next(fitting, "year")
@@ -107,7 +107,7 @@ class _Plotter:
         self._note_period(period)
         groups = self._groups(self._truncated(period) if period else key, rows)
         first = f"SELECT *, count(*) OVER () AS groups FROM ({groups}) ORDER BY x LIMIT {MOST_DOTS}"
-        found = self._points(first, self._across(), "x")
+        found = self._points(first, self._across() if measurable else "NULL", "x")
         if found and (count := found[0][-1]) > MOST_DOTS:
             self.notes.append(f"Only the first {MOST_DOTS:,} of {count:,} points are shown.")
         return [*map(self._point, found)]

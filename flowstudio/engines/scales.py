@@ -67,10 +67,12 @@ def edges(low: Fraction, high: Fraction, kind: Type, most: int) -> tuple[list[st
         return [], True
     step = next(each for each in _steps(high - low, kind) if each * most >= high - low)
     numbers = [step * each for each in range(floor(low / step) + 1, floor(high / step) + 1)]
+    single = kind.kind != "float" and step == Fraction(1, 10 ** places(kind))
+    if numbers and numbers[-1] == high and not single:
+        numbers.pop()  # A part for the highest value alone would look like a fall.
     if kind.kind == "float":
         floats = sorted({float(each) for each in numbers} - {float(low)})
         return [f"'{each!r}'::DOUBLE" for each in floats], False
-    single = step == Fraction(1, 10 ** places(kind))
     if kind.kind in _MOMENTS:
         return [_MOMENTS[kind.kind][1].format(ceil(each)) for each in numbers], single
     texts = (decimal_text(each, places(kind)) for each in numbers)

@@ -221,7 +221,8 @@ def test_a_bar_chart_says_what_it_cuts_and_leaves_out(studio):
         "Only the 30 longest of 50 bars are shown.",
     ]
     assert chart(studio, {"search": "k48"}, x="k") == ([("k48", "2")], [])
-    for settings in ({"kind": "line", "x": "k"}, {"x": "v", "y": "k", "aggregate": "sum"}):
+    assert [x for x, _ in chart(studio, kind="line", x="k")[0][:3]] == ["k0", "k1", "k10"]
+    for settings in ({"kind": "scatter", "x": "k"}, {"x": "v", "y": "k", "aggregate": "sum"}):
         assert studio.post("items/t/chart/", {"chart": settings})["problem"]["field"]
 
 

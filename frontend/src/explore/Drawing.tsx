@@ -87,6 +87,8 @@ export function Drawing(props: Props) {
     />
   );
   const grid = <CartesianGrid stroke="var(--line)" vertical={chart.kind === "scatter"} />;
+  const heights = points.map((each) => each.up ?? 0);
+  const [falls, rises] = [Math.min(...heights) < 0, heights.some((each) => each >= 0)];
   const up = (
     <YAxis
       {...AXIS}
@@ -94,19 +96,16 @@ export function Drawing(props: Props) {
       dataKey="up"
       width="auto"
       allowDecimals={chart.y !== null}
-      domain={
-        chart.kind === "bar"
-          ? [(low) => Math.min(0, low), (high) => Math.max(0, high)]
-          : ["auto", "auto"]
-      }
+      domain={chart.kind === "bar" ? [falls ? "auto" : 0, rises ? "auto" : 0] : ["auto", "auto"]}
       tickFormatter={numberTick}
     />
   );
   const still = { isAnimationActive: false, fill: "var(--accent)" };
 
   function drawn() {
+    const labels = points.map((each) => shortened(label(each.x)));
+    const byLabel = (index: number) => labels[index] ?? "";
     if (chart.kind === "bar") {
-      const labels = points.map((each) => shortened(label(each.x)));
       const longest = Math.max(...labels.map((each) => each.length));
       const slanted = longest * labels.length > 100;
       return (
@@ -117,7 +116,7 @@ export function Drawing(props: Props) {
             {...(slanted && { angle: -40, textAnchor: "end", height: 24 + 5 * longest })}
             interval={0}
             padding={{ left: slanted ? 40 : 0 }}
-            tickFormatter={(index: number) => labels[index] ?? ""}
+            tickFormatter={byLabel}
           />
           {up}
           {tooltip}
@@ -132,7 +131,12 @@ export function Drawing(props: Props) {
           allowDecimals: across.type !== "integer",
         }
       : timeAxis(props);
-    const axis = <XAxis {...AXIS} {...scale} type="number" dataKey="across" minTickGap={40} />;
+    const axis =
+      points[0]?.across === null ? (
+        <XAxis {...AXIS} tickFormatter={byLabel} minTickGap={20} />
+      ) : (
+        <XAxis {...AXIS} {...scale} type="number" dataKey="across" minTickGap={40} />
+      );
     if (chart.kind === "line") {
       return (
         <LineChart data={points} margin={MARGIN}>

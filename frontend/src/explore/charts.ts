@@ -27,7 +27,7 @@ const isMeasurable = (column: Column) => isNumeric(column) || /^(date|time)/.tes
 const isKey = ({ name }: Column) => /(^|[\s_])id$|key$/i.test(name) || /[a-z]I[dD]$/.test(name);
 
 export const acrossChoices = (columns: Column[], kind: Chart["kind"]) =>
-  kind === "bar" ? columns : columns.filter(isMeasurable);
+  kind === "scatter" ? columns.filter(isMeasurable) : columns;
 
 function oneOf<T extends object>(choices: T, given: string | null) {
   return given && Object.hasOwn(choices, given) ? (given as keyof T) : undefined;
@@ -42,10 +42,11 @@ export function chartOf(params: URLSearchParams, columns: Column[], sample: Row[
     return size > 1 && size <= 30 && size < sample.length;
   });
   const isText = (column: Column) => column.type === "string";
+  const datedText = columns.filter((_, index) => /^\d{4}-\d\d/.test(sample[0]?.[index] ?? ""));
   const [first] = {
     bar: [...few.filter(isText), ...few, ...columns.filter(isText), ...columns],
-    line: [...columns.filter(isDated), ...columns.filter(isMeasurable)],
-    scatter: numbers.length > 1 ? numbers : [...columns.filter(isDated), ...numbers],
+    line: [...columns.filter(isDated), ...datedText, ...columns.filter(isMeasurable), ...columns],
+    scatter: [...numbers.slice(1), ...columns.filter(isDated), ...numbers],
   }[kind];
   const x = params.get("x") ?? first?.name ?? "";
   const measure = numbers.find((each) => each.name !== x);

@@ -45,7 +45,7 @@ export function useExplored(item: Item, shown: boolean) {
   const noneFound = !!question.partitions && viewed.found?.length === 0;
   const readable = !!status && !unbuilt && !noneFound && status.state !== "broken";
   const { data, error, isPlaceholderData } = useQuery({
-    queryKey: keys.derived(key, "rows", item.id, question),
+    queryKey: keys.derived(key, "rows", item.id, question, shown),
     queryFn: async (): Promise<Found> => {
       const page = await fetchRows(key, item.id, question);
       // Reading a source is what counts its rows.
