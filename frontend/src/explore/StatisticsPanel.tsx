@@ -24,6 +24,7 @@ export function StatisticsPanel({ columns, ...props }: Props & { columns: Column
     <Panel title="Statistics" side="right" width={330} onClose={() => show(null)}>
       <ColumnSelect
         aria-label="Statistics of"
+        flex="none"
         columns={columns}
         value={props.column.name}
         onChange={show}
