@@ -163,7 +163,7 @@ export function PartitioningFields({ item, editing }: { item: Item; editing: Set
           />
           <Checkbox
             label="Treat missing partitions as empty"
-            description="Otherwise a build that needs a missing partition is refused"
+            description="Otherwise a build that needs a missing partition is refused. Changing this outdates what reads the dataset."
             checked={partitioning.missing_as_empty}
             onChange={(event) =>
               set({ partitioning: { ...partitioning, missing_as_empty: event.target.checked } })
