@@ -7,10 +7,13 @@ from typing import Any, Literal
 
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Node, Recipe, Zone, default_rebuild
+from flowstudio.core.sources import UploadSource
 from flowstudio.core.values import Value, canonical
 
 MOST_FIELDS = 40
 MOST_CHARACTERS = 2000
+
+_LINKS = ("inputs", "outputs", "dependencies", "zone")
 
 Path = tuple[str, ...]
 
@@ -59,7 +62,12 @@ def describe(key: str | None, before: Flow, after: Flow) -> ChangedNode:
         node = after.nodes.get(key) or before.nodes[key]
         kind, name = node.kind, node.label if isinstance(node, Zone) else node.name
         old, new = _readable(before, key), _readable(after, key)
-        if not (old and new):
+        if old and new:
+            # A link to a node that was renamed is still the same link.
+            for field in _LINKS:
+                if getattr(before.nodes[key], field, None) == getattr(node, field, None):
+                    old[field] = new[field] = None
+        else:
             action = "added" if new else "deleted"
             whole = old or new
             del whole["name"]
@@ -89,8 +97,9 @@ def _readable(flow: Flow, key: str) -> dict[str, Any]:
         fields["rebuild behaviour"] = fields.pop("rebuild")
         fields["source"] = node.source and node.source.brief()
         fields["columns"] = [_column(**each) for each in fields.pop("schema") or ()]
-        for file in (fields["source"] or {}).get("files", ()):
-            file["id"] = file["id"][:6]
+        if isinstance(node.source, UploadSource):
+            # The start of its id tells a file from the one of the same name that it replaced.
+            fields["source"]["files"] = [f"{f.name} ({f.id[:6]})" for f in node.source.files]
     elif isinstance(node, Recipe):
         fields["inputs"] = [
             each.alias if each.alias == name(each.item) else f"{name(each.item)} as {each.alias}"

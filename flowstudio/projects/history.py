@@ -8,7 +8,7 @@ from flowstudio.core.changes import Add, Operation, Remove, Update, clash, perfo
 from flowstudio.core.errors import Conflict, NotFound, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.values import Value, canonical
-from flowstudio.projects.editing import change_flow
+from flowstudio.projects.editing import _with_jobs_schemas, change_flow
 from flowstudio.projects.flows import OPERATIONS, Loaded, rewind
 from flowstudio.projects.models import Change, Project
 
@@ -34,7 +34,8 @@ def revert(project: Project, user: User, revision: int) -> None:
     inverse = OPERATIONS.validate_python(change.inverse)
 
     def edit(current: Loaded) -> Flow:
-        seen = rewind(project, current, revision)
+        removed = {each.id for each in inverse if isinstance(each, Remove)}
+        seen = _with_jobs_schemas(project, rewind(project, current, revision), revision, removed)
         operations = [*_still_to_do(inverse, current.flow)]
         if not all(map(_only_moves, inverse)):
             operations = [*_keeping_later_places(operations, seen, current.flow)]

@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
 from tests.browser.test_canvas import CHAIN, stored
-from tests.services import eventually
 
 FORK = CHAIN | {"side": "select n as other from numbers"}
 
@@ -14,6 +13,11 @@ def recipes(studio, key):
         recipe["name"]: [(names[each["item"]], each["alias"]) for each in recipe["inputs"]]
         for recipe in flow["recipes"]
     }
+
+
+def reader_in(studio, key):
+    flow = studio.api("GET", f"projects/{key}/flow/")
+    return next(each for each in flow["recipes"] if each["name"] == "compute_total")
 
 
 def expect_lit(tab, names):
@@ -53,8 +57,79 @@ def test_searching_tracing_and_the_palette(studio, new_tab):
     expect(tab.dialog).to_contain_text("Paste at the pointer")
 
 
+def drag(tab, name, to):
+    """Leaves the button down. `to` is a node or a point."""
+    tab.node(name).hover()
+    tab.node(name).locator(".port").hover()
+    tab.page.mouse.down()
+    if isinstance(to, str):
+        box = tab.node(to).bounding_box()
+        to = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    tab.page.mouse.move(*to, steps=4)
+
+
+def test_dragging_from_a_dataset_adds_a_recipe_or_an_input(studio, new_tab):
+    key = studio.apply(CHAIN)
+    tab = new_tab(studio, key)
+    drag(tab, "doubled", (500, 540))
+    tab.page.mouse.up()
+    tab.follow("Sync")
+    tab.click("Create")
+    expect(tab.node("doubled_copy")).to_be_visible()
+    box = tab.node("compute_doubled_copy").bounding_box()
+    assert 0 < 500 - box["x"] < box["width"]
+    assert 0 < 540 - box["y"] < box["height"]
+    for target, reason in (("compute_doubled_copy", "is full"), ("compute_doubled", "a cycle")):
+        drag(tab, "total", target)
+        expect(tab.page.locator(".link-hint")).to_contain_text(reason)
+        tab.page.mouse.up()
+        expect(tab.page.get_by_role("alert").filter(has_text=reason)).to_be_visible()
+    drag(tab, "numbers", "compute_total")
+    tab.page.mouse.up()
+    expect(tab.page.get_by_text("Unsaved changes")).to_be_visible()
+    assert len(recipes(studio, key)["compute_total"]) == 1
+    tab.click("Save")
+    expect(tab.page.get_by_text("Saved", exact=True)).to_be_visible()
+    assert recipes(studio, key)["compute_total"] == [("doubled",) * 2, ("numbers",) * 2]
+
+
+def test_a_recipe_inserted_on_an_arrow_leaves_its_reader_alias_and_dependencies(studio, new_tab):
+    by_n = {"partitioning": {"dimensions": [{"name": "n"}]}}
+    key = studio.apply({"total": "select sum(n) as s from numbers"})
+    numbers, reader = stored(studio, key, "numbers")["id"], reader_in(studio, key)["id"]
+    given = {"n": {"function": "values", "values": "2"}}
+    operations = [
+        {"op": "update", "id": numbers, "fields": by_n},
+        {"op": "update", "id": reader, "fields": {"dependencies": {numbers: given}}},
+    ]
+    studio.api("POST", f"projects/{key}/changes/", {"operations": operations})
+    before = reader_in(studio, key)
+    tab = new_tab(studio, key)
+    box = tab.node("compute_total").bounding_box()
+    tab.page.mouse.click(box["x"] - 20, box["y"] + box["height"] / 2, button="right")
+    tab.follow("Insert recipe before compute_total", "Sync")
+    expect(tab.page.get_by_text("will read numbers_copy in place of numbers.")).to_be_visible()
+    tab.click("Create")
+    expect(tab.node("numbers_copy")).to_be_visible()
+    after, inserted = reader_in(studio, key), stored(studio, key, "numbers_copy")
+    assert after["inputs"] == [{"item": inserted["id"], "alias": "numbers"}]
+    assert after["dependencies"] == {inserted["id"]: before["dependencies"][numbers]}
+    assert after["position"]["x"] > inserted["position"]["x"]
+    assert studio.ended(key, studio.build(key, "total"))["state"] == "done"
+    assert studio.api("GET", f"projects/{key}/items/total/rows/")["rows"] == [["2"]]
+    tab.node("total").click()
+    tab.click("Undo")
+    expect(tab.node("numbers_copy")).to_have_count(0)
+    assert reader_in(studio, key) == before
+
+
 def test_copies_keep_their_links_and_go_to_other_projects_if_they_can(studio, new_tab):
     key = studio.apply(CHAIN)
+    code = "from flowstudio.sdk import inputs, outputs\n"
+    code += "outputs['total'].write(inputs['doubled'].to_arrow())"
+    fields = {"type": "python", "settings": {"code": code}}
+    operation = {"op": "update", "id": reader_in(studio, key)["id"], "fields": fields}
+    studio.api("POST", f"projects/{key}/changes/", {"operations": [operation]})
     tab = new_tab(studio, key)
     tab.node("doubled").click()
     tab.node("total").click(modifiers=["Shift"])
@@ -118,4 +193,4 @@ def test_the_history_follows_edits_and_takes_them_back(studio, new_tab):
     rows.last.get_by_role("button", name="Go back to here…").click()
     tab.click("Go back")
     expect(rows.first).to_contain_text("Go back to revision 1")
-    assert eventually(lambda: stored(studio, key, "total")["description"] == "")
+    assert stored(studio, key, "total")["description"] == ""

@@ -1,4 +1,5 @@
 from tests.projects.test_changes import new_copy
+from tests.python.conftest import IMPORTS
 
 
 def last(shop):
@@ -51,6 +52,25 @@ def test_it_shows_only_the_lines_entries_and_columns_that_differ(shop):
     assert details(last(shop)) == {"changed copy": [("columns", "city (string)", None)]}
     shop.update("copy", position={"x": 1, "y": 2})
     assert (last(shop)["nodes"], last(shop)["moved"]) == ([], 1)
+
+
+def test_a_rename_is_no_change_of_the_links_to_that_node(shop):
+    renames = {"big": "large", "compute_big": "compute_large"}
+    shop.change(
+        *({"op": "update", "id": shop.id(k), "fields": {"name": v}} for k, v in renames.items())
+    )
+    assert details(last(shop)) == {f"changed {v}": [("name", k, v)] for k, v in renames.items()}
+
+
+def test_a_schema_that_a_job_set_does_not_keep_its_recipe_from_being_reverted(shop):
+    dataset, recipe = new_copy(shop, "big")
+    code = IMPORTS + "outputs['again'].write(inputs['big'].to_arrow())"
+    recipe["node"] |= {"type": "python", "settings": {"code": code}}
+    added = shop.change(dataset, recipe)
+    job = shop.build("again")
+    assert last(shop)["job"] == job["id"]
+    revert(shop, added)
+    assert "again" not in shop.nodes()
 
 
 def test_a_revert_keeps_later_work_and_can_be_undone(shop):

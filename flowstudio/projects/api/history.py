@@ -25,6 +25,8 @@ class PastChange(Value):
     """The one that it made."""
     author: str | None
     """Null for the command line."""
+    job: int | None
+    """The one that set these schemas as it ran."""
     at: datetime
     summary: str
     nodes: list[ChangedNode]
@@ -39,6 +41,7 @@ class PastChange(Value):
         return cls(
             revision=change.revision,
             author=change.author.username if change.author else None,
+            job=change.job,
             at=change.created_at,
             summary=change.summary,
             nodes=[describe(key, before, after) for key in keys[:MOST_NODES]],

@@ -21,16 +21,18 @@ import {
 } from "lucide-react";
 import { type NavigateFunction, useNavigate } from "react-router";
 import type { FlowNode, Item, Recipe, Status, Zone } from "../api/types";
+import type { Link } from "../canvas/Arrow";
 import { useCanvas } from "../canvas/store";
 import { useView } from "../canvas/view";
 import { FORMATS, startDownload } from "../explore/download";
 import { REBUILD } from "../flow/appearance";
 import { quickEdit, update } from "../flow/editing";
-import type { Graph } from "../flow/graph";
+import { type Graph, inputIds } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
-import { RECIPE_KINDS } from "../recipes/kinds";
 import { paths } from "../shell/paths";
 import { pickFiles, uploadAsDatasets } from "../sources/uploading";
+import { inserting, newRecipes } from "./adding";
+import type { ArrivalQuery } from "./arriving";
 import { copying, pasting } from "./clipboard";
 import { openDialog } from "./Dialogs";
 import { moveToZone, type Place, tidy } from "./edits";
@@ -136,20 +138,12 @@ class Actions {
     ];
   }
 
-  newRecipe(ids: string[]): Action[] {
-    const { key, items, datasets } = this.graph;
-    const inputs = ids.filter((id) => items.get(id)?.kind === "dataset");
-    return Object.entries(RECIPE_KINDS).map(([type, { label, icon, hint, family, ...kind }]) => {
-      const [least, most] = kind.inputs;
-      return {
-        ...{ label, icon, family },
-        value: hint,
-        disabled:
-          (least > 0 && !datasets.length && "Add a dataset first") ||
-          (inputs.length > most && `It takes ${most === 1 ? "one input" : "two inputs"}`),
-        run: () => this.navigate(paths.newRecipe(key, type, inputs)),
-      };
-    });
+  newRecipe(ids: string[], arrival?: ArrivalQuery): Action[] {
+    return newRecipes(this.graph, this.navigate, ids, arrival);
+  }
+
+  insertRecipe(links: Link[]): Action {
+    return inserting(this.graph, this.navigate, links);
   }
 
   async chooseFiles(place?: Place) {
@@ -246,6 +240,12 @@ class Actions {
 
   private forRecipe(recipe: Recipe): Action[][] {
     const { graph } = this;
+    // For the keyboard. With many inputs, these would fill the menu, and their arrows offer the same.
+    const inputs = inputIds(recipe);
+    const insertions = (inputs.length > 4 ? [] : inputs).map((item) => ({
+      ...this.insertRecipe([{ recipe: recipe.id, item }]),
+      label: `Insert recipe after ${graph.nameOf(item)}`,
+    }));
     const copy = {
       label: "Duplicate",
       icon: Copy,
@@ -262,7 +262,7 @@ class Actions {
         },
         { ...this.build([recipe.id]), label: "Run…" },
       ],
-      [tracing(graph, [recipe.id])],
+      [...insertions, tracing(graph, [recipe.id])],
       this.housekeeping(recipe, "", [copy]),
     ];
   }

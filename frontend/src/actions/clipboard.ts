@@ -10,6 +10,7 @@ import { type Graph, inputIds, labelOf, newId } from "../flow/graph";
 import { count } from "../shell/format";
 import { notify, notifyError } from "../shell/notify";
 import type { Action } from "./actions";
+import { copiedSettings } from "./copiedSettings";
 import { add, type Place } from "./edits";
 
 const STORAGE_KEY = "flowstudio-copied";
@@ -131,11 +132,14 @@ async function pasted(graph: Graph, copied: Copied, place?: Place): Promise<[Edi
     ...fresh(item, names),
     zone: ids.get(item.zone ?? "") ?? place?.zone ?? null,
   }));
+  const nameOf = new Map([...copied.items, ...items].map(({ id, name }) => [id, name]));
+  const named = (ids: string[]) => ids.map((id) => nameOf.get(id) as string);
   const recipes = copied.recipes.map((recipe) => ({
     ...recipe,
     ...fresh(recipe, names),
     inputs: recipe.inputs.map(({ item, alias }) => ({ item: idOf(item), alias })),
     outputs: recipe.outputs.map(idOf),
+    settings: copiedSettings(recipe, named(recipe.outputs), named(recipe.outputs.map(idOf))),
     dependencies: Object.fromEntries(
       Object.entries(recipe.dependencies).map(([item, given]) => [idOf(item), given]),
     ),

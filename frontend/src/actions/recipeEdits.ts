@@ -4,6 +4,7 @@ import { framesOf, freeSpot, type Positions, STEP, spotAfter, zoneAt } from "../
 import { placing, positionsOf } from "../canvas/layout";
 import { type Edit, update } from "../flow/editing";
 import { type Graph, newId } from "../flow/graph";
+import { copiedSettings } from "./copiedSettings";
 import { add } from "./edits";
 
 export type RecipeFields = Pick<Recipe, "type" | "inputs" | "settings" | "dependencies">;
@@ -88,11 +89,14 @@ export async function editRecipe(
   };
 }
 
-export function duplicate(
-  graph: Graph,
-  { type, inputs, settings, dependencies, outputs }: Recipe,
-): Promise<Edit> {
+export function duplicate(graph: Graph, recipe: Recipe): Promise<Edit> {
+  const { type, inputs, dependencies, outputs } = recipe;
   const names = outputs.map((id) => graph.freeName(`${graph.nameOf(id)}_copy`));
+  const settings = copiedSettings(
+    recipe,
+    outputs.map((id) => graph.nameOf(id)),
+    names,
+  );
   const partitioning = graph.items.get(outputs[0] ?? "")?.partitioning ?? null;
   return addRecipe(graph, newId(), { type, inputs, settings, dependencies }, names, partitioning);
 }

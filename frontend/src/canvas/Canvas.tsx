@@ -1,13 +1,17 @@
 import { Background, MiniMap, type NodeChangeset, ReactFlow, useReactFlow } from "@xyflow/react";
 import { type DragEvent, type MouseEvent as ReactMouseEvent, useEffect, useState } from "react";
+import { useNavigate } from "react-router";
 import { ContextMenu, type MenuAt } from "../actions/ActionMenu";
-import { useActions } from "../actions/actions";
+import { type Action, useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
 import { appearance } from "../flow/appearance";
 import type { Graph } from "../flow/graph";
+import { notifyError } from "../shell/notify";
+import { paths } from "../shell/paths";
 import { uploadAsDatasets } from "../sources/uploading";
-import { edgeTypes } from "./Arrow";
+import { type ArrowEdge, edgeTypes } from "./Arrow";
 import { type Positions, rounded, zoneAt } from "./geometry";
+import { LinkHint, landingAt, type Pointing } from "./linking";
 import { type CanvasNode, nodeTypes } from "./nodes";
 import { pointer, select, viewports } from "./store";
 import { FIT, ZoomControls } from "./Toolbar";
@@ -33,6 +37,7 @@ export function Canvas({ graph, positions, selection }: Props) {
   const { nodes, edges, frames, onMove } = useCanvasNodes(graph, positions, selection);
   const { screenToFlowPosition } = useReactFlow();
   const actions = useActions();
+  const navigate = useNavigate();
   const [menu, setMenu] = useState<MenuAt | null>(null);
   const [dropHint, setDropHint] = useState("");
   // An empty Flow is not fitted: its first dataset must stay where it is dropped.
@@ -50,16 +55,35 @@ export function Canvas({ graph, positions, selection }: Props) {
     ]);
   }
 
-  function placeOf({ clientX: x, clientY: y }: { clientX: number; clientY: number }) {
+  function placeOf({ clientX: x, clientY: y }: Pointing) {
     const position = rounded(screenToFlowPosition({ x, y }));
     return { position, zone: zoneAt(frames, position) };
+  }
+
+  function show({ clientX: x, clientY: y }: Pointing, ...groups: Action[][]) {
+    setMenu({ x, y, groups });
   }
 
   function openMenu(event: ReactMouseEvent | MouseEvent, ids: string[]) {
     event.preventDefault();
     select(() => ids);
     const groups = ids.length ? actions.forNodes(ids) : actions.forCanvas(placeOf(event));
-    setMenu({ x: event.clientX, y: event.clientY, groups });
+    show(event, ...groups);
+  }
+
+  function openEdgeMenu(event: ReactMouseEvent, { data }: ArrowEdge) {
+    event.preventDefault();
+    show(event, [actions.insertRecipe(data?.links ?? [])]);
+  }
+
+  function link(item: string, at: Pointing) {
+    const landing = landingAt(graph, item, at);
+    if (landing?.refusal) notifyError(new Error(landing.refusal));
+    else if (landing?.recipe) navigate(paths.recipe(graph.key, landing.recipe.id, { add: item }));
+    else if (landing) {
+      const { x, y } = placeOf(at).position;
+      show(at, actions.newRecipe([item], { at: `${x},${y}` }));
+    }
   }
 
   /** The uploaded dataset under the pointer. */
@@ -82,7 +106,13 @@ export function Canvas({ graph, positions, selection }: Props) {
       minZoom={0.08}
       maxZoom={2}
       onlyRenderVisibleElements={nodes.length > 200}
-      nodesConnectable={false}
+      connectOnClick={false}
+      connectionRadius={0}
+      connectionDragThreshold={4}
+      onConnectEnd={(event, { fromNode }) => {
+        const at = "changedTouches" in event ? event.changedTouches[0] : event;
+        if (fromNode && at) link(fromNode.id, at);
+      }}
       edgesFocusable={false}
       elevateNodesOnSelect={false}
       zoomOnDoubleClick={false}
@@ -90,14 +120,18 @@ export function Canvas({ graph, positions, selection }: Props) {
       multiSelectionKeyCode={["Shift", "Control", "Meta"]}
       nodeDragThreshold={3}
       onPaneClick={() => select(() => [])}
-      onNodeClick={(_, node) => graph.zones.has(node.id) && select(() => [node.id])}
+      onNodeClick={(event, { id }) => {
+        if (graph.zones.has(id)) select(() => [id]);
+        else if ((event.target as Element).closest(".port")) show(event, actions.newRecipe([id]));
+      }}
       onNodeDoubleClick={(_, node) => actions.press("Enter", [node.id])}
       onNodeContextMenu={(event, { id }) =>
         openMenu(event, selection.includes(id) ? selection : [id])
       }
       onSelectionContextMenu={(event) => openMenu(event, selection)}
       onPaneContextMenu={(event) => openMenu(event, [])}
-      onEdgeContextMenu={(event) => openMenu(event, [])}
+      onEdgeClick={openEdgeMenu}
+      onEdgeContextMenu={openEdgeMenu}
       onPointerMove={({ clientX, clientY }) => {
         pointer.place = () => placeOf({ clientX, clientY });
       }}
@@ -128,11 +162,13 @@ export function Canvas({ graph, positions, selection }: Props) {
           style={{ width: 150, height: 84 }}
           nodeColor={minimapColor}
           nodeBorderRadius={14}
-          maskColor="rgb(148 163 184 / 10%)"
+          bgColor="var(--surface)"
+          maskColor="color-mix(in srgb, var(--edge) 10%, transparent)"
           maskStrokeColor="var(--line-strong)"
           offsetScale={1}
         />
       )}
+      <LinkHint />
       {dropHint && <div className="overlay drop-hint">{dropHint}</div>}
       {menu && <ContextMenu key={`${menu.x} ${menu.y}`} {...menu} onClose={() => setMenu(null)} />}
     </ReactFlow>

@@ -154,7 +154,7 @@ function Overview({ buttons }: { buttons: ReactNode }) {
       {items.size > 0 && (
         <Text size="sm" c="dimmed">
           Click a node for its details, double-click to open it, and right-click for all that it can
-          do. Hold Shift to select several.
+          do. Drag a dataset's + to add a recipe. Press ? for the shortcuts.
         </Text>
       )}
     </>

@@ -1,6 +1,15 @@
 import { Tooltip } from "@mantine/core";
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
-import { Check, Columns3, Lock, type LucideIcon, RefreshCw, TriangleAlert, X } from "lucide-react";
+import {
+  Check,
+  Columns3,
+  Lock,
+  type LucideIcon,
+  Plus,
+  RefreshCw,
+  TriangleAlert,
+  X,
+} from "lucide-react";
 import { type CSSProperties, memo } from "react";
 import type { Item, Recipe, Status } from "../api/types";
 import { appearance, REBUILD } from "../flow/appearance";
@@ -32,6 +41,18 @@ const handles = (
   <>
     <Handle type="target" position={Position.Left} isConnectable={false} />
     <Handle type="source" position={Position.Right} isConnectable={false} />
+  </>
+);
+
+/** A dataset's. */
+const handlesWithPort = (
+  <>
+    <Handle type="target" position={Position.Left} isConnectable={false} />
+    <Handle type="source" position={Position.Right} isConnectableEnd={false}>
+      <span className="port" title="Drag to empty space or to a recipe">
+        <Plus size={12} strokeWidth={3} />
+      </span>
+    </Handle>
   </>
 );
 
@@ -131,7 +152,7 @@ function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
         <b title={node.name}>{breakable(node.name)}</b>
         <span>{work === "running" ? `building ${progress}` : (work ?? caption(node, status))}</span>
       </div>
-      {handles}
+      {node.kind === "dataset" ? handlesWithPort : handles}
     </div>
   );
 }

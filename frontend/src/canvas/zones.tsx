@@ -1,3 +1,4 @@
+import "./zones.css";
 import { Loader, UnstyledButton } from "@mantine/core";
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import { Check, ChevronDown, ChevronRight, CircleDashed, RefreshCw, X } from "lucide-react";

@@ -45,7 +45,7 @@ export function NodeIcon({ node }: { node: Parameters<typeof appearance>[0] }) {
   const borderRadius = node.kind === "recipe" ? "50%" : 8;
   const box = { display: "grid", placeItems: "center", flex: "none", width: 34, height: 34 };
   return (
-    <span style={{ ...box, borderRadius, background: color, color: "white" }}>
+    <span style={{ ...box, borderRadius, background: color, color: "var(--on-color)" }}>
       <Icon size={17} />
     </span>
   );

@@ -92,6 +92,7 @@ function Row({ change, current, onAsk }: RowProps) {
             </Text>
             <Text size="xs" c="dimmed" truncate>
               {when(change.at)}, by {who(change.author)}
+              {change.job !== null && `, in job ${change.job}`}
             </Text>
           </div>
         </button>

@@ -1,8 +1,11 @@
 import { Anchor, Button, Select, Stack, Text } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { Play } from "lucide-react";
-import { useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useLocation, useParams, useSearchParams } from "react-router";
+import { arrivalOf, whyNotInput } from "../actions/arriving";
+import { InsertionNotice } from "../actions/InsertionNotice";
+import type { Input } from "../api/types";
 import { appearance, NodeIcon } from "../flow/appearance";
 import type { Graph } from "../flow/graph";
 import { useGraph } from "../flow/queries";
@@ -59,7 +62,9 @@ function RecipeEditor({ start }: { start: Start }) {
   const graph = useGraph();
   const { type } = start;
   const [kind, editor] = [recipeKind(type), editorFor(type)];
-  const editing = useRecipeEditing(start);
+  const [search] = useSearchParams();
+  const arrival = arrivalOf(graph, search);
+  const editing = useRecipeEditing(start, arrival);
   const {
     stored,
     draft,
@@ -102,6 +107,22 @@ function RecipeEditor({ start }: { start: Start }) {
       return at.includes(`settings.${field}`) ? problem?.message : undefined;
     },
   };
+  const setInputs = (next: Input[], origins: number[]) =>
+    change({
+      inputs: next,
+      settings: editor.withInputs?.(settings, tablesOf(graph, next), origins, tables) ?? settings,
+    });
+  // A dataset that was dragged onto the recipe.
+  const addInput = useEffectEvent((item: string) => {
+    if (!stored || !graph.items.has(item) || whyNotInput(graph, item, stored)) return;
+    const alias = graph.freeName(
+      graph.nameOf(item),
+      inputs.map((each) => each.alias),
+    );
+    setInputs([...inputs, { item, alias }], [...inputs.keys(), -1]);
+  });
+  const dragged = search.get("add");
+  useEffect(() => addInput(dragged ?? ""), [dragged]);
   const pickers = (
     <>
       {outputs.length > 1 && (
@@ -148,6 +169,7 @@ function RecipeEditor({ start }: { start: Start }) {
       </TitleBar>
       <Stack gap={8} className="notices">
         <ErrorNotice error={error} />
+        <InsertionNotice {...{ arrival, dimensions }} output={outputs[0]?.name ?? ""} />
         {start.id && !stored && (
           <Notice tone="warning">
             {start.name} was deleted in another tab. You can create it again from here.
@@ -170,15 +192,9 @@ function RecipeEditor({ start }: { start: Start }) {
           <InputsField
             kind={kind}
             inputs={inputs}
-            outputs={stored?.outputs ?? []}
+            outputs={stored?.outputs ?? arrival.readers.flatMap((reader) => reader.outputs)}
             showAliases={type === "sql" || type === "python"}
-            onChange={(next, origins) =>
-              change({
-                inputs: next,
-                settings:
-                  editor.withInputs?.(settings, tablesOf(graph, next), origins, tables) ?? settings,
-              })
-            }
+            onChange={setInputs}
           />
           <Section title={outputs.length > 1 ? "Outputs" : "Output"}>
             <OutputsField editing={editing} free={editor.outputs === "free"} />

@@ -2,6 +2,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { useNavigate } from "react-router";
+import { type Arrival, arriving } from "../actions/arriving";
 import { openDialog } from "../actions/Dialogs";
 import { addRecipe, editRecipe } from "../actions/recipeEdits";
 import type { Input, Recipe } from "../api/types";
@@ -52,7 +53,8 @@ export function tablesOf(graph: Graph, inputs: Input[]): Table[] {
   }));
 }
 
-export function useRecipeEditing(start: Start) {
+/** `arrival` tells where on the canvas a new recipe was begun. */
+export function useRecipeEditing(start: Start, arrival: Arrival) {
   const graph = useGraph();
   const navigate = useNavigate();
   const { key } = graph;
@@ -96,7 +98,11 @@ export function useRecipeEditing(start: Start) {
     const wanted = outputs.map((each) => each.item ?? each.name.trim());
     const { summary, operations } = stored
       ? await editRecipe(graph, stored, fields, wanted, partitioning)
-      : await addRecipe(graph, id, { type, ...fields }, wanted, partitioning);
+      : await arriving(
+          graph,
+          await addRecipe(graph, id, { type, ...fields }, wanted, partitioning),
+          arrival,
+        );
     const saved = await editing.save({
       summary,
       operations: [

@@ -10,9 +10,10 @@ export const paths = {
   flow: (key: string, select?: string) => `/projects/${key}${select ? `?select=${select}` : ""}`,
   dataset: (key: string, id: string, tab = "", query: Query = {}) =>
     `/projects/${key}/datasets/${id}${tab && `/${tab}`}${search(query)}`,
-  recipe: (key: string, id: string) => `/projects/${key}/recipes/${id}`,
-  newRecipe: (key: string, type: string, inputs: string[]) =>
-    `/projects/${key}/recipes/new?${new URLSearchParams({ type, inputs: inputs.join(",") })}`,
+  recipe: (key: string, id: string, query: Query = {}) =>
+    `/projects/${key}/recipes/${id}${search(query)}`,
+  newRecipe: (key: string, type: string, inputs: string[], query: Query = {}) =>
+    `/projects/${key}/recipes/new${search({ type, inputs: inputs.join(","), ...query })}`,
   jobs: (key: string) => `/projects/${key}/jobs`,
   job: (key: string, job: number) => `/projects/${key}/jobs/${job}`,
   history: (key: string) => `/projects/${key}/history`,
