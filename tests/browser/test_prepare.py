@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from flowstudio.recipes.prepare import STEPS
 
-BIRDS = "Full Name,mass,seen\nAda Adelie,3750,31/12/2024\nGus Gentoo,heavy,soon\n"
+BIRDS = "Name <&>,mass,seen\nAda Adelie,3750,31/12/2024\nGus Gentoo,heavy,soon\n"
 
 
 class Editor:
@@ -50,7 +50,7 @@ class Editor:
 def test_header_menus_add_steps_whose_errors_stand_at_their_fields(studio, new_tab):
     editor = Editor(studio, new_tab, [])
     tab, page = editor.tab, editor.page
-    editor.header("Full Name", "Rename")
+    editor.header("Name <&>", "Rename")
     editor.type_into(page.get_by_label("New name"), "name")
     expect(editor.marked).to_have_text(["name"])
 

@@ -43,7 +43,12 @@ const theme = themeQuartz.withParams({
 
 function Heading({ of: column, numeric, menu }: { of: Column; numeric: boolean; menu: boolean }) {
   return (
-    <div className="grid-heading" title={`${column.name}: ${column.type}`} data-numeric={numeric}>
+    <div
+      className="grid-heading"
+      title={`${column.name}: ${column.type}`}
+      data-name={column.name}
+      data-numeric={numeric}
+    >
       <div className="ellipsis">{column.name}</div>
       <div className="muted">
         <span className="ellipsis">{column.type}</span>
@@ -81,7 +86,11 @@ function definition(column: Column, index: number, look: Look): ColDef<Row> {
       ...(menu ? ["with-menu"] : []),
       ...(marked ? ["marked"] : []),
     ],
-    initialWidth: Math.min(360, Math.max(104, 30 + 7.8 * characters)),
+    // A marked column is being changed, so its width follows its values.
+    [marked && !sortable ? "width" : "initialWidth"]: Math.min(
+      360,
+      Math.max(104, 30 + 7.8 * characters),
+    ),
     sortable,
     valueGetter: ({ data }) => data?.[index],
     valueFormatter: ({ value }) => (value === null ? "null" : (value?.slice(0, 2000) ?? "")),
@@ -167,7 +176,8 @@ export function Grid({
 
   function openMenu(event: SyntheticEvent) {
     const header = (event.target as Element).closest(".with-menu");
-    const column = columns.find((each) => idOf(each.name) === header?.getAttribute("col-id"));
+    const name = header?.querySelector("[data-name]")?.getAttribute("data-name");
+    const column = columns.find((each) => each.name === name);
     if (!header || !column || (event.target as Element).closest(".ag-header-cell-resize")) return;
     event.preventDefault();
     const { left, bottom } = header.getBoundingClientRect();
@@ -191,7 +201,7 @@ export function Grid({
         suppressColumnMoveAnimation
         suppressScrollOnNewData={!sortable}
         animateRows={false}
-        onFirstDataRendered={(event) => setApi(event.api)}
+        onGridReady={(event) => setApi(event.api)}
         {...props}
       />
     </div>

@@ -51,20 +51,26 @@ export function PreviewPane(props: Props) {
       );
     }
     if (!preview) return <Waiting />;
-    if (!size) {
-      const text = preview.sampled
-        ? "None in the sample. The whole input may still give some."
-        : "With these settings, the output is empty.";
-      return <Placeholder icon={Rows3} title="No rows" text={text} />;
-    }
+    const text = preview.sampled
+      ? "None in the sample. The whole input may still give some."
+      : "With these settings, the output is empty.";
+    // The grid stays, and keeps its place, while a half-typed condition matches nothing.
     return (
-      <Grid
-        columns={preview.columns}
-        sample={preview.rows}
-        total={size}
-        rowData={preview.rows}
-        {...grid}
-      />
+      <Box className="fill" pos="relative">
+        <Grid
+          columns={preview.columns}
+          sample={preview.rows}
+          total={size}
+          rowData={preview.rows}
+          suppressOverlays={["noRows"]}
+          {...grid}
+        />
+        {!size && (
+          <Box className="fill" pos="absolute" inset={0} style={{ pointerEvents: "none" }}>
+            <Placeholder icon={Rows3} title="No rows" text={text} />
+          </Box>
+        )}
+      </Box>
     );
   }
 

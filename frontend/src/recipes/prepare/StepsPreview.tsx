@@ -52,6 +52,7 @@ export function StepsPreview({ pane, ...form }: FormProps<Settings> & { pane: Pa
     <>
       <PreviewPane
         {...{ ...pane, error, stale }}
+        lacking={stage.unsplit || stale ? undefined : pane.lacking}
         preview={preview && { ...preview, findings: findings ?? [] }}
         banner={preview && !preview.problem && <Banner {...stage} />}
         picker={
@@ -67,7 +68,7 @@ export function StepsPreview({ pane, ...form }: FormProps<Settings> & { pane: Pa
   );
 }
 
-function Banner({ count, total, stop, after, marked }: Stage) {
+function Banner({ count, total, stop, after, marked, unsplit }: Stage) {
   if (stop) {
     const index = stop.index;
     const show = () => useSteps.setState({ open: index, focus: { index, form: true } });
@@ -81,6 +82,16 @@ function Banner({ count, total, stop, after, marked }: Stage) {
         <Anchor component="button" inherit onClick={show}>
           Go to the step
         </Anchor>
+      </div>
+    );
+  }
+  if (unsplit) {
+    return (
+      <div className="stage" data-level="unfinished" role="status">
+        <CircleAlert size={15} />
+        <span className="ellipsis" title={unsplit}>
+          The rows cannot be split into partitions yet. {unsplit}
+        </span>
       </div>
     );
   }

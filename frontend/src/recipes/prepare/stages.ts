@@ -67,6 +67,8 @@ export interface Stage extends Pick<PaneProps, "preview" | "error"> {
   /** The step that is previewed, unless the grid stops before it. */
   after?: number;
   marked: string[];
+  /** What keeps the rows from being split into partitions. The steps show theirs all the same. */
+  unsplit?: string;
 }
 
 /** What the grid shows. It stays as it is until all about the next one is known. */
@@ -80,10 +82,14 @@ export function useStage(form: Form, pane: PaneProps): Stage & { stale: boolean 
   // The page's own preview waits for a pause in typing, and these wait for it.
   const problem = pane.stale ? undefined : pane.preview?.problem;
   const named = faultOf(problem, steps);
-  const sound = useRows(form, named?.index ?? total, !!named || (isStray(problem) && total > 0));
+  const ofSplitting = /^(partitioning|outputs)/.test(problem?.field ?? "") ? problem : undefined;
+  const splits = form.settings.redispatch && !pane.lacksInputs;
+  const unsplit = splits ? (pane.lacking ?? ofSplitting?.message) : undefined;
+  const troubled = !!named || !!unsplit || (isStray(problem) && total > 0);
+  const sound = useRows(form, named?.index ?? total, troubled);
   const faults = [...(sound?.faults ?? []), ...(named ? [named] : [])];
   const most = faults[0]?.index ?? total;
-  const cut = useRows(form, wanted, !pane.stale && !!pane.preview && wanted < most);
+  const cut = useRows(form, wanted, !pane.stale && !!(pane.preview || unsplit) && wanted < most);
   const { preview, error } = cut ?? sound ?? pane;
   const count = (cut ?? sound)?.count ?? total;
   // What a later step deletes is not computed, and fails only when it is looked at.
@@ -97,7 +103,7 @@ export function useStage(form: Form, pane: PaneProps): Stage & { stale: boolean 
     .map((each) => each.name)
     .filter((name) => changed.includes(name) || !before?.some((each) => each.name === name));
   const stop = count < wanted ? faults[0] : undefined;
-  const stage: Stage = { preview, error, count, total, stop, after, marked };
+  const stage: Stage = { preview, error, count, total, stop, after, marked, unsplit };
 
   const stale = pane.stale || !!sound?.waiting || !!cut?.waiting;
   const [last, setLast] = useState(stage);
