@@ -1,7 +1,7 @@
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Input, Paper, useComputedColorScheme } from "@mantine/core";
 import CodeMirror, { EditorView, type Extension, Prec } from "@uiw/react-codemirror";
-import { useEffect, useMemo, useState } from "react";
+import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import "./code.css";
 
 const look = EditorView.theme({
@@ -40,7 +40,20 @@ interface Props {
   line?: number | null;
 }
 
-export function CodeField({ label, language, bare, onView, error, line, ...rest }: Props) {
+export function CodeField({
+  label,
+  language,
+  bare,
+  onChange,
+  onView,
+  error,
+  line,
+  ...rest
+}: Props) {
+  // Another handler would set the editor up anew, which can drop a selection that is being made.
+  const latest = useRef(onChange);
+  latest.current = onChange;
+  const changed = useCallback((code: string) => latest.current(code), []);
   const [view, setView] = useState<EditorView | null>(null);
   const extensions = useMemo(
     () => [
@@ -58,7 +71,8 @@ export function CodeField({ label, language, bare, onView, error, line, ...rest 
     const at = line && line <= doc.lines ? doc.line(line) : null;
     const marks =
       at && error ? [{ from: at.from, to: at.to, severity: "error" as const, message: error }] : [];
-    view.dispatch(setDiagnostics(view.state, marks));
+    if (marks.length || diagnosticCount(view.state))
+      view.dispatch(setDiagnostics(view.state, marks));
   }, [view, line, error]);
 
   return (
@@ -66,6 +80,7 @@ export function CodeField({ label, language, bare, onView, error, line, ...rest 
       <Paper withBorder className="code-field" p={bare ? 3 : 0} mod={{ error: !!error }}>
         <CodeMirror
           {...{ extensions, ...rest }}
+          onChange={changed}
           basicSetup={bare ? BARE : SETUP}
           theme={useComputedColorScheme("light", { getInitialValueInEffect: false })}
           indentWithTab={false}

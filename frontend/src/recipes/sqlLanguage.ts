@@ -11,7 +11,7 @@ import {
 } from "@codemirror/autocomplete";
 import { PostgreSQL, schemaCompletionSource } from "@codemirror/lang-sql";
 import { type EditorView, keymap } from "@uiw/react-codemirror";
-import { useContext, useMemo } from "react";
+import { useContext, useMemo, useRef } from "react";
 import type { Column } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { type Table, TargetDimensions } from "./form";
@@ -78,7 +78,7 @@ export function useSqlLanguage(tables: Table[], columns: Column[], functions: Sq
     variables: [...targets, ...Object.keys(useGraph().settings.variables)],
   };
   const text = JSON.stringify(offered);
-  return useMemo(() => {
+  const source = useMemo((): CompletionSource => {
     const { schema, columns, functions, variables }: typeof offered = JSON.parse(text);
     const named = columns.map(([label, detail]) => ({
       label,
@@ -97,17 +97,24 @@ export function useSqlLanguage(tables: Table[], columns: Column[], functions: Sq
     const inSchema = Object.keys(schema).length
       ? schemaCompletionSource({ dialect: PostgreSQL, schema, tables: [...named, ...calls] })
       : formulaSource(named, calls);
-    return [
+    return (context) => inBraces(context) ?? inSchema(context);
+  }, [text]);
+  // Names that come later must not set the editor up anew under the user's hands.
+  const latest = useRef(source);
+  latest.current = source;
+  return useMemo(
+    () => [
       PostgreSQL.language,
       // Nothing is selected until an arrow key says so. Else Enter would replace a finished word.
       autocompletion({
-        override: [(context) => inBraces(context) ?? inSchema(context)],
+        override: [(context) => latest.current(context)],
         selectOnOpen: false,
         icons: false,
       }),
       keymap.of([{ key: "Tab", run: complete }]),
-    ];
-  }, [text]);
+    ],
+    [],
+  );
 }
 
 const RESERVED =
