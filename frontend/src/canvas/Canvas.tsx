@@ -42,7 +42,12 @@ export function Canvas({ graph, positions, selection }: Props) {
   const [dropHint, setDropHint] = useState("");
   // An empty Flow is not fitted: its first dataset must stay where it is dropped.
   const [start] = useState(viewports.get(graph.key) ?? (nodes.length ? undefined : EMPTY_VIEW));
-  useKeepInView(positions, selection);
+  const cards = nodes.filter((node) => node.type === "collapsed");
+  const middles = cards.map(
+    ({ id, position: { x, y }, width = 0, height = 0 }) =>
+      [id, { x: x + width / 2, y: y + height / 2 }] as const,
+  );
+  useKeepInView(cards.length ? new Map([...positions, ...middles]) : positions, selection);
   useEffect(() => forgetPointer, []);
 
   function onNodesChange(changes: NodeChangeset<CanvasNode>) {
