@@ -8,7 +8,7 @@ export default defineConfig({
     outDir: "../static/dist",
     emptyOutDir: true,
     cssCodeSplit: false,
-    chunkSizeWarningLimit: 1200,
+    chunkSizeWarningLimit: 1600,
     rolldownOptions: {
       checks: { moduleLevelDirective: false, pluginTimings: false },
       input: "src/main.tsx",

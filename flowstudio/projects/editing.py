@@ -86,6 +86,8 @@ def change_flow(
     summary: str,
     edit: Callable[[Loaded], Flow],
     status: Change.Status = Change.Status.DONE,
+    *,
+    restoring: bool = False,
 ) -> Change | None:
     """Store what `edit` makes of the Flow as one change, unless it changes nothing.
 
@@ -98,7 +100,8 @@ def change_flow(
         touched = {
             key for key, node in edited.items.items() if current.flow.items.get(key) is not node
         }
-        after = with_first_schemas(project, checked(edited, current.flow), sources=touched)
+        after = checked(edited, current.flow, restoring=restoring)
+        after = with_first_schemas(project, after, sources=touched)
         with transaction.atomic():
             locked = events.lock(project.pk)
             if locked.revision == current.revision:
@@ -142,7 +145,7 @@ def declare_schemas(
     _store(locked, author, summary, before, after, Change.Status.FINAL, job)
 
 
-def _with_jobs_schemas(project: Project, seen: Flow, revision: int, removed: set[str]) -> Flow:
+def with_jobs_schemas(project: Project, seen: Flow, revision: int, removed: set[str]) -> Flow:
     """That a dataset has been built does not keep anyone from taking back that they added it."""
     later = project.changes.filter(revision__gt=revision, job__isnull=False).order_by("revision")
     stored = later.values_list("operations", flat=True) if removed else ()
@@ -171,7 +174,7 @@ def step_history(action: Literal["undo", "redo"], project: Project, user: User) 
         try:
             then = rewind(project, current, change.status_since)
             removed = {each.id for each in operations if isinstance(each, Remove)}
-            seen = _with_jobs_schemas(project, then, change.status_since, removed)
+            seen = with_jobs_schemas(project, then, change.status_since, removed)
             if found := clash(operations, seen, current.flow):
                 raise Refused(f"Someone has {found.what} since.")
             after = checked(perform(current.flow, operations), current.flow, restoring=True)

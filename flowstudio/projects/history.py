@@ -8,7 +8,7 @@ from flowstudio.core.changes import Add, Operation, Remove, Update, clash, perfo
 from flowstudio.core.errors import Conflict, NotFound, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.values import Value, canonical
-from flowstudio.projects.editing import _with_jobs_schemas, change_flow
+from flowstudio.projects.editing import change_flow, with_jobs_schemas
 from flowstudio.projects.flows import OPERATIONS, Loaded, rewind
 from flowstudio.projects.models import Change, Project
 
@@ -35,7 +35,7 @@ def revert(project: Project, user: User, revision: int) -> None:
 
     def edit(current: Loaded) -> Flow:
         removed = {each.id for each in inverse if isinstance(each, Remove)}
-        seen = _with_jobs_schemas(project, rewind(project, current, revision), revision, removed)
+        seen = with_jobs_schemas(project, rewind(project, current, revision), revision, removed)
         operations = [*_still_to_do(inverse, current.flow)]
         if not all(map(_only_moves, inverse)):
             operations = [*_keeping_later_places(operations, seen, current.flow)]
@@ -48,7 +48,9 @@ def revert(project: Project, user: User, revision: int) -> None:
         return perform(current.flow, operations)
 
     try:
-        change_flow(project, user, f"Revert: {change.summary}"[:SUMMARY_LENGTH], edit)
+        change_flow(
+            project, user, f"Revert: {change.summary}"[:SUMMARY_LENGTH], edit, restoring=True
+        )
     except Refused as error:
         message = f'Cannot revert "{change.summary}". {error.message}'
         raise Conflict(message, node=error.node) from None
@@ -67,7 +69,7 @@ def restore(project: Project, user: User, revision: int, base_revision: int | No
             )
         return rewind(project, current, revision)
 
-    if change_flow(project, user, f"Go back to revision {revision}", edit) is None:
+    if change_flow(project, user, f"Go back to revision {revision}", edit, restoring=True) is None:
         raise Refused(f"The Flow is already as it was at revision {revision}.")
 
 

@@ -30,3 +30,13 @@ def test_the_api_reference_lists_the_routes(studio, new_tab):
     tab.click("Account")
     tab.follow("API reference")
     expect(tab.page.locator('[data-path="/api/v1/projects/{key}/plan/"]')).to_be_visible()
+
+
+def test_the_theme_is_chosen_and_remembered(studio, new_tab):
+    tab = new_tab(studio)
+    page = tab.page.locator("body")
+    expect(page).to_have_css("background-color", "rgb(255, 255, 255)")
+    tab.click("Account")
+    tab.follow("Dark")
+    tab.page.reload()
+    expect(page).to_have_css("background-color", "rgb(22, 29, 43)")

@@ -71,6 +71,7 @@ export function StatusNotice({
           )}
         </Notice>
       )}
+      {!onlyTrouble && status.state === "ok" && text && <Notice tone="plain">{text}</Notice>}
       {!onlyTrouble && orphans > 0 && node.kind === "dataset" && (
         <Notice tone="warning" title={count(orphans, "orphaned partition")}>
           {link(paths.dataset(graph.key, node.id, "partitions"), "Review or clear")}

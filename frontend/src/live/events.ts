@@ -61,8 +61,8 @@ export function applyEvent(key: string, event: NumberedEvent) {
     if (batch) batch.push(event);
     else applyBatch(key, [event]);
   } else if (event.type === "data" || event.revision > latestGraph(key).revision) {
-    refresh(keys.flow(key));
-    refresh(keys.derived(key));
+    // In this order, so that nothing is asked about a node that is gone.
+    refresh(keys.flow(key)).then(() => refresh(keys.derived(key)));
   }
 }
 

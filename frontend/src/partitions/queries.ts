@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from "react";
 import { api, ok } from "../api/client";
 import { keys, queryClient } from "../api/queryClient";
 import type { Item, Job, Schemas } from "../api/types";
-import { useGraph } from "../flow/queries";
+import { latestGraph, useGraph } from "../flow/queries";
 import { useActiveJobs } from "../flow/useActiveJobs";
 import type { Partition, State } from "./states";
 
@@ -17,6 +17,8 @@ export function usePartitions(item: Item | undefined) {
     // Ids of other dimensions must not be shown under these.
     queryKey: keys.derived(key, "partitions", item?.id, item?.partitioning?.dimensions),
     queryFn: async (): Promise<Listing> => {
+      // An undo that removes the item asks for this again before its panel has closed.
+      if (!latestGraph(key).items.has(params.path.item)) throw new Error("It was deleted.");
       const found = await ok(
         api.GET("/api/v1/projects/{key}/items/{item}/partitions/", { params }),
       );

@@ -10,7 +10,7 @@ import { Notice } from "../shell/Notice";
 import { DependencyField } from "./DependencyField";
 import { type Dependency, dependencyOf } from "./dependencies";
 import { Section } from "./form";
-import type { usePreview } from "./preview";
+import { inputOf, usePreview } from "./preview";
 import { Tester } from "./Tester";
 import type { RecipeEditing } from "./useRecipeEditing";
 
@@ -27,6 +27,12 @@ export function PartitionsSection({ editing, result: { preview, stale }, picker 
   const output = partitioning?.dimensions ?? [];
   const redispatch = !!draft.settings.redispatch;
   const inputs = [...new Set(draft.inputs.flatMap((each) => graph.items.get(each.item) ?? []))];
+  // Prepare's steps may make the column to split by. While it is wrong, the preview has none.
+  const settings = { ...draft.settings, redispatch: false };
+  const unsplit = usePreview(
+    { ...inputOf(draft), type: draft.type, settings, partitioning: null },
+    redispatch,
+  );
   const partitioned = inputs.filter((each) => each.partitioning);
   const problem = preview?.problem ?? null;
   const [place, faultyInput, faultyDimension] = problem?.field?.split(".") ?? [];
@@ -69,7 +75,13 @@ export function PartitionsSection({ editing, result: { preview, stale }, picker 
         <DimensionsEditor
           value={output}
           onChange={(dimensions) => change({ partitioning: { ...partitioning, dimensions } })}
-          columns={redispatch ? (inputs[0]?.schema ?? []) : undefined}
+          columns={
+            redispatch
+              ? unsplit.preview?.columns.length
+                ? unsplit.preview.columns
+                : (inputs[0]?.schema ?? [])
+              : undefined
+          }
           error={place === "partitioning" || place === "outputs" ? problem?.message : undefined}
         />
       )}

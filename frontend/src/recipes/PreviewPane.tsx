@@ -43,7 +43,7 @@ export function PreviewPane(props: Props) {
         <Box p={18}>
           <Notice
             title="No preview"
-            tone={/^(Choose|Enter|Name) /.test(problem.message) ? "info" : "error"}
+            tone={/^(Choose|Enter|Name) | are known once /.test(problem.message) ? "info" : "error"}
           >
             {problem.message}
           </Notice>

@@ -9,7 +9,14 @@ interface Props {
 export function AddButton({ label, onClick }: Props) {
   const icon = <Plus size={14} />;
   return (
-    <Button variant="subtle" size="compact-sm" w="fit-content" leftSection={icon} onClick={onClick}>
+    <Button
+      variant="subtle"
+      size="compact-sm"
+      w="fit-content"
+      flex="none"
+      leftSection={icon}
+      onClick={onClick}
+    >
       {label}
     </Button>
   );
