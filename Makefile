@@ -16,7 +16,7 @@ run: $(VENV) $(BUNDLE)
 
 test: lint $(BUNDLE)
 	tests/install-programs.sh
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 bench: $(TOOLS) $(BUNDLE)
 	$(BIN)/python -m benchmarks.planning

@@ -43,6 +43,7 @@ class ColumnStatistics(Value):
     """NaN and the infinities."""
     min: str | None = None
     max: str | None = None
+    sum: str | None = None
     mean: str | None = None
     median: str | None = None
     standard_deviation: str | None = None
@@ -81,8 +82,9 @@ def statistics(
         found = found.but(histogram=_histogram(cursor, values, kind, span, least))
         if detailed and kind.numeric:
             moments = _float_moments if kind.kind == "float" else _exact_moments
-            mean, deviation = moments(cursor, values, kind, span)
+            total, mean, deviation = moments(cursor, values, kind, span)
             found = found.but(
+                sum=total,
                 mean=mean,
                 median=_median(cursor, values, kind, usable),
                 standard_deviation=deviation,
@@ -120,19 +122,20 @@ def _histogram(
 
 def _float_moments(
     cursor: DuckDBPyConnection, values: str, kind: Type, span: tuple[Fraction, Fraction]
-) -> tuple[str, str | None]:
+) -> tuple[str, str, str | None]:
     # Scaled by a power of two, which loses nothing, so that no sum or square overflows.
     scale = 2.0 ** (frexp(max(map(abs, span)))[1] - 1)
     scaled, middle = f"f / '{scale!r}'::DOUBLE", float(sum(span) / 2) / scale
-    mean, deviation = _row(
-        cursor, f"SELECT favg({scaled}), stddev_samp({scaled} - '{middle!r}'::DOUBLE) FROM {values}"
+    spread = f"stddev_samp({scaled} - '{middle!r}'::DOUBLE)"
+    total, mean, deviation = _row(
+        cursor, f"SELECT fsum({scaled}), favg({scaled}), {spread} FROM {values}"
     )
-    return f"{mean * scale:.15g}", _deviation(deviation, scale)
+    return f"{total * scale:.15g}", f"{mean * scale:.15g}", _deviation(deviation, scale)
 
 
 def _exact_moments(
     cursor: DuckDBPyConnection, values: str, kind: Type, span: tuple[Fraction, Fraction]
-) -> tuple[str, str | None]:
+) -> tuple[str, str, str | None]:
     scale = 10 ** scales.places(kind)
     whole = "replace(f::VARCHAR, '.', '')::HUGEINT" if scale > 1 else "f::HUGEINT"
     # Taken from the middle, large values that lie close together keep their differences as floats.
@@ -144,7 +147,8 @@ def _exact_moments(
         f"FROM (SELECT {whole} AS n FROM {values})",
     )
     total = Fraction(upper * _HALF + lower, scale)
-    return scales.mean_text(total, count, kind), _deviation(deviation, 1 / scale)
+    exact = scales.decimal_text(total, scales.places(kind), scales.places(kind))
+    return exact, scales.mean_text(total, count, kind), _deviation(deviation, 1 / scale)
 
 
 def _deviation(scaled: float | None, scale: float) -> str | None:

@@ -59,6 +59,8 @@ class WindowSettings(Settings):
     order: tuple[SortKey, ...] = ()
     """Within each window. Ties, and all rows if there is none, are in the input's order."""
     columns: tuple[WindowColumn, ...] = ()
+    sort_rows: bool = False
+    """Whether the output is sorted by `keys` and `order`, and not in the input's order."""
 
     def queries(self, context: Context) -> tuple[str, ...]:
         [table] = context.tables
@@ -76,7 +78,10 @@ class WindowSettings(Settings):
         check_labels(labels, [each.name for each in table.columns], "settings.columns")
         rows = trees.numbered(trees.select_all(table), position.name)
         query = trees.select_named([*columns, *computed], "settings.columns")
-        query = query.from_(rows.subquery(trees.name(ROWS))).order_by(exp.Ordered(this=position))
+        keys = [exp.Ordered(this=trees.column(key, ROWS)) for key in self.keys]
+        sorting = [*keys, *order] if self.sort_rows else []
+        query = query.from_(rows.subquery(trees.name(ROWS)))
+        query = query.order_by(*sorting, exp.Ordered(this=position))
         return (trees.render(query),)
 
     def _tree(

@@ -47,6 +47,8 @@ export const cssVariables: CSSVariablesResolver = () => ({
   light: { "--mantine-color-dimmed": "var(--muted)" },
   dark: {
     "--mantine-color-error": "var(--bad)",
+    "--mantine-color-blue-light": "color-mix(in srgb, var(--accent) 22%, var(--surface))",
+    "--mantine-color-blue-light-hover": "color-mix(in srgb, var(--accent) 30%, var(--surface))",
     "--mantine-color-anchor": "var(--accent)",
   },
 });

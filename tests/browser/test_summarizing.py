@@ -38,9 +38,9 @@ def test_group_window_and_pivot_forms(studio, new_tab):
     page.get_by_label("Output column").last.fill("recent")
     tab.expect_rows(
         [
-            ["2024-01-03", "Rome", "tea", "1", "2", "1"],
-            ["2024-01-01", "Rome", "Tea", "2", "1", "2"],
             ["2024-01-02", "Oslo", "null", "4", "1", "4"],
+            ["2024-01-01", "Rome", "Tea", "2", "1", "2"],
+            ["2024-01-03", "Rome", "tea", "1", "2", "1"],
             ["2024-01-04", "Rome", "tea", "8", "3", "9"],
         ]
     )

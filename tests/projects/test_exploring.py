@@ -134,6 +134,7 @@ def test_statistics_are_of_all_matching_rows(studio):
     assert pick(found, "rows", "nulls") == (100_000, 100_000 - len(values))
     assert pick(found, "distinct", "min", "max") == (len({*values}), "0", str(max(values)))
     assert float(found["median"]) == reference.median(values)
+    assert float(found["sum"]) == pytest.approx(sum(values))
     assert float(found["mean"]) == pytest.approx(reference.mean(values))
     assert float(found["standard_deviation"]) == pytest.approx(reference.stdev(values))
     assert found["commonest"][0]["rows"] == values.count(reference.mode(values))
@@ -153,7 +154,7 @@ def test_large_integers_and_decimals_stay_exact(studio):
     assert pick(n, "max", "mean", "median") == (str(top), f"{top - 1}.5", f"{top - 1}.5")
     assert n["standard_deviation"] == "0.7071067812"
     assert [each["low"] for each in n["histogram"]] == [str(top - 1), str(top)]
-    assert pick(ends, "mean", "median") == ("-0.5", "-0.5")
+    assert pick(ends, "sum", "mean", "median") == ("-1", "-0.5", "-0.5")
     assert pick(d, "min", "mean", "median") == (f"{wide}.90", f"{wide}.905", f"{wide}.905")
     assert pick(part, "mean", "median") == ("-0.125", "-0.125")
     assert chart(studio, x="n", y="n", aggregate="mean")[0][1] == (str(top), str(top))

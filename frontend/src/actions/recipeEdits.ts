@@ -1,6 +1,14 @@
 /** Adding and changing a recipe, together with the datasets that it builds. */
 import type { Item, Point, Recipe } from "../api/types";
-import { framesOf, freeSpot, type Positions, STEP, spotAfter, zoneAt } from "../canvas/geometry";
+import {
+  framesOf,
+  freeSpot,
+  type Positions,
+  STEP,
+  spotAfter,
+  withArrows,
+  zoneAt,
+} from "../canvas/geometry";
 import { placing, positionsOf } from "../canvas/layout";
 import { type Edit, update } from "../flow/editing";
 import { type Graph, newId } from "../flow/graph";
@@ -47,7 +55,7 @@ export async function addRecipe(
   const before = positions.get(adopted?.id ?? "");
   const position = before
     ? freeSpot(positions, { ...before, x: before.x - STEP.x })
-    : spotAfter(positions, inputs, 2);
+    : spotAfter(withArrows(graph, positions), inputs, 2);
   const zone = adopted
     ? adopted.zone
     : (zoneAt(framesOf(graph, positions), { ...position, x: position.x + STEP.x }) ??

@@ -84,6 +84,22 @@ export function freeSpot(positions: Positions, wanted: Point, length = 1): Point
   return rounded({ x: wanted.x, y });
 }
 
+/** With points along the long arrows: a node on one would seem to be part of it. */
+export function withArrows(graph: Graph, positions: Positions): Positions {
+  const taken = new Map(positions);
+  for (const { id, inputs } of graph.recipes.values()) {
+    for (const { item } of inputs) {
+      const [from, to] = [positions.get(item), positions.get(id)];
+      const steps = from && to ? Math.min(50, Math.round((to.x - from.x) / STEP.x)) : 0;
+      for (let step = 1; from && to && step < steps; step++) {
+        const along = (axis: "x" | "y") => from[axis] + ((to[axis] - from[axis]) * step) / steps;
+        taken.set(`${item} ${id} ${step}`, { x: along("x"), y: along("y") });
+      }
+    }
+  }
+  return taken;
+}
+
 /** Where a node goes that follows these others. With none, it starts a new row at the left. */
 export function spotAfter(positions: Positions, others: string[], length = 1): Point {
   const points = others.flatMap((id) => positions.get(id) ?? []);

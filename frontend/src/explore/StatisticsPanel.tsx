@@ -44,6 +44,7 @@ function Details({ of, column, onFilter }: Props & { of: Statistics }) {
     ["Distinct values", formatNumber(of.distinct ?? 0)],
     ["Minimum", of.min === null ? null : valueLabel(of.min)],
     ["Maximum", of.max === null ? null : valueLabel(of.max)],
+    ["Sum", of.sum],
     ["Mean", of.mean],
     ["Median", of.median],
     ["Standard deviation", of.standard_deviation],

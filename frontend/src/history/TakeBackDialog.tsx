@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { api, ok } from "../api/client";
+import { ApiError, api, ok } from "../api/client";
 import { accept } from "../flow/editing";
 import { useGraph } from "../flow/queries";
 import { FormDialog } from "../shell/FormDialog";
@@ -49,11 +49,15 @@ export function TakeBackDialog({
       focusSubmit
       onSubmit={mutate}
       busy={isPending}
+      disabled={error instanceof ApiError && error.code === "conflict"}
       {...{ error, onClose }}
     >
       {reverts ? (
         <>
-          <Text>This is taken back, and later changes stay:</Text>
+          <Text>
+            What it added is deleted, what it deleted comes back, and what it changed gets its
+            former value. Later changes stay. This is what it did:
+          </Text>
           <ChangeDetails change={change} />
         </>
       ) : (

@@ -1,4 +1,4 @@
-import { Paper, Select, Stack, Text, TextInput } from "@mantine/core";
+import { Checkbox, Paper, Select, Stack, Text, TextInput } from "@mantine/core";
 import { scalarText } from "../api/exact";
 import type { Column, Schemas } from "../api/types";
 import { AddButton, RemoveButton } from "../shell/ListButtons";
@@ -15,6 +15,7 @@ import {
   options,
   Section,
 } from "./form";
+import { PreviewPane } from "./PreviewPane";
 import { SortKeysField } from "./SortKeysField";
 
 type Settings = Schemas["WindowSettings"];
@@ -100,13 +101,16 @@ function ComputedFields({ value, onChange, onRemove, columns, sortedBy, errorAt 
             inputWrapperOrder={["input", "description"]}
             data={FUNCTIONS}
             value={ofRows ? "rows" : name}
-            onChange={(next) =>
-              onChange(
-                next === "rows"
+            onChange={(next) => {
+              // Whoever has chosen an order, and then a total, most likely wants it running.
+              const running = sortedBy && !(name in AGGREGATES) && value.frame.type === "whole";
+              onChange({
+                ...(next === "rows"
                   ? { function: "count", column: null }
-                  : { function: next as Computed["function"], column: column ?? "" },
-              )
-            }
+                  : { function: next as Computed["function"], column: column ?? "" }),
+                ...(running && { frame: { ...value.frame, type: "running" } }),
+              });
+            }}
           />
           {!ofRows && !(name in NUMBERINGS) && (
             <ColumnSelect
@@ -175,6 +179,11 @@ function WindowForm({ settings, onChange, tables, errorAt }: FormProps<Settings>
           errorAt={(field) => errorAt(`order.${field}`)}
           onChange={(next) => set({ order: next })}
         />
+        <Checkbox
+          label="Sort the output this way too"
+          checked={settings.sort_rows}
+          onChange={(event) => set({ sort_rows: event.target.checked })}
+        />
       </Section>
       <Section title="New columns">
         {computed.map((each, index) => (
@@ -198,5 +207,11 @@ function WindowForm({ settings, onChange, tables, errorAt }: FormProps<Settings>
 
 export const windowEditor: Editor<Settings> = {
   Form: WindowForm,
-  initial: () => ({ keys: [], order: [], columns: [ROW_NUMBER] }),
+  initial: () => ({ keys: [], order: [], columns: [ROW_NUMBER], sort_rows: true }),
+  Preview: ({ settings, pane }) => (
+    <PreviewPane
+      {...pane}
+      grid={{ marked: settings.columns.map((each) => each.name || defaultName(each)) }}
+    />
+  ),
 };

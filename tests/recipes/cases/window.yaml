@@ -10,6 +10,22 @@ tables:
       rows: [[2024-03-31, 1], [2024-02-29, 2], [null, 4], [2024-03-30, 8], [2024-03-31, 16]]
   - &range {type: range, preceding: 1}
 cases:
+  sorted as it was computed:
+    inputs: *scores
+    settings:
+      <<: *by_team
+      sort_rows: true
+      columns: [{function: sum, column: n, name: s, frame: {type: running}}]
+    gives:
+      columns: {team: string, n: integer, s: integer}
+      rows:
+        - [a, 10, 10]
+        - [a, 20, 30]
+        - [a, 20, 50]
+        - [a, 30, 80]
+        - [a, null, 80]
+        - [null, 1, 1]
+        - [null, 5, 6]
   ranks tie, row numbers do not, and rows keep their order:
     inputs: *scores
     settings:
