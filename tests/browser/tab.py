@@ -11,7 +11,13 @@ class Tab:
         self.page = page
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        page.on(
+            "console",
+            lambda line: (
+                line.type == "error"
+                and self.errors.append(f"{line.text} {line.location.get('url', '')}")
+            ),
+        )
         self.dialog = page.get_by_role("dialog")
         self.drawer = page.get_by_role("region", name="Job")
         self.details = page.get_by_role("complementary", name="Details")

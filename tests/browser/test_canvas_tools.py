@@ -117,7 +117,7 @@ def test_a_recipe_inserted_on_an_arrow_leaves_its_reader_alias_and_dependencies(
     assert after["position"]["x"] > inserted["position"]["x"]
     assert studio.ended(key, studio.build(key, "total"))["state"] == "done"
     assert studio.api("GET", f"projects/{key}/items/total/rows/")["rows"] == [["2"]]
-    tab.node("numbers_copy").click()
+    tab.node("total").click()
     tab.click("Undo")
     expect(tab.node("numbers_copy")).to_have_count(0)
     assert reader_in(studio, key) == before

@@ -115,6 +115,7 @@ def test_a_bad_spec_is_told_at_its_field_and_gaps_can_be_left_out(studio, new_ta
     tab.click("Choose")
     expect(tab.page.get_by_role("button", pressed=True)).to_have_text(["1", "2", "3", "4"])
     tab.page.keyboard.press("Escape")
+    expect(tab.dialog).to_have_count(1)
     tab.click("Build the others")
     expect(tab.dialog).to_contain_text("Left out 2026-03-03 of daily")
     tab.click("Build 3 activities")
