@@ -112,10 +112,10 @@ def test_stale_edits_of_settings_and_of_deleted_nodes(shop):
 def test_a_change_that_is_overtaken_while_it_is_checked(shop, monkeypatch, field, status):
     bob, checked = shop.colleague(), editing.checked
 
-    def overtaken(*arguments):
+    def overtaken(*arguments, **options):
         monkeypatch.setattr(editing, "checked", checked)
         with in_background(lambda: bob.update("big", description="Bob's")):
-            return checked(*arguments)
+            return checked(*arguments, **options)
 
     key = shop.id("big")
     monkeypatch.setattr(editing, "checked", overtaken)
