@@ -1,29 +1,14 @@
 /** Explore's filter: as it stands in the URL, as it is sent, and in words. */
+
 import { scalarText } from "../api/exact";
 import type { Column, Schemas } from "../api/types";
+import { BRIEF_OPERATORS } from "../recipes/operators";
 
 export type Filter = Schemas["Conditions"];
 export type Entry = Filter["conditions"][number];
 type Condition = Schemas["Condition"];
 
 export const NO_FILTER: Filter = { match: "all", conditions: [] };
-
-const WORDS: Record<Condition["operator"], string> = {
-  "=": "is",
-  "!=": "is not",
-  ">": ">",
-  ">=": "≥",
-  "<": "<",
-  "<=": "≤",
-  in: "is one of",
-  not_in: "is none of",
-  contains: "contains",
-  not_contains: "does not contain",
-  starts_with: "starts with",
-  ends_with: "ends with",
-  empty: "is empty",
-  not_empty: "is not empty",
-};
 
 const isText = (value: unknown) => typeof value === "string" && !value.includes("\0");
 
@@ -34,7 +19,7 @@ function isEntry(entry: Entry): boolean {
     return size === 2 && ["all", "any"].includes(entry.match) && entry.conditions.every(isEntry);
   }
   const texts = [entry.column, entry.value ?? "", ...entry.values];
-  return size === 4 && Object.hasOwn(WORDS, entry.operator) && texts.every(isText);
+  return size === 4 && Object.hasOwn(BRIEF_OPERATORS, entry.operator) && texts.every(isText);
 }
 
 /** Nothing for a text that is no filter, as in a link that was cut short. */
@@ -85,7 +70,7 @@ export function describe(entry: Entry): string {
   const texts = given
     .map(scalarText)
     .map((text) => (text && text === text.trim() ? text : `"${text}"`));
-  return `${column} ${WORDS[operator]} ${texts.join(", ")}`.trim();
+  return `${column} ${BRIEF_OPERATORS[operator]} ${texts.join(", ")}`.trim();
 }
 
 /** The rows that meet the filter and these conditions too. */

@@ -5,26 +5,11 @@ import { AddButton, RemoveButton } from "../shell/ListButtons";
 import { same, without } from "../shell/lists";
 import { FormulaField } from "./FormulaField";
 import { ColumnSelect, type ErrorAt, FieldRow, isNumeric, options } from "./form";
+import { OPERATORS } from "./operators";
 
 type Condition = Schemas["Condition"];
 export type Conditions = Schemas["Conditions"];
 
-const OPERATORS: Record<Condition["operator"], string> = {
-  "=": "is",
-  "!=": "is not",
-  ">": "is above",
-  ">=": "is at least",
-  "<": "is below",
-  "<=": "is at most",
-  in: "is one of",
-  not_in: "is none of",
-  contains: "contains",
-  not_contains: "does not contain",
-  starts_with: "starts with",
-  ends_with: "ends with",
-  empty: "is empty",
-  not_empty: "is not empty",
-};
 const IN_TIME = {
   ">": "is after",
   ">=": "is on or after",

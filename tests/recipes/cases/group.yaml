@@ -10,6 +10,11 @@ tables:
         - [Rome, 3, null]
         - [Oslo, null, "1.00"]
 cases:
+  awkward names:
+    inputs:
+      t: {columns: {'a "b"': string, "select.x": integer}, rows: [[p, 1], [null, null], [p, 2]]}
+    settings: {keys: ['a "b"'], aggregates: [{function: sum, column: select.x}]}
+    gives: {columns: {'a "b"': string, select.x_sum: integer}, rows: [[p, 3], [null, null]]}
   keys alone are sorted, with nulls last:
     inputs: *sales
     settings: {keys: [city, n]}

@@ -1,6 +1,11 @@
 tables:
   - &t {t: {columns: &columns {n: integer, s: string}, rows: [[3, c], [null, null], [1, a]]}}
 cases:
+  awkward names:
+    inputs:
+      t: {columns: {'a "b"': string, "select.x": integer}, rows: [[p, 1], [null, null], [p, 2]]}
+    settings: {query: 'select "a ""b""" from t where "select.x" is distinct from 1'}
+    gives: {columns: {'a "b"': string}, rows: [[null], [p]]}
   selecting keeps the input's order:
     inputs: *t
     settings: {query: "FROM T WHERE n IS DISTINCT FROM 2; -- the end; really"}

@@ -1,26 +1,9 @@
 /** The parts of a step's summary. What is not filled in yet shows as "…". */
 import { Fragment, type ReactNode } from "react";
 import { scalarText } from "../../api/exact";
-import type { Scalar, Schemas } from "../../api/types";
+import type { Scalar } from "../../api/types";
 import type { Conditions } from "../ConditionList";
-
-/** Shorter than in the form, and right for dates too. */
-const OPERATORS: Record<Schemas["Condition"]["operator"], string> = {
-  "=": "is",
-  "!=": "is not",
-  ">": ">",
-  ">=": "≥",
-  "<": "<",
-  "<=": "≤",
-  in: "is one of",
-  not_in: "is none of",
-  contains: "contains",
-  not_contains: "lacks",
-  starts_with: "starts with",
-  ends_with: "ends with",
-  empty: "is empty",
-  not_empty: "is not empty",
-};
+import { BRIEF_OPERATORS } from "../operators";
 
 export function say(words: TemplateStringsArray, ...parts: ReactNode[]): ReactNode {
   return words.map((word, index) => (
@@ -60,5 +43,5 @@ export function conditions({ match, conditions: list }: Conditions): ReactNode {
   const { column, operator } = first;
   const listed = operator === "in" || operator === "not_in";
   const operand = listed ? first.values.map(value).join(", ") || "…" : value(first.value);
-  return say`${name(column)} ${OPERATORS[operator]} ${operator.endsWith("empty") ? "" : operand}`;
+  return say`${name(column)} ${BRIEF_OPERATORS[operator]} ${operator.endsWith("empty") ? "" : operand}`;
 }
