@@ -13,7 +13,7 @@ from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.facts import BuildRecord
 from flowstudio.core.planning.outdated import Judge, settings_digest, variable_values
-from flowstudio.core.schema import difference
+from flowstudio.core.schema import difference, updated
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.inference import Compiled, compile_recipe, notes_of, refreshed
 from flowstudio.engines.notes import findings
@@ -178,7 +178,8 @@ class _Run:
         for index, key in enumerate(activity.outputs):
             item, compiled = self.flow.items[key], outputs[key]
             self.watcher.stage(start + share * index, start + share * (index + 1))
-            written = self._write(facts, item.but(columns=compiled.schema), cursor, compiled.query)
+            declared = item.but(columns=updated(item.columns, compiled.schema))
+            written = self._write(facts, declared, cursor, compiled.query)
             self.written[key] = written
             for version in written.new:
                 version.job, version.author = activity.job_id, activity.job.author

@@ -8,7 +8,7 @@ from flowstudio.core.partitions import WHOLE, ids
 from flowstudio.core.partitions.dimensions import layout_of
 from flowstudio.core.planning.facts import BuildRecord
 from flowstudio.core.planning.outdated import yields_digest
-from flowstudio.core.schema import Difference, difference
+from flowstudio.core.schema import Difference, counterparts, evolution
 from flowstudio.core.values import Value
 from flowstudio.projects import events
 from flowstudio.projects.facts import StoredFacts
@@ -26,21 +26,25 @@ class VersionChange(Value):
     """How many more it has."""
     columns: Difference | None
     values: tuple[str, ...] | None
-    """Of the columns with the same name and type in both: those whose values, or their order,
+    """Of the columns that both have with the same type: those whose values, or their order,
     differ. Null where digests cannot tell: the rows differ in number, or the engine's release."""
 
 
 def change_between(before: Version, after: Version) -> VersionChange:
     old, new = schema_of(before), schema_of(after)
-    kept = {*old}
-    pairs = {c.name: (before.digests[c.name], after.digests[c.name]) for c in new if c in kept}
+    found = counterparts(old, new)
+    pairs = {
+        each.name: (before.digests[was.name], after.digests[each.name])
+        for each in new
+        if (was := found.get(each.name)) and was.type == each.type
+    }
     comparable = before.rows == after.rows and all(
         one.partition(":")[0] == other.partition(":")[0] for one, other in pairs.values()
     )
     differing = tuple(name for name, (one, other) in pairs.items() if one != other)
     return VersionChange(
         rows=after.rows - before.rows,
-        columns=difference(old, new),
+        columns=evolution(old, new),
         values=differing if comparable else None,
     )
 

@@ -13,7 +13,7 @@ from flowstudio.core.errors import DataError
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.patterns import pattern_of
-from flowstudio.core.schema import Column, Schema
+from flowstudio.core.schema import Column, Schema, updated
 from flowstudio.core.sources import Source
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.control import Control
@@ -61,6 +61,11 @@ def detect(project: Project, item: Item, timezone: str) -> readers.Detection:
     if isinstance(found, str):
         raise DataError(found)
     return replace(found, schema=with_pattern_columns(item, found.schema))
+
+
+def redetected(project: Project, item: Item, timezone: str) -> Schema:
+    """The schema that a source would take if it were detected again."""
+    return updated(item.columns, detect(project, item, timezone).schema)
 
 
 def with_pattern_columns(item: Item, schema: Schema) -> Schema:

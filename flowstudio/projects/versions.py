@@ -16,7 +16,7 @@ from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.dimensions import layout_of
 from flowstudio.core.planning.facts import BuildRecord
 from flowstudio.core.planning.outdated import settings_digest, yields_digest
-from flowstudio.core.schema import Column, Schema, shape
+from flowstudio.core.schema import Column, Schema
 from flowstudio.core.values import digest
 from flowstudio.engines.queries import Content, measure, write_parquet
 from flowstudio.engines.splitting import Part
@@ -33,7 +33,8 @@ class Current(NamedTuple):
 
 
 def schema_of(version: Version) -> Schema:
-    return tuple(Column(name=name, type=kind) for name, kind in version.schema)
+    fields = ("name", "type", "stored_as")
+    return tuple(Column(**dict(zip(fields, each, strict=False))) for each in version.schema)
 
 
 def _digest(content: Content) -> str:
@@ -52,8 +53,9 @@ def writing_version(
     assert item.columns
     store = project.store
     file = store.new_version_file(item.id)
+    schema = [(each.name, each.type, each.stored_as) for each in item.columns]
     version = Version(
-        project=project, item=item.id, partition=partition, files=[file], schema=shape(item.columns)
+        project=project, item=item.id, partition=partition, files=[file], schema=schema
     )
     try:
         yield version, store.versions / file

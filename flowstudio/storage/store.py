@@ -8,7 +8,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from flowstudio.core.quoting import quote_name, quote_text
-from flowstudio.core.schema import Column, Schema
+from flowstudio.core.schema import Column, Schema, counterparts
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ class Store:
 
 
 def conform(name: str, query: str, stored: Schema, declared: Schema) -> tuple[str, list[str]]:
-    """A stored version read by column name under the declared schema, and warnings about it."""
-    found = {column.name: column for column in stored}
+    """A stored version under the declared schema, through its renames, and warnings about it."""
+    found = counterparts(stored, declared)
     values = (
         f"{_converted(name, found.get(column.name), column)} AS {quote_name(column.name)}"
         for column in declared

@@ -44,7 +44,8 @@ def settings_digest(item: Item) -> str:
     columns = item.columns or ()
     settings: dict[str, object] = {"schema": shape(columns)}
     if item.source:
-        settings["schema"] = [column.but(description="").brief() for column in columns]
+        labels = {"description": "", "keep_type": False, "stored_as": ""}
+        settings["schema"] = [column.but(**labels).brief() for column in columns]
         settings["read"] = item.source.overrides()
         if item.source.pattern:
             settings["pattern"] = item.source.pattern

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions.dimensions import layout_of
-from flowstudio.core.schema import Column, Difference, difference
+from flowstudio.core.schema import Column, Difference, evolution
 from flowstudio.core.values import Value
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.queries import text_rows
@@ -134,7 +134,7 @@ class VersionsView(APIView):
                 number=number,
                 current=own in current,
                 change=change_between(loaded[before], loaded[own]) if before else None,
-                misfit=difference(schema_of(loaded[own]), found.columns) if found.columns else None,
+                misfit=evolution(schema_of(loaded[own]), found.columns) if found.columns else None,
             )
             for own, number, before in page
         ]

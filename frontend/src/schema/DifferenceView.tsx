@@ -2,10 +2,11 @@ import { Badge, Paper, Table } from "@mantine/core";
 import type { Schemas } from "../api/types";
 
 export function DifferenceView({ difference }: { difference: Schemas["Difference"] }) {
-  const { added, removed, retyped, reordered, optional } = difference;
+  const { added, removed, renamed, retyped, reordered, optional } = difference;
   const rows = [
     ...removed.map(({ name, type }) => ["red", "Removed", name, type]),
     ...added.map(({ name, type }) => ["green", "Added", name, type]),
+    ...renamed.map(({ before, after }) => ["blue", "Renamed", `${before} → ${after}`, ""]),
     ...retyped.map(({ name, before, after }) => [
       "yellow",
       "New type",
