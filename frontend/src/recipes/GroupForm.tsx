@@ -55,7 +55,7 @@ function resultOf(aggregate: Aggregate, columns: Column[]): Column {
     ...{ mean: "float", median: "float", std: "float", sum: own.replace(/\(\d+,/, "(38,") },
     ...{ min: own, max: own, first: own, last: own },
   };
-  const plain = { description: "", aliases: [], optional: false };
+  const plain = { description: "", aliases: [], optional: false, keep_type: false, stored_as: "" };
   return { ...plain, name: aggregate.name || defaultName(aggregate), type: types[name] };
 }
 

@@ -1,0 +1,1 @@
+"""Propagations: keeping their state, storing their updates, and running the jobs that they need."""
