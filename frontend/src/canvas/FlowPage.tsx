@@ -8,6 +8,7 @@ import { useActions } from "../actions/actions";
 import { keys, refresh } from "../api/queryClient";
 import { latestGraph, useGraph } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
+import { Tools } from "../schema/Tools";
 import { Placeholder, Waiting } from "../shell/Placeholder";
 import { Canvas } from "./Canvas";
 import { LiveCanvas } from "./LiveCanvas";
@@ -71,7 +72,9 @@ export function FlowPage() {
         </div>
         <JobDrawer />
       </div>
-      <SidePanel selection={selection} />
+      <Tools>
+        <SidePanel selection={selection} />
+      </Tools>
     </div>
   );
 }

@@ -16,6 +16,7 @@ import { appearance, REBUILD } from "../flow/appearance";
 import { useLive } from "../live/store";
 import { troubleIn } from "../partitions/states";
 import { count, formatNumber, shortRows } from "../shell/format";
+import { NodeMark } from "./marks";
 import { useCanvas } from "./store";
 import { CollapsedZone, ZoneFrame, type ZoneNode } from "./zones";
 
@@ -128,6 +129,7 @@ function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
       data-planned={planned}
       data-lit={lit}
     >
+      <NodeMark ids={[id]} />
       <div className="shape">
         <Icon size={24} strokeWidth={1.7} />
       </div>
@@ -180,6 +182,7 @@ function RecipeShape({ id, data: { node } }: NodeProps<RecipeNode>) {
           />
         </svg>
       )}
+      <NodeMark ids={[id]} />
       <div className="shape" title={`${node.name} (${label})`}>
         <Icon size={18} />
       </div>

@@ -2,6 +2,7 @@ import type { Viewport } from "@xyflow/react";
 import { create } from "zustand";
 import type { Place } from "../actions/edits";
 import type { Status } from "../api/types";
+import type { Mark } from "./marks";
 
 export interface Work {
   state: "waiting" | "queued" | "running";
@@ -20,6 +21,8 @@ interface Canvas {
   planned: Set<string> | null;
   /** The nodes that a search found, or that lie upstream or downstream. A plan goes before them. */
   lit: Set<string> | null;
+  /** What the open tool says, by node id. */
+  marks: Record<string, Mark>;
   selection: string[];
   /** The nodes that the view has yet to go to. */
   sought: string[] | null;
@@ -32,6 +35,7 @@ export const useCanvas = create<Canvas>(() => ({
   work: {},
   planned: null,
   lit: null,
+  marks: {},
   selection: [],
   sought: null,
   tidied: false,

@@ -8,6 +8,7 @@ import type { Zone } from "../api/types";
 import { labelOf } from "../flow/graph";
 import { useGraph } from "../flow/queries";
 import { count, formatNumber } from "../shell/format";
+import { NodeMark } from "./marks";
 import { useCanvas } from "./store";
 
 export type ZoneNode = Node<{ node: Zone; tint: number; members: string[] }, "zone" | "collapsed">;
@@ -76,6 +77,7 @@ export function CollapsedZone({ id, data: { node, tint, members } }: NodeProps<Z
     : waiting > 0 && `${formatNumber(waiting)} waiting`;
   return (
     <div className="zone collapsed" data-tint={tint % 4} data-planned={planned} data-lit={lit}>
+      <NodeMark ids={members} />
       <ZoneTitle zone={node} collapsed />
       <div className="zone-summary">
         {work ? (

@@ -8,6 +8,9 @@ function search(query: Query): string {
 /** The URL of every view. Nodes go by id, so that a link survives a rename. */
 export const paths = {
   flow: (key: string, select?: string) => `/projects/${key}${select ? `?select=${select}` : ""}`,
+  /** The Flow with a tool beside it: `propagate` takes `from`, `check` takes `of`, and `lineage` takes `dataset` and `column`. */
+  tool: (key: string, tool: "propagate" | "check" | "lineage", query: Query = {}) =>
+    `/projects/${key}${search({ tool, ...query })}`,
   dataset: (key: string, id: string, tab = "", query: Query = {}) =>
     `/projects/${key}/datasets/${id}${tab && `/${tab}`}${search(query)}`,
   recipe: (key: string, id: string, query: Query = {}) =>
