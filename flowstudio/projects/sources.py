@@ -22,6 +22,7 @@ from flowstudio.projects.models import Project, sandbox_for
 from flowstudio.storage import readers
 from flowstudio.storage.listing import SourceListing, list_source
 from flowstudio.storage.pattern_listing import PatternListing, list_partitions
+from flowstudio.storage.readers.names import as_matched
 
 
 def files_of(
@@ -56,16 +57,55 @@ def workspace(timezone: str, control: Control) -> Iterator[readers.Workspace]:
 
 
 def detect(project: Project, item: Item, timezone: str) -> readers.Detection:
+    """What the files hold. A column that is declared goes by its declared name, aliases and all."""
     assert item.source
-    found = _detect(tuple(files_of(project, item).partitions.values()), item.source, timezone)
+    declared = {as_matched(each.name): each for each in item.columns or ()}
+    # Only what bears on the result, so that describing a column does not read the files again.
+    aliased = tuple(
+        Column(name=each.name, type="string", aliases=aliases)
+        for each in declared.values()
+        if (aliases := tuple(name for name in each.aliases if as_matched(name) not in declared))
+    )
+    listings = tuple(files_of(project, item).partitions.values())
+    found = _detect(listings, item.source, timezone, aliased)
     if isinstance(found, str):
         raise DataError(found)
-    return replace(found, schema=with_pattern_columns(item, found.schema))
+
+    def named(name: str) -> str:
+        known = declared.get(as_matched(name))
+        return known.name if known else name
+
+    in_files = tuple(each.but(name=named(each.name)) for each in found.schema)
+    schema = with_pattern_columns(item, in_files)
+    from_paths = [each.name for each in schema[len(in_files) :]]
+    return replace(
+        found,
+        schema=(*in_files, *(Column(name=named(name), type="string") for name in from_paths)),
+        empty=frozenset(map(named, [*found.empty, *from_paths])),
+    )
 
 
 def redetected(project: Project, item: Item, timezone: str) -> Schema:
     """The schema that a source would take if it were detected again."""
-    return updated(item.columns, detect(project, item, timezone).schema)
+    found = detect(project, item, timezone)
+    declared = {each.name: each for each in item.columns or ()}
+    present = {each.name: each for each in found.schema}
+    # Files are read by name, so the declared order holds. A new column follows its neighbour.
+    following: dict[str | None, list[Column]] = {}
+    neighbour = None
+    for column in found.schema:
+        if column.name in declared:
+            neighbour = column.name
+        else:
+            following.setdefault(neighbour, []).append(column)
+    columns = following.get(None, [])
+    for name, old in declared.items():
+        if new := present.get(name):
+            columns.append(new.but(type=old.type) if old.keep_type or name in found.empty else new)
+        elif old.optional:
+            columns.append(old)
+        columns += following.get(name, [])
+    return updated(item.columns, tuple(columns))
 
 
 def with_pattern_columns(item: Item, schema: Schema) -> Schema:
@@ -79,11 +119,12 @@ def with_pattern_columns(item: Item, schema: Schema) -> Schema:
 
 @lru_cache(maxsize=256)
 def _detect(
-    listings: tuple[SourceListing, ...], source: Source, timezone: str
+    listings: tuple[SourceListing, ...], source: Source, timezone: str, aliased: Schema
 ) -> readers.Detection | str:
     """Failures are kept too: the badge of an unreadable source must not read it every time."""
     try:
         with workspace(timezone, Control()) as work:
-            return readers.detect([file for each in listings for file in each.files], source, work)
+            files = [file for each in listings for file in each.files]
+            return readers.detect(files, source, work, aliased)
     except DataError as error:
         return error.message

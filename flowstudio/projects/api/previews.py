@@ -60,6 +60,7 @@ class SourceDraft(Value):
 
 class SourcePreview(Value):
     columns: tuple[Column, ...]
+    """As the files have them, but under the names that `item` declares for them."""
     found: dict[str, str]
     """What was detected, by the name of the setting that overrides it."""
     files: list[str]
@@ -82,8 +83,10 @@ class SourcePreviewView(APIView):
                 name="draft",
                 source=draft.source,
                 partitioning=partitioning,
+                schema=known and known.columns,
             )
-        found = sources.detect(project, item, flow.settings.timezone)
+        timezone = flow.settings.timezone
+        found = sources.detect(project, item, timezone)
         listings = sources.files_of(project, item).partitions.values()
         return answer(
             SourcePreview(
@@ -91,6 +94,6 @@ class SourcePreviewView(APIView):
                 found=dict(found.found),
                 files=[file.name for each in listings for file in each.files],
                 warnings=found.warnings,
-                update=known and schema_update(known, found.schema),
+                update=known and schema_update(known, sources.redetected(project, item, timezone)),
             )
         )

@@ -24,6 +24,8 @@ from flowstudio.core.sources import FilesSource, Source
 from flowstudio.core.values import refusing_invalid
 from flowstudio.projects.editing import change_flow, checked, create_project
 from flowstudio.projects.flowfile.document import DatasetEntry, FlowFile, ItemEntry, NodeEntry
+from flowstudio.projects.flowfile.marks import with_marks
+from flowstudio.projects.flows import Loaded
 from flowstudio.projects.models import Change, Project, find_project
 from flowstudio.projects.sources import with_pattern_columns
 
@@ -39,9 +41,17 @@ def apply_file(
         with suppress(Refused):  # Another command created it meanwhile.
             create_project(file.key, empty.settings)
         project = find_project(file.key)
-    return project, change_flow(
-        project, None, summary, lambda current: flow_from(file, folder, current.flow), status
-    )
+
+    def edit(current: Loaded) -> Flow:
+        flow = flow_from(file, folder, current.flow)
+        written = {name for name, entry in file.datasets.items() if entry.columns}
+        return flow.with_nodes(
+            with_marks(project, item, current.flow.items.get(item.id), file.timezone)
+            for item in flow.items.values()
+            if item.kind == "dataset" and item.name in written
+        )
+
+    return project, change_flow(project, None, summary, edit, status)
 
 
 def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:

@@ -32,3 +32,5 @@ class Detection:
     found: Mapping[str, str]
     """What was detected, by the name of the read setting that overrides it, plus `format`."""
     warnings: tuple[str, ...]
+    empty: frozenset[str]
+    """The columns without a value in any file, whose types are therefore mere defaults."""

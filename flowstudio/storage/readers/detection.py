@@ -1,6 +1,6 @@
 """Finding the schema of a dataset's files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from flowstudio.core.schema import Column
 from flowstudio.core.sources import ReadSettings
@@ -8,17 +8,23 @@ from flowstudio.core.types import Type
 from flowstudio.storage.readers.base import Detection, SourceFile, Workspace
 from flowstudio.storage.readers.evidence import Evidence, kept_as_text
 from flowstudio.storage.readers.formats import blaming, open_table
-from flowstudio.storage.readers.names import folded
+from flowstudio.storage.readers.names import as_matched, folded, locate
 from flowstudio.storage.readers.spellings import declared_tiers, detected_tiers
 from flowstudio.storage.readers.spellings.numbers import number
 from flowstudio.storage.readers.survey import Answer, Question
-from flowstudio.storage.readers.table import STRING, Table, cell
+from flowstudio.storage.readers.table import STRING, Table, cell, shown
 from flowstudio.storage.readers.warnings import abridged
 
 _Place = tuple[Table, int]
 
 
-def detect(files: Sequence[SourceFile], settings: ReadSettings, work: Workspace) -> Detection:
+def detect(
+    files: Sequence[SourceFile],
+    settings: ReadSettings,
+    work: Workspace,
+    aliased: Sequence[Column] = (),
+) -> Detection:
+    """What the files hold under an alias of one of `aliased` counts as that column."""
     tables = [open_table(file, settings, work) for file in files]
     question = Question(detected_tiers(settings))
 
@@ -27,15 +33,12 @@ def detect(files: Sequence[SourceFile], settings: ReadSettings, work: Workspace)
         return dict.fromkeys(untyped, question) if settings.infer_types else {}
 
     evidence = Evidence(tables, questions, work)
-    places: dict[str, list[_Place]] = {}
-    for table in tables:
-        for column in table.columns:
-            places.setdefault(folded(table.names[column]), []).append((table, column))
+    places, shadowed = _gathered(tables, aliased)
 
     columns, warnings = [], [warning for table in tables for warning in table.warnings]
+    warnings += shadowed
     choices: dict[str, set[str]] = {"decimal_mark": set(), "date_order": set()}
-    for same in places.values():
-        name = same[0][0].names[same[0][1]]
+    for name, same in places.items():
         common = _common_type(same, evidence, settings, work)
         columns.append(Column(name=name, type=str(common), optional=len(same) < len(tables)))
         if common == STRING:
@@ -50,7 +53,56 @@ def detect(files: Sequence[SourceFile], settings: ReadSettings, work: Workspace)
     # What differs from file to file cannot stand for the dataset.
     found = {setting: min(values) for setting, values in choices.items() if len(values) == 1}
     found["format"] = ", ".join(sorted(choices["format"]))
-    return Detection(tuple(columns), found, abridged(warnings))
+    return Detection(tuple(columns), found, abridged(warnings), _empty(places, evidence, work))
+
+
+def _gathered(
+    tables: Sequence[Table], aliased: Sequence[Column]
+) -> tuple[dict[str, list[_Place]], list[str]]:
+    """Each column's places by its name, and warnings about those that are left out."""
+    owners = {as_matched(alias): each.name for each in aliased for alias in each.aliases}
+    spelled: dict[str, str] = {}
+    places: dict[str, list[_Place]] = {}
+    warnings: dict[str, str] = {}
+    for table in tables:
+        claimed = dict(zip(locate(table, aliased), aliased, strict=True))
+        for column in table.columns:
+            name = claimed[column].name if column in claimed else table.names[column]
+            if column not in claimed and (owner := owners.get(folded(name))):
+                # As a column of its own, it would be taken from its owner in every other file.
+                warnings[name] = (
+                    f"{table.file.name}: {shown(name)} is left out, since it is an alias of "
+                    f"{shown(owner)}, which the file has too. To read both, remove the alias."
+                )
+            else:
+                name = spelled.setdefault(folded(name), name)
+                places.setdefault(name, []).append((table, column))
+    return places, [*warnings.values()]
+
+
+def _empty(
+    places: Mapping[str, Sequence[_Place]], evidence: Evidence, work: Workspace
+) -> frozenset[str]:
+    empty = set(places)
+    typed: dict[Table, dict[int, str]] = {}
+    for name, same in places.items():
+        for table, column in same:
+            answer = evidence.answers(table).get(column)
+            if answer is None and table.stored_type(column):
+                typed.setdefault(table, {})[column] = name
+            elif answer is None or answer.examples:
+                empty.discard(name)
+    for table, names in typed.items():
+        # The first rows settle nearly all columns, and spare reading them whole.
+        for limit in ("LIMIT 100", ""):
+            if asked := [column for column, name in names.items() if name in empty]:
+                cells = [*map(cell, asked)]
+                counts = ", ".join(f"count({each})" for each in cells)
+                rows = f"SELECT {', '.join(cells)} FROM {table.rows} {limit}"
+                with blaming(table.file):
+                    [filled] = work.cursor.execute(f"SELECT {counts} FROM ({rows})").fetchall()
+                empty -= {names[each] for each, n in zip(asked, filled, strict=True) if n}
+    return frozenset(empty)
 
 
 def _doubts(places: Sequence[_Place], name: str, evidence: Evidence) -> Iterator[str]:

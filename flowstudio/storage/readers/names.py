@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from flowstudio.core.errors import suggestion
-from flowstudio.core.schema import Schema
+from flowstudio.core.schema import Column, Schema
 from flowstudio.storage.readers.table import Table, shown
 
 
@@ -32,21 +32,32 @@ def distinct_names(header: Sequence[str | None]) -> list[str]:
     return list(given.values())
 
 
-def match_columns(table: Table, schema: Schema) -> list[int | None]:
+def as_matched(name: str) -> str:
+    """What a declared name or alias is compared by."""
+    return folded(trimmed(name))
+
+
+def locate(table: Table, columns: Sequence[Column]) -> list[int | None]:
     """Where each declared column lies in the file. Names claim their columns before aliases do."""
     free = {folded(name): position for position, name in enumerate(table.names)}
-    positions = [free.pop(folded(trimmed(column.name)), None) for column in schema]
-    for index, column in enumerate(schema):
+    positions = [free.pop(as_matched(column.name), None) for column in columns]
+    for index, column in enumerate(columns):
         for alias in column.aliases:
             if positions[index] is None:
-                positions[index] = free.pop(folded(trimmed(alias)), None)
+                positions[index] = free.pop(as_matched(alias), None)
+    return positions
+
+
+def match_columns(table: Table, schema: Schema) -> list[int | None]:
+    """As `locate`, but only an optional column may be absent."""
+    positions = locate(table, schema)
     missing = [
         column.name
         for column, position in zip(schema, positions, strict=True)
         if position is None and not column.optional
     ]
     if missing:
-        others = [table.names[each] for each in free.values() if each not in table.unused]
+        others = [table.names[each] for each in table.columns if each not in positions]
         raise table.error(0, 0, _missing(missing, others))
     return positions
 
