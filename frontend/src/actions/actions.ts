@@ -29,6 +29,7 @@ import { REBUILD } from "../flow/appearance";
 import { quickEdit, update } from "../flow/editing";
 import { type Graph, inputIds } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
+import { propagating } from "../schema/propagation/entry";
 import { paths } from "../shell/paths";
 import { pickFiles, uploadAsDatasets } from "../sources/uploading";
 import { inserting, newRecipes } from "./adding";
@@ -216,6 +217,7 @@ class Actions {
           main: item.source ? undefined : "primary",
           disabled: alone && "No recipe builds or reads it",
         },
+        propagating(graph, this.navigate, item),
       ],
       [
         {
@@ -261,6 +263,7 @@ class Actions {
           run: () => this.navigate(paths.recipe(graph.key, recipe.id)),
         },
         { ...this.build([recipe.id]), label: "Run…" },
+        propagating(graph, this.navigate, recipe),
       ],
       [...insertions, tracing(graph, [recipe.id])],
       this.housekeeping(recipe, "", [copy]),

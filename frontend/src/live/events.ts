@@ -15,7 +15,8 @@ interface JobEvent {
 export type NumberedEvent =
   | JobEvent
   | { type: "flow"; sequence: number; revision: number }
-  | { type: "data"; sequence: number };
+  | { type: "data"; sequence: number }
+  | { type: "propagation"; sequence: number };
 
 export interface ProgressEvent {
   type: "progress";
@@ -60,6 +61,8 @@ export function applyEvent(key: string, event: NumberedEvent) {
     const batch = batches.get(key);
     if (batch) batch.push(event);
     else applyBatch(key, [event]);
+  } else if (event.type === "propagation") {
+    refresh(keys.derived(key, "propagation"));
   } else if (event.type === "data" || event.revision > latestGraph(key).revision) {
     // In this order, so that nothing is asked about a node that is gone.
     refresh(keys.flow(key)).then(() => refresh(keys.derived(key)));

@@ -9,6 +9,7 @@ import type { Input } from "../api/types";
 import { appearance, NodeIcon } from "../flow/appearance";
 import type { Graph } from "../flow/graph";
 import { useGraph } from "../flow/queries";
+import { ReturnNotice } from "../schema/propagation/ReturnNotice";
 import { SchemaOffer } from "../schema/SchemaOffer";
 import { namesOf } from "../settings/dimensions";
 import { FormDialog } from "../shell/FormDialog";
@@ -27,6 +28,7 @@ import { PartitionsSection } from "./PartitionsSection";
 import { PreviewPane } from "./PreviewPane";
 import { usePreview } from "./preview";
 import { TargetPicker, useTarget } from "./TargetPicker";
+import { useFaultFocus } from "./useFaultFocus";
 import { type Start, tablesOf, useRecipeEditing } from "./useRecipeEditing";
 
 function newRecipe(graph: Graph, search: URLSearchParams): Start | undefined {
@@ -91,6 +93,7 @@ function RecipeEditor({ start }: { start: Start }) {
   const picker = (label: string) =>
     target.applies && <TargetPicker {...{ label, target, dimensions }} preview={result.preview} />;
   const partitions = useRef<HTMLDivElement>(null);
+  const formPane = useFaultFocus();
   const problem = result.preview?.problem ?? null;
   const mismatch = !!stored && !result.stale && !!result.preview?.updates.length;
   const incomplete = lacksInputs || !!lacking || outputs.some((each) => each.error);
@@ -169,6 +172,12 @@ function RecipeEditor({ start }: { start: Start }) {
       </TitleBar>
       <Stack gap={8} className="notices">
         <ErrorNotice error={error} />
+        {stored && (
+          <ReturnNotice
+            recipe={stored.id}
+            fits={!dirty && !result.stale && !!result.preview && !problem}
+          />
+        )}
         <InsertionNotice {...{ arrival, dimensions }} output={outputs[0]?.name ?? ""} />
         {start.id && !stored && (
           <Notice tone="warning">
@@ -183,6 +192,7 @@ function RecipeEditor({ start }: { start: Start }) {
       </Stack>
       <div className="fill across">
         <Stack
+          ref={formPane}
           w={editor.wide || hasCode(draft.dependencies) ? "46%" : 440}
           p={18}
           gap="lg"

@@ -10,6 +10,7 @@ import { update } from "../flow/editing";
 import { type Graph, newId } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
 import { useDraft } from "../flow/useDraft";
+import { leftOpen, usePropagationOffer } from "../schema/propagation/entry";
 import { accepting, type SchemaUpdate } from "../schema/SchemaOffer";
 import {
   alike,
@@ -89,6 +90,7 @@ export function useRecipeEditing(start: Start, arrival: Arrival) {
   }));
   const [offer, setOffer] = useState<SchemaUpdate[] | null>(null);
   const [broken, setBroken] = useState<string | null>(null);
+  const offerPropagation = usePropagationOffer();
   const thenRun = useRef(false);
 
   async function store(accepted: SchemaUpdate[]) {
@@ -114,9 +116,10 @@ export function useRecipeEditing(start: Start, arrival: Arrival) {
     if (!saved) return;
     const first = saved.recipes.get(id)?.outputs[0];
     if (!stored) await navigate(paths.flow(key, first), { replace: true, state: SAVED });
+    const offered = !!stored && !!offer && !leftOpen(key) && offerPropagation(id);
     if (thenRun.current)
       openDialog({ kind: "build", request: { targets: [id] }, thenShowFlow: !!stored });
-    else if (stored) notify("Saved");
+    else if (stored && !offered) notify("Saved");
   }
 
   const check = useMutation({

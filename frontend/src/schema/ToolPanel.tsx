@@ -6,14 +6,14 @@ import { useCloseTool } from "./toolAddress";
 interface Props {
   title: string;
   subtitle?: ReactNode;
-  /** Called besides leaving the tool's address. */
-  onClose?: () => void;
+  /** What the close button does, if that is more than leaving the tool's address. */
+  close?: () => void;
   footer?: ReactNode;
   children: ReactNode;
 }
 
 /** The frame of a tool beside the canvas. */
-export function ToolPanel({ title, subtitle, onClose, footer, children }: Props) {
+export function ToolPanel({ title, subtitle, close, footer, children }: Props) {
   const leave = useCloseTool();
   return (
     <aside className="tool-panel" aria-label={title}>
@@ -28,13 +28,7 @@ export function ToolPanel({ title, subtitle, onClose, footer, children }: Props)
             </Text>
           )}
         </div>
-        <CloseButton
-          aria-label={`Close ${title}`}
-          onClick={() => {
-            onClose?.();
-            leave();
-          }}
-        />
+        <CloseButton aria-label={`Close ${title}`} onClick={close ?? leave} />
       </header>
       <div className="tool-body">{children}</div>
       {footer && <footer>{footer}</footer>}
