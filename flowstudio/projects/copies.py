@@ -36,6 +36,13 @@ def import_keys(item: Item, listings: Mapping[str, SourceListing], timezone: str
     }
 
 
+def path_values(item: Item, partition: str) -> dict[str, str]:
+    """By column: what a partition's path tells, for a file that lacks the column."""
+    values = ids.values_of(partition, [each.name.casefold() for each in item.dimensions])
+    columns = item.columns or ()
+    return {each.name: text for each in columns if (text := values.get(each.name.casefold()))}
+
+
 class Copier(NamedTuple):
     project: Project
     item: Item
@@ -78,29 +85,27 @@ class Copier(NamedTuple):
             writing_version(self.project, self.item, work.cursor, partition) as (version, target),
         ):
             version.imported_from = key
-            version.warnings = [*self._read(partition, listing, target, work)]
+            version.warnings = [*self.read(partition, listing, target, work)]
         with transaction.atomic():
             events.lock(self.project.pk)  # Against deleting the project at the same moment.
             version.save()
         return version
 
-    def _read(
+    def read(
         self, partition: str, listing: SourceListing, target: Path, work: readers.Workspace
     ) -> Sequence[str]:
         source, schema = self.item.source, self.item.columns
         assert source and schema
-        values = ids.values_of(partition, [each.name.casefold() for each in self.item.dimensions])
-        defaults = {
-            each.name: text for each in schema if (text := values.get(each.name.casefold()))
-        }
+        defaults = path_values(self.item, partition)
         try:
             return readers.read(listing.files, source, schema, target, work, defaults)
         except DataError:
             # One day's file may not show whether 01/02 is in January, while the others do.
             proven: dict[str, object] = {}
             with suppress(DataError):
+                is_part = partition != ids.WHOLE
                 found = (
-                    sources.detect(self.project, self.item, self.timezone).found if values else {}
+                    sources.detect(self.project, self.item, self.timezone).found if is_part else {}
                 )
                 unset = (
                     name for name in ("date_order", "decimal_mark") if not getattr(source, name)
@@ -118,7 +123,7 @@ class Copier(NamedTuple):
         last = project.versions.filter(item=item.id, parts__isnull=False).last()
         before = {k: Current(*each) for k, each in ((last and last.parts) or {}).items()}
         with sources.workspace(self.timezone, self.control) as work:
-            warnings = [*self._read(ids.WHOLE, listing, whole := work.scratch / "whole", work)]
+            warnings = [*self.read(ids.WHOLE, listing, whole := work.scratch / "whole", work)]
             rows = f"FROM read_parquet({sql_path(whole, work)}, hive_partitioning = false)"
             if warnings != (last and last.warnings):
                 before = {}  # Each part carries them.

@@ -12,6 +12,7 @@ VERBS = {
     "build": "Build items, and wait for the job",
     "export": "Write a dataset as CSV, JSON, Parquet or xlsx",
     "schema": "Print a dataset's declared schema",
+    "checkflow": "Check that schemas, recipes and data agree",
     "partitions": "List an item's partitions",
     "createsuperuser": "Add an account",
     "changepassword": "Set an account's password",

@@ -46,6 +46,20 @@ def test_a_dry_run_tells_what_the_build_then_does(run, shop):
     assert run("build shop totals") == (0, "Nothing to build.\n", "")
 
 
+def test_a_check_tells_errors_by_its_status(run, shop):
+    assert run("checkflow shop") == (0, "Checked 1 dataset and 3 recipes. No errors.\n", "")
+    shop.write("orders.csv", "id,city\n1,Oslo\n")
+    status, out, _ = run("checkflow shop orders --slow --recheck")
+    assert (status, out.splitlines()[0]) == (
+        1,
+        'orders  definition_data  orders.csv lacks the column "amount".',
+    )
+    status, out, _ = run("checkflow shop --json")
+    assert (status, json.loads(out)["findings"][0]["node"]) == (1, "orders")
+    assert run("checkflow shop --no-data").status == 0
+    assert run("checkflow shop --zone nowhere --json")[:2] == (2, "")
+
+
 def test_a_failed_job_has_status_1_and_still_its_json(run, shop):
     shop.write("orders.csv", ORDERS + "4,Rome,\x1b[2J\n")
     status, out, err = run("build shop totals --json")

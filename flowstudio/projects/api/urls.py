@@ -1,6 +1,7 @@
 from django.urls import path
 
 from flowstudio.projects.api import (
+    consistency,
     datasets,
     flow,
     partitions,
@@ -16,6 +17,7 @@ urlpatterns = [
     path("<str:key>/flow/", flow.FlowView.as_view()),
     path("<str:key>/flow-file/", flow.FlowFileView.as_view()),
     path("<str:key>/states/", flow.StatesView.as_view()),
+    path("<str:key>/check/", consistency.CheckView.as_view()),
     path("<str:key>/changes/", flow.ChangesView.as_view()),
     path("<str:key>/undo/", flow.UndoView.as_view()),
     path("<str:key>/redo/", flow.RedoView.as_view()),

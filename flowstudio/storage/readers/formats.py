@@ -69,6 +69,11 @@ def open_table(file: SourceFile, settings: ReadSettings, work: Workspace) -> Tab
     return table
 
 
+def is_delimited(head: bytes, name: str, settings: ReadSettings) -> bool:
+    """By a file's first bytes, once unpacked."""
+    return _kind(head[:_HEAD_BYTES], name, settings) == _TEXT
+
+
 @contextmanager
 def blaming(file: SourceFile) -> Iterator[None]:
     """Name the file in what the system or DuckDB says against it."""

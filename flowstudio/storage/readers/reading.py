@@ -32,13 +32,17 @@ def read(
     target: Path,
     work: Workspace,
     defaults: Mapping[str, str] = MappingProxyType({}),
+    most_rows: int | None = None,
 ) -> tuple[str, ...]:
     """Write the rows to `target`, in the order of files and lines, and give the warnings.
 
     `defaults` has texts from the files' paths, by column, for a file that lacks that column.
+    `most_rows` is for each file.
     """
     schema = tuple(each.but(optional=True) if each.name in defaults else each for each in schema)
     tables = [open_table(file, settings, work) for file in files]
+    for table in tables if most_rows else ():
+        table.rows = f"(FROM {table.rows} LIMIT {most_rows})"
     imports = {table: _Import.of(table, schema, settings, work, defaults) for table in tables}
     evidence = Evidence(tables, lambda table: imports[table].questions(), work)
     parts = [target] if len(tables) == 1 else [scratch_file(work) for _ in tables]

@@ -32,14 +32,14 @@ class Decoded:
 def first_text(head: bytes, setting: str | None) -> str:
     """The beginning of a file, decoded well enough to tell what kind of file it is."""
     try:
-        return head.decode(_announced(head, setting) or "utf-8", "replace").lstrip("\ufeff")
+        return head.decode(announced(head, setting) or "utf-8", "replace").lstrip("\ufeff")
     except UnicodeError:
         return ""
 
 
 def decode(file: SourceFile, setting: str | None, work: Workspace) -> Decoded:
     with file.path.open("rb") as stream:
-        encoding = _announced(stream.read(4096), setting)
+        encoding = announced(stream.read(4096), setting)
     if encoding in (None, "utf-8") and _is_utf8(file, work):
         return Decoded(file, "utf-8")
     if encoding:
@@ -64,7 +64,7 @@ def chunks(file: SourceFile, work: Workspace) -> Iterator[bytes]:
     yield b""
 
 
-def _announced(head: bytes, setting: str | None) -> str | None:
+def announced(head: bytes, setting: str | None) -> str | None:
     """The encoding that is known without reading on.
 
     A byte-order mark outranks the setting, which is shared by all files of a dataset.
