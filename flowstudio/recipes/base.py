@@ -3,14 +3,17 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import field as attribute
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 from flowstudio.core.errors import Broken, suggestion
 from flowstudio.core.nodes import Item, Scalar
-from flowstudio.core.schema import Column, Schema
+from flowstudio.core.schema import Column, Renames, Schema
 from flowstudio.core.values import Value
 from flowstudio.core.variables import as_text, expand
 from flowstudio.recipes.fields import variables_within
+
+if TYPE_CHECKING:
+    from flowstudio.recipes.following import Renaming
 
 Rows = Sequence[Sequence[Any]]
 
@@ -108,6 +111,17 @@ class Settings(Value):
     def refreshed(self, context: Context, ask: Callable[[str], Rows]) -> Self:
         """For a run-time schema: the settings for this run. `ask` queries the inputs."""
         return self
+
+    def renamed(self, renaming: "Renaming") -> Self:
+        """The settings that give the same values in the same places from the renamed inputs.
+
+        Raises `Broken` where there are none.
+        """
+        return renaming.followed(self)
+
+    def own_renames(self) -> Renames:
+        """The columns of its input that it is set to rename, with their last names."""
+        return {}
 
     def essence(self, outputs: Sequence[Item]) -> object:
         """What of the settings decides the result, as JSON. Several outputs go by position."""

@@ -1,6 +1,6 @@
 """Distinct: one row for each combination of keys, sorted by the keys."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from sqlglot import exp
 
@@ -8,6 +8,7 @@ from flowstudio.core.errors import Broken
 from flowstudio.core.schema import Text
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Settings
+from flowstudio.recipes.following import Renaming, changed
 from flowstudio.recipes.positions import Positioned, ascending, at_most, over, row_count
 
 
@@ -18,6 +19,10 @@ class DistinctSettings(Settings):
     """The row that gives the other columns, or none of those."""
     count_column: Text = ""
     """The name of a column to add, with the number of rows that each one stands for."""
+
+    def renamed(self, renaming: Renaming) -> Self:
+        name = renaming.name_for_last(self.count_column)
+        return changed(renaming.followed(self), count_column=name)
 
     def queries(self, context: Context) -> tuple[str, ...]:
         rows = Positioned(context.tables[0])

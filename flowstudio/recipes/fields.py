@@ -31,6 +31,10 @@ Formula = Annotated[Text, AfterValidator(lambda text: _Code(text))]
 """A SQL expression. Read it with `formulas.row_formula`."""
 
 
+def is_formula(value: object) -> bool:
+    return isinstance(value, _Code)
+
+
 def variables_within(value: object) -> Iterator[str]:
     """A part that is `enabled: false` uses none."""
     if isinstance(value, _Code):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from sqlglot import exp
 
@@ -12,6 +12,7 @@ from flowstudio.core.values import Value
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Note, Rows, Settings, Table
 from flowstudio.recipes.fields import Given
+from flowstudio.recipes.following import Renaming, changed
 from flowstudio.recipes.join import check_comparable
 
 _Side = Literal["left", "right"]
@@ -41,15 +42,13 @@ class FuzzyJoinSettings(Settings):
     score_column: Text = "score"
     """For the distance or similarity. Empty leaves it out."""
 
+    def renamed(self, renaming: Renaming) -> Self:
+        others = (name for name, _ in _columns(*renaming.after.tables))
+        name = self.score_column and renaming.name_beside(self.score_column, others)
+        return changed(renaming.followed(self), score_column=name)
+
     def queries(self, context: Context) -> tuple[str, ...]:
-        left, right = context.tables
-        taken = {each.name.casefold() for each in left.columns}
-        columns: list[tuple[str, exp.Expr]] = [
-            (each.name, trees.column(f"c{n}", "l")) for n, each in enumerate(left.columns)
-        ]
-        for n, each in enumerate(right.columns):
-            prefix = f"{right.name}_" if each.name.casefold() in taken else ""
-            columns.append((prefix + each.name, trees.column(f"c{n}", "m")))
+        columns = _columns(*context.tables)
         trees.select_named(columns, "inputs")
         if self.score_column:
             columns.append((self.score_column, trees.column("score", "m")))
@@ -143,3 +142,14 @@ class FuzzyJoinSettings(Settings):
         columns += [(f"c{n}", trees.column(c.name, "t")) for n, c in enumerate(table.columns)]
         rows = trees.select_named(columns, field).from_(trees.table(table, "t"))
         return trees.render(trees.numbered(rows, "n"))
+
+
+def _columns(left: Table, right: Table) -> list[tuple[str, exp.Expr]]:
+    taken = {each.name.casefold() for each in left.columns}
+    columns: list[tuple[str, exp.Expr]] = [
+        (each.name, trees.column(f"c{n}", "l")) for n, each in enumerate(left.columns)
+    ]
+    for n, each in enumerate(right.columns):
+        prefix = f"{right.name}_" if each.name.casefold() in taken else ""
+        columns.append((prefix + each.name, trees.column(f"c{n}", "m")))
+    return columns

@@ -1,5 +1,7 @@
 """Group: one row for each combination of keys, sorted by the keys."""
 
+from typing import Self
+
 from sqlglot import exp
 
 from flowstudio.core.schema import Text
@@ -14,6 +16,9 @@ from flowstudio.recipes.aggregates import (
 )
 from flowstudio.recipes.base import Context, Settings, Table
 from flowstudio.recipes.conditions import Conditions
+from flowstudio.recipes.following import Renaming, changed, followed
+
+_RESULT = "The grouped result"
 
 
 class GroupSettings(Settings):
@@ -23,6 +28,19 @@ class GroupSettings(Settings):
     """The input's rows to keep."""
     filter_after: Conditions | None = None
     """The output's rows to keep."""
+
+    def renamed(self, renaming: Renaming) -> Self:
+        new = renaming.followed(changed(self, filter_after=None))
+        aggregates = renaming.told_apart(self.aggregates, new.aggregates, new.keys)
+        new = changed(new, aggregates=aggregates)
+        if not self.filter_after:
+            return new
+        result, field = Table(_RESULT, renaming.outputs[0]), "settings.filter_after"
+        self.filter_after.tree(result, renaming.before, field)
+        names = zip(result.columns, [*new.keys, *(each.label for each in aggregates)], strict=True)
+        renames = {_RESULT: {old.name: name for old, name in names if old.name != name}}
+        after = followed(self.filter_after, field, result.references, renames, result)
+        return new.but(filter_after=after)
 
     def queries(self, context: Context) -> tuple[str, ...]:
         [table] = context.tables
@@ -39,7 +57,7 @@ class GroupSettings(Settings):
         ).from_(groups.subquery(trees.name(ROWS)))
         query = exp.select("*").from_(named.subquery(trees.name(ROWS)))
         if self.filter_after:
-            result = Table("The grouped result", context.schema_of(trees.render(named), table))
+            result = Table(_RESULT, context.schema_of(trees.render(named), table))
             query = query.where(self.filter_after.tree(result, context, "settings.filter_after"))
             for each in result.references:
                 if each.column in keys:

@@ -1,19 +1,20 @@
 """Join: the first input, matched with each further one in turn. Null keys match nothing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken, Refused
 from flowstudio.core.nodes import Scalar
-from flowstudio.core.schema import Column, Text
+from flowstudio.core.schema import Column, Renames, Text, repeated
 from flowstudio.core.values import Value
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Note, Settings, Table
 from flowstudio.recipes.conditions import COMPARISONS
+from flowstudio.recipes.following import Renaming, changed
 from flowstudio.recipes.matching import Matching
 
 _DATES = {"date", "timestamp", "timestamptz"}
@@ -51,6 +52,17 @@ class ColumnChoice(Value):
             if any(column.name == name for column in table.columns):
                 table.column(name, f"{field}.without.{index}")
         return [name for name in names if name not in self.without]
+
+    def without_renamed(self, table: Table, renames: Renames) -> Self:
+        """A renamed column is not left out for taking the name of one that is gone."""
+        gone = {*renames.values()} - {each.name for each in table.columns}
+        names = (renames.get(name, name) for name in self.without if name not in gone)
+        return changed(self, without=tuple(names))
+
+    def leaving_out(self, names: Sequence[str]) -> Self:
+        if self.only is None:
+            return changed(self, without=(*self.without, *names))
+        return changed(self, only=tuple(name for name in self.only if name not in names))
 
 
 @dataclass
@@ -106,6 +118,91 @@ class JoinSettings(Settings):
                     notes.append(matching.repeats(f"settings.joins.{index}.conditions"))
         return notes
 
+    def renamed(self, renaming: Renaming) -> Self:
+        """Names decide which keys are merged into one column, and that must stay as it is."""
+        before, after, renames = renaming.before.tables, renaming.after.tables, renaming.by_input
+        references = [each for each in renaming.references if ".without." not in each.field]
+        new = replace(renaming, references=references).followed(self)
+        choices = (
+            choice.without_renamed(table, renames[table.name])
+            for choice, table in zip(new.columns, before, strict=False)
+        )
+        new = changed(new, columns=tuple(choices))
+        for index in range(1, len(before)):
+            new = new._merging_like(self, index, renaming)
+        if new._reads(after) != self._reads(before):
+            raise self._merged_otherwise(renaming, len(before) - 1)
+        return new
+
+    def _merging_like(self, old: "JoinSettings", index: int, renaming: Renaming) -> Self:
+        """With a choice of that input's columns by which the output has those that it had."""
+        before, after = renaming.before.tables[: index + 1], renaming.after.tables[: index + 1]
+        table, outputs = after[index], old._outputs(before, old.columns)
+        renames, wanted = renaming.by_input[table.name], _sources(outputs, before)
+        merged = [
+            renames.get(name, name)
+            for each in outputs
+            for source, name in sorted(each.origins)[1:]
+            if source == index
+        ]
+        choices = [*self.columns, *[ColumnChoice()] * (index + 1 - len(self.columns))]
+        own = choices[index]
+        for prefix in (own.prefix, f"{table.name}_{own.prefix}", f"{table.name}_2_{own.prefix}"):
+            choices[index] = changed(own, prefix=prefix)
+            origins = [each.origins for each in self._outputs(after, choices)]
+            apart = [name for name in merged if {(index, name)} in origins]
+            choices[index] = choices[index].leaving_out(apart)
+            now = self._outputs(after, choices)
+            if _sources(now, after) != wanted or repeated(each.name for each in now):
+                continue
+            if prefix != own.prefix:
+                renaming.remarks.append(
+                    f'The columns of {table.name} get the prefix "{prefix}", which keeps them '
+                    "apart from those that now have the same name."
+                )
+            renaming.remarks.extend(
+                f'The key "{name}" of {table.name} is left out, so that it still appears once.'
+                for name in apart
+            )
+            return self if choices[index] == own else self.but(columns=tuple(choices))
+        raise old._merged_otherwise(renaming, index)
+
+    def _reads(self, tables: tuple[Table, ...]) -> list[object]:
+        """What else depends on merged keys: later conditions, and the outputs of unmatched rows."""
+        reads: list[object] = []
+        for index, join in enumerate(self.joins, 1):
+            if join.type != "cross":
+                reads += (_places(left, tables) for left, *_ in self._keys(tables, index))
+            if join.unmatched_left:
+                outputs = self._outputs(tables[:index], self._prefixes(index))
+                reads.append(_sources(outputs, tables))
+        return reads
+
+    def _merged_otherwise(self, renaming: Renaming, last: int) -> Broken:
+        tables, renames = renaming.before.tables, renaming.by_input
+        for index, join in reversed([*enumerate(self.joins[:last], 1)]):
+            for number, each in enumerate(join.conditions if join.type != "cross" else ()):
+                a, b = tables[each.left_input].name, tables[index].name
+                left, right = renames[a].get(each.left), renames[b].get(each.right)
+                left, right = left or each.left, right or each.right
+                same = left.lower() == right.lower()
+                if each.operator == "=" and same != (each.left.lower() == each.right.lower()):
+                    return Broken(
+                        f'The keys "{left}" of {a} and "{right}" of {b} would '
+                        f"{'now' if same else 'no longer'} be merged into one column. "
+                        f"Give them {'different names' if same else 'the same name'}.",
+                        field=f"settings.joins.{index - 1}.conditions.{number}.right",
+                    )
+        return Broken(
+            f"The new names clash with those of other columns. Give {tables[last].name} a prefix, "
+            "or choose another name.",
+            field="settings.columns",
+        )
+
+    def _prefixes(self, index: int) -> list[ColumnChoice]:
+        """For the unmatched rows before that input."""
+        return [ColumnChoice(prefix=each.prefix) for each in self.columns if index > 1]
+
     def _select(
         self, tables: tuple[Table, ...], choices: Sequence[ColumnChoice], field: str
     ) -> exp.Select:
@@ -121,8 +218,8 @@ class JoinSettings(Settings):
 
     def _unmatched_left(self, tables: tuple[Table, ...], index: int, field: str) -> exp.Select:
         """With all columns, since those that were left out may tell why a row has no match."""
-        prefixes = [ColumnChoice(prefix=each.prefix) for each in self.columns if index > 1]
-        query = self._joined(self._select(tables[:index], prefixes, field), tables[:index])
+        columns = self._select(tables[:index], self._prefixes(index), field)
+        query = self._joined(columns, tables[:index])
         right = trees.table(tables[index], f"t{index}")
         return query.join(right, on=self._on(tables, index), join_type="anti")
 
@@ -197,6 +294,16 @@ class JoinSettings(Settings):
             for each in join.conditions
             if each.operator == "=" and each.right == name
         }
+
+
+def _sources(outputs: Sequence[_Output], tables: Sequence[Table]) -> list[list[tuple[int, int]]]:
+    return [_places(each.value, tables) for each in outputs]
+
+
+def _places(value: exp.Expr, tables: Sequence[Table]) -> list[tuple[int, int]]:
+    """The columns that it reads, by input and place, which no rename changes."""
+    found = ((int(each.table[1:]), each.name) for each in value.find_all(exp.Column))
+    return [(n, [each.name for each in tables[n].columns].index(name)) for n, name in found]
 
 
 def check_comparable(left: Column, right: Column, field: str) -> None:

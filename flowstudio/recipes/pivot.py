@@ -6,6 +6,7 @@ from typing import Self
 from flowstudio.core.errors import DataError
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Note, Rows, Settings
+from flowstudio.recipes.following import Renaming, changed
 from flowstudio.recipes.pivoting import Pivoting
 
 
@@ -26,6 +27,10 @@ class PivotSettings(Pivoting, Settings):
                 field="settings.max_values",
             )
         return self.but(values=tuple(text for text, *_ in found))
+
+    def renamed(self, renaming: Renaming) -> Self:
+        new = renaming.followed(self)
+        return changed(new, aggregates=renaming.told_apart(self.aggregates, new.aggregates, ()))
 
     def queries(self, context: Context) -> tuple[str, ...]:
         [table] = context.tables

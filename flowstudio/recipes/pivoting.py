@@ -1,12 +1,13 @@
 """Pivoting, for the recipe and for the Prepare step: a column's values become columns."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken
 from flowstudio.core.nodes import Scalar
-from flowstudio.core.schema import Column, Text
+from flowstudio.core.schema import Column, Schema, Text
 from flowstudio.core.values import Value
 from flowstudio.core.variables import as_text
 from flowstudio.recipes import trees
@@ -21,6 +22,7 @@ from flowstudio.recipes.aggregates import (
 from flowstudio.recipes.base import Context, Note, Rows, Table
 from flowstudio.recipes.conditions import literal_for, unless
 from flowstudio.recipes.fields import Given
+from flowstudio.recipes.following import Renaming
 
 MOST_VALUES = 1_000
 _NAMED_IN_A_WARNING = 5
@@ -75,6 +77,29 @@ class Pivoting(Value):
 
         return Note(f"{field}.values", trees.render(query), say)
 
+    def renames_in(
+        self, declared: Schema | None, new: "Pivoting", renaming: Renaming
+    ) -> dict[str, str]:
+        """Where only a run tells the values: what `new` will call the columns of the last run."""
+        names, count = [each.name for each in declared or ()], len(self.keys)
+        pairs = [*zip(self.keys, new.keys, strict=True)]
+        if names[:count] == [*self.keys]:
+            suffixes = [*zip(self._suffixes(), new._suffixes(), strict=True)]
+            wanted = []
+            for index, name in enumerate(names[count:]):
+                old, now = suffixes[index % len(suffixes)]
+                # It is numbered if its name was taken.
+                found = re.fullmatch(rf"(.*){re.escape(old)}(_\d+)?", name, re.S) if old else None
+                wanted.append(found[1] + now if found else name)
+            pairs += zip(names[count:], _distinct(wanted, new.keys), strict=True)
+            renaming.remarks.extend(
+                f'If "{name}" holds the value "{key}", its next run takes the number off its name.'
+                for key in self.keys
+                for name in wanted
+                if key not in new.keys and name.casefold() == f"{key}_2".casefold()
+            )
+        return {old: now for old, now in pairs if old != now}
+
     def _column(self, table: Table, field: str) -> Column:
         column = table.column(self.column, f"{field}.column")
         if column.parsed_type.nested or column.type == "binary":
@@ -110,6 +135,11 @@ class Pivoting(Value):
             literals[text] = _literal(text, column, f"{field}.values.{index}")
         return [*literals.values()]
 
+    def _suffixes(self) -> list[str]:
+        if len(self.aggregates) == 1 and not self.aggregates[0].name:
+            return [""]
+        return [f"_{each.label}" for each in self.aggregates]
+
     def _pivoted(
         self, values: Sequence[Scalar], table: Table, context: Context, field: str
     ) -> exp.Select:
@@ -133,9 +163,7 @@ class Pivoting(Value):
             counts = self.aggregates[index].function in ("count", "count_distinct")
             return trees.call("ifnull", found, exp.Literal.number(0)) if counts else found
 
-        suffixes = [f"_{each.label}" for each in self.aggregates]
-        if len(suffixes) == 1 and not self.aggregates[0].name:
-            suffixes = [""]
+        suffixes = self._suffixes()
         wanted = [_label(_text(value)) + suffix for value in values for suffix in suffixes]
         made = (cell(each, index) for each in literals for index in range(len(suffixes)))
         columns: list[tuple[str, exp.Expr]] = [(key, at_place(n)) for n, key in enumerate(keys)]

@@ -1,16 +1,17 @@
 """Stack: the rows of each input in turn."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken
-from flowstudio.core.schema import Column, Text
+from flowstudio.core.schema import Column, Text, repeated
 from flowstudio.core.types import Type
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Settings, Table
 from flowstudio.recipes.fields import Template
+from flowstudio.recipes.following import Renaming, changed
 
 _Line = list[Column | None]
 """What becomes one column of the output: each input's, if it has it."""
@@ -29,13 +30,28 @@ class StackSettings(Settings):
     origins: tuple[Template, ...] = ()
     """Its value for each input."""
 
+    def renamed(self, renaming: Renaming) -> Self:
+        before, after = renaming.before.tables, renaming.after.tables
+        new, places = self, self._places(before)
+        if self._places(after) != places:
+            new = self.but(match="position")
+            if new._places(after) != places or repeated(_names(new._lines(after))):
+                raise self._matched_otherwise(renaming)
+            renaming.remarks.append(
+                "It now matches columns by position, since their names no longer pair them "
+                "as before."
+            )
+        if self.origin_column is None:
+            return new
+        name = renaming.name_beside(self.origin_column, _names(new._lines(after)))
+        return changed(new, origin_column=name)
+
     def queries(self, context: Context) -> tuple[str, ...]:
         tables = context.tables
-        lines = [each for each in self._lines(tables) if self.columns == "union" or all(each)]
-        if not lines:
+        if not (lines := self._lines(tables)):
             raise Broken("The inputs have no column in common.", field="settings.columns")
         kinds = [self._type(line, tables) for line in lines]
-        names = [next(filter(None, line)).name for line in lines]
+        names = _names(lines)
         selects: list[exp.Query] = []
         for index, table in enumerate(tables):
             values = (_as(line[index], kind) for line, kind in zip(lines, kinds, strict=True))
@@ -52,7 +68,32 @@ class StackSettings(Settings):
             for position, column in enumerate(table.columns):
                 key = column.name.casefold() if self.match == "name" else position
                 lines.setdefault(key, [None] * len(tables))[index] = column
-        return [*lines.values()]
+        return [each for each in lines.values() if self.columns == "union" or all(each)]
+
+    def _places(self, tables: Sequence[Table]) -> list[list[int | None]]:
+        """The lines, by each column's place in its input."""
+        places = [{c.name: n for n, c in enumerate(each.columns)} for each in tables]
+        return [
+            [place[c.name] if c else None for c, place in zip(line, places, strict=True)]
+            for line in self._lines(tables)
+        ]
+
+    def _matched_otherwise(self, renaming: Renaming) -> Broken:
+        before, after = renaming.before.tables, renaming.after.tables
+        old, new = self._places(before), self._places(after)
+        differing = [line for line in (*old, *new) if (line in old) != (line in new)]
+        table, was, now = next(
+            (a.name, a.columns[place].name, b.columns[place].name)
+            for line in differing
+            for a, b, place in zip(before, after, line, strict=True)
+            if place is not None and a.columns[place].name != b.columns[place].name
+        )
+        return Broken(
+            f'It matches columns by name, so as "{now}", the column "{was}" of {table} would not '
+            "be stacked as before. Give matching columns the same name in every input, and "
+            "others different names.",
+            field="settings.match",
+        )
 
     def _type(self, line: _Line, tables: Sequence[Table]) -> Type:
         (first, table), *others = ((c, t) for c, t in zip(line, tables, strict=True) if c)
@@ -81,6 +122,10 @@ class StackSettings(Settings):
                 field="settings.origins",
             )
         return [(self.origin_column, trees.text(context.text(self.origins[index])))]
+
+
+def _names(lines: Sequence[_Line]) -> list[str]:
+    return [next(filter(None, line)).name for line in lines]
 
 
 def _common(a: Type, b: Type) -> Type | None:

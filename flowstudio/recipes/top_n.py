@@ -1,5 +1,7 @@
 """Top N: the first rows by some keys, of all or of each group. Ties go by the input's order."""
 
+from typing import Self
+
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken
@@ -7,6 +9,7 @@ from flowstudio.core.schema import Text
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Settings
 from flowstudio.recipes.fields import Given
+from flowstudio.recipes.following import Renaming, changed
 from flowstudio.recipes.ordering import SortKey
 from flowstudio.recipes.positions import Positioned, ascending, at_most, over
 
@@ -19,6 +22,10 @@ class TopNSettings(Settings):
     """Whether rows that tie with the last one are kept too."""
     rank_column: Text = ""
     """The name of a column to add, with each row's rank in its group."""
+
+    def renamed(self, renaming: Renaming) -> Self:
+        name = renaming.name_for_last(self.rank_column)
+        return changed(renaming.followed(self), rank_column=name)
 
     def queries(self, context: Context) -> tuple[str, ...]:
         if not self.keys:

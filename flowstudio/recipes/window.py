@@ -1,7 +1,7 @@
 """Window: the input's rows in their order, with new columns computed from the rows around each."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, Self
 
 from sqlglot import exp
 
@@ -19,6 +19,7 @@ from flowstudio.recipes.aggregates import (
 )
 from flowstudio.recipes.base import Context, Settings
 from flowstudio.recipes.fields import Given, Template
+from flowstudio.recipes.following import Renaming, changed
 from flowstudio.recipes.frames import WindowFrame
 from flowstudio.recipes.ordering import SortKey, ordered
 
@@ -61,6 +62,10 @@ class WindowSettings(Settings):
     columns: tuple[WindowColumn, ...] = ()
     sort_rows: bool = False
     """Whether the output is sorted by `keys` and `order`, and not in the input's order."""
+
+    def renamed(self, renaming: Renaming) -> Self:
+        new, names = renaming.followed(self), (c.name for c in renaming.after.tables[0].columns)
+        return changed(new, columns=renaming.told_apart(self.columns, new.columns, names))
 
     def queries(self, context: Context) -> tuple[str, ...]:
         [table] = context.tables

@@ -5,10 +5,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.accounts.authentication import user_of
 from flowstudio.core.propagation.outlook import ColumnRenaming, Decision
 from flowstudio.core.values import Value
-from flowstudio.framework.api import answer, body, route
+from flowstudio.framework.api import route
 from flowstudio.jobs.propagating.reports import (
     PropagationOptions,
     PropagationReport,

@@ -1,13 +1,15 @@
 """Prepare: a list of steps, each working on what the one before it gives."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Union
+from typing import TYPE_CHECKING, Annotated, Self, Union
 
 from pydantic import Discriminator
 
 from flowstudio.core.nodes import Item
+from flowstudio.core.schema import Renames
 from flowstudio.core.values import UNTAGGED
 from flowstudio.recipes.base import Context, Note, Settings
+from flowstudio.recipes.following import Renaming, changed
 from flowstudio.recipes.prepare import (
     bins,
     columns,
@@ -23,6 +25,7 @@ from flowstudio.recipes.prepare import (
     values,
 )
 from flowstudio.recipes.prepare.chain import Chain
+from flowstudio.recipes.prepare.renaming import final_names, renamed_steps
 from flowstudio.recipes.prepare.step import Step
 
 STEPS = (
@@ -74,6 +77,12 @@ class PrepareSettings(Settings):
 
     def redispatches(self) -> bool:
         return self.redispatch
+
+    def renamed(self, renaming: Renaming) -> Self:
+        return changed(self, steps=renamed_steps(self.steps, renaming))
+
+    def own_renames(self) -> Renames:
+        return final_names(self.steps)
 
     def essence(self, outputs: Sequence[Item]) -> object:
         return self.but(steps=tuple(each for each in self.steps if each.enabled)).brief()

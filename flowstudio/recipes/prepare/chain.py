@@ -63,6 +63,8 @@ class Chain:
             source.name, source.columns, source.references, fates=self._fates
         )
         self.notes: list[Note] = []
+        self.written: list[Output] = []
+        """All that `add` was given."""
         self.index = 0
         """That of the present step."""
         self._stages: list[str] = []
@@ -135,6 +137,7 @@ class Chain:
         self, outputs: Sequence[Output], after: str | None = None, may_replace: Collection[str] = ()
     ) -> None:
         """New columns go `after` one, or else last. One that replaces another takes its place."""
+        self.written += outputs
         made = {each.name: _fenced(each.value) for each in outputs}
         old = self.cells()
         staying = [name for name in old if not (name in made and name in may_replace)]

@@ -18,6 +18,9 @@ class KeepColumnsStep(Step):
         kept = {each.name for each in chain.columns(self.columns)}
         chain.select({name: value for name, value in chain.cells().items() if name in kept})
 
+    def removes(self, name: str) -> bool:
+        return name not in self.columns
+
 
 class DeleteColumnsStep(Step):
     type: Literal["delete_columns"]
@@ -28,6 +31,9 @@ class DeleteColumnsStep(Step):
         if len(gone) == len(chain.table.columns):
             raise chain.broken("columns", "No column would be left. Keep at least one.")
         chain.select({name: value for name, value in chain.cells().items() if name not in gone})
+
+    def removes(self, name: str) -> bool:
+        return name in self.columns
 
 
 class ColumnRename(Value):

@@ -55,6 +55,9 @@ class UnnestJsonStep(Step):
                 {name: each for name, each in chain.cells().items() if name != column.name}
             )
 
+    def removes(self, name: str) -> bool:
+        return name == self.column and not self.keep_column
+
     def _listed(self, column: Column, chain: Chain) -> list[Output]:
         keys = [f"fields.{index}" for index in range(len(self.fields))]
         paths = [

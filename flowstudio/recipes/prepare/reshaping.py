@@ -4,7 +4,7 @@ from typing import Literal
 
 from sqlglot import exp
 
-from flowstudio.core.schema import Column, Text
+from flowstudio.core.schema import Column, Schema, Text
 from flowstudio.core.types import Type
 from flowstudio.recipes.fields import Template
 from flowstudio.recipes.formulas import Typed
@@ -60,6 +60,12 @@ class UnpivotStep(Step):
         if self.drop_empty:
             chain.keep_rows(exp.not_(is_empty(chain.cells()[self.value_output])))
 
+    def removes(self, name: str) -> bool:
+        return (name in self.columns) != self.all_but
+
+    def names_as_values(self, columns: Schema) -> list[str]:
+        return [each.name for each in columns if self.removes(each.name)]
+
 
 class PivotStep(Pivoting, Step):
     type: Literal["pivot"]
@@ -68,6 +74,9 @@ class PivotStep(Pivoting, Step):
         query = self.tree(chain.table, chain.context, chain.field)
         chain.pass_on(self.left_out(chain.table, chain.context, chain.field))
         chain.reshape(query, kept=self.keys)
+
+    def removes(self, name: str) -> bool:
+        return name not in self.keys
 
 
 class SplitIntoRowsStep(Step):
