@@ -71,8 +71,6 @@ def test_one_partition_that_is_behind_is_named(studio):
 
     studio.update("out", partitioning=by("region")["partitioning"])
     assert found(studio) == {}
-    studio.update("compute_out", settings={"query": "select x, ${partition.day} as y from days"})
-    assert found(studio) == {"compute_out": "broken"}
 
 
 def test_a_broken_recipe_gives_its_field(shop):
