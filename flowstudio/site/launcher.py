@@ -13,6 +13,7 @@ VERBS = {
     "export": "Write a dataset as CSV, JSON, Parquet or xlsx",
     "schema": "Print a dataset's declared schema",
     "checkflow": "Check that schemas, recipes and data agree",
+    "lineage": "Print where a column comes from, and all that uses it",
     "partitions": "List an item's partitions",
     "createsuperuser": "Add an account",
     "changepassword": "Set an account's password",
