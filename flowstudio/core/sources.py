@@ -30,6 +30,8 @@ class ReadSettings(Value):
     decimal_mark: Literal[".", ","] | None = None
     infer_types: bool = True
     """When false, detection makes every column a string."""
+    ignored_columns: tuple[Text, ...] = ()
+    """Columns of the files that detection does not add to the schema, and no read warns of."""
 
     def overrides(self) -> dict[str, Any]:
         return {k: v for k, v in self.brief().items() if k in ReadSettings.model_fields}

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Node, Recipe, Zone, default_rebuild
+from flowstudio.core.schema import Renames, renames_between
 from flowstudio.core.sources import UploadSource
 from flowstudio.core.values import Value, canonical
 
@@ -55,13 +56,17 @@ def moved(before: Flow, after: Flow) -> int:
 
 def describe(key: str | None, before: Flow, after: Flow) -> ChangedNode:
     action: Literal["added", "changed", "deleted"] = "changed"
+    renames: dict[str, str] = {}
     if key is None:
         kind, name = "project", after.settings.name
         old, new = before.settings.plain(), after.settings.plain()
     else:
         node = after.nodes.get(key) or before.nodes[key]
         kind, name = node.kind, node.label if isinstance(node, Zone) else node.name
-        old, new = _readable(before, key), _readable(after, key)
+        was = before.items.get(key)
+        if was and was.columns and isinstance(node, Item) and node.columns:
+            renames = renames_between(was.columns, node.columns)
+        old, new = _readable(before, key, renames), _readable(after, key, {})
         if old and new:
             # A link to a node that was renamed is still the same link.
             for field in _LINKS:
@@ -73,7 +78,8 @@ def describe(key: str | None, before: Flow, after: Flow) -> ChangedNode:
             del whole["name"]
             if whole.get("rebuild behaviour") == default_rebuild(kind):
                 del whole["rebuild behaviour"]
-    fields = [*_differences((), old, new)]
+    fields = [_field(("renamed column",), *names) for names in renames.items()]
+    fields += _differences((), old, new)
     more = max(0, len(fields) - MOST_FIELDS)
     return ChangedNode(
         id=key, kind=kind, name=name, action=action, fields=fields[:MOST_FIELDS], more_fields=more
@@ -84,7 +90,9 @@ def _keys(before: Flow, after: Flow) -> list[str]:
     return [*{**after.nodes, **before.nodes}]
 
 
-def _readable(flow: Flow, key: str) -> dict[str, Any]:
+def _readable(flow: Flow, key: str, renames: Renames) -> dict[str, Any]:
+    """Columns go by their names after `renames`, which are told apart from other changes."""
+
     def name(key: str) -> str:
         node = flow.nodes.get(key)
         return node.label if isinstance(node, Zone) else node.name if node else key
@@ -96,7 +104,7 @@ def _readable(flow: Flow, key: str) -> dict[str, Any]:
         fields["zone"] = node.zone and name(node.zone)
         fields["rebuild behaviour"] = fields.pop("rebuild")
         fields["source"] = node.source and node.source.brief()
-        fields["columns"] = [_column(**each) for each in fields.pop("schema") or ()]
+        fields["columns"] = [_column(renames, **each) for each in fields.pop("schema") or ()]
         if isinstance(node.source, UploadSource):
             # The start of its id tells a file from the one of the same name that it replaced.
             fields["source"]["files"] = [f"{f.name} ({f.id[:6]})" for f in node.source.files]
@@ -110,9 +118,10 @@ def _readable(flow: Flow, key: str) -> dict[str, Any]:
     return fields
 
 
-def _column(name: str, **more: Any) -> str:
-    notes = [more.pop("type"), _text(more)]
-    return f"{name} ({', '.join(filter(None, notes))})"
+def _column(renames: Renames, name: str, **more: Any) -> str:
+    del more["stored_as"]
+    notes = [more.pop("type"), more.pop("keep_type") and "set by hand", _text(more)]
+    return f"{renames.get(name, name)} ({', '.join(filter(None, notes))})"
 
 
 def _differences(path: Path, before: Any, after: Any) -> Iterator[ChangedField]:

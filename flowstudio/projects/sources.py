@@ -67,7 +67,7 @@ def detect(project: Project, item: Item, timezone: str) -> readers.Detection:
         if (aliases := tuple(name for name in each.aliases if as_matched(name) not in declared))
     )
     listings = tuple(files_of(project, item).partitions.values())
-    found = _detect(listings, item.source, timezone, aliased)
+    found = _detect(listings, item.source.but(ignored_columns=()), timezone, aliased)
     if isinstance(found, str):
         raise DataError(found)
 
@@ -75,7 +75,11 @@ def detect(project: Project, item: Item, timezone: str) -> readers.Detection:
         known = declared.get(as_matched(name))
         return known.name if known else name
 
-    in_files = tuple(each.but(name=named(each.name)) for each in found.schema)
+    ignored = {*map(as_matched, item.source.ignored_columns)} - declared.keys()
+    wanted = (each for each in found.schema if as_matched(each.name) not in ignored)
+    in_files = tuple(each.but(name=named(each.name)) for each in wanted)
+    if not in_files:
+        raise DataError("The files have only columns that are among `ignored_columns`.")
     schema = with_pattern_columns(item, in_files)
     from_paths = [each.name for each in schema[len(in_files) :]]
     return replace(

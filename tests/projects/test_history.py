@@ -50,6 +50,9 @@ def test_it_shows_only_the_lines_entries_and_columns_that_differ(shop):
     assert (field, before, "function: max" in after) == ("aggregates / 1", None, True)
     shop.update("copy", schema=shop.nodes()["copy"]["schema"][::2])
     assert details(last(shop)) == {"changed copy": [("columns", "city (string)", None)]}
+    key, amount = shop.nodes()["copy"]["schema"]
+    shop.update("copy", schema=[key, amount | {"name": "net", "stored_as": "amount"}])
+    assert details(last(shop)) == {"changed copy": [("renamed column", "amount", "net")]}
     shop.update("copy", position={"x": 1, "y": 2})
     assert (last(shop)["nodes"], last(shop)["moved"]) == ([], 1)
 

@@ -67,6 +67,15 @@ def test_what_stays_and_what_follows_the_files(studio, declared, files, expected
     assert again(studio, declared) == expected
 
 
+def test_an_ignored_column_is_neither_added_nor_warned_of(studio):
+    studio.write("in/a.csv", "a,b,c\n1,2,3\n")
+    found = again(studio, [column("a")], {"ignored_columns": ["a", "B"]})
+    assert found == [column("a"), column("c")]
+    assert studio.get("items/d/rows/")["warnings"] == []
+    source = studio.nodes()["d"]["source"] | {"ignored_columns": ["a", "b", "c"]}
+    assert "only columns" in studio.post("source-preview/", {"source": source}, 422)["message"]
+
+
 def test_a_parquet_column_of_nulls_keeps_its_type(studio):
     (studio.folder / "in").mkdir()
     rows = "SELECT NULL::INT AS a, if(range = 500, 1, NULL) AS late FROM range(501)"

@@ -82,6 +82,8 @@ class RecipePreview(Value):
     """`refused` cannot be saved. `broken` can, but cannot run. `data_error` is about the rows."""
     columns: tuple[Column, ...] = ()
     updates: list[SchemaUpdate] = []
+    runtime_schema: bool = False
+    """Whether each run sets the outputs' schemas, so that there are no `updates`."""
     partition: str | None = None
     """The target that was tried."""
     partitions: list[str] = []
@@ -209,11 +211,12 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
     preview = RecipePreview()
     try:
         flow, recipe = with_draft(flow_to_read(project), draft)
+        preview = preview.but(runtime_schema=_has_runtime_schema(recipe))
         outputs = compile_recipe(project.sandbox, flow, recipe)
         if outputs and not isinstance(outputs, Broken):
             shown = outputs[draft.shown]
             preview = preview.but(columns=shown.schema, references=shown.references)
-            if not _has_runtime_schema(recipe):
+            if not preview.runtime_schema:
                 updates = map(
                     schema_update, flow.outputs(recipe), (each.schema for each in outputs)
                 )

@@ -18,7 +18,7 @@ import { TitleBar } from "../shell/TitleBar";
 import { ChartsTab } from "./ChartsTab";
 import { DataTab } from "./DataTab";
 import { downloadRows, FORMATS } from "./download";
-import { SchemaTab } from "./tables";
+import { SchemaTab } from "./SchemaTab";
 import { useExplored } from "./useExplored";
 import { VersionsTab } from "./VersionsTab";
 import "./explore.css";

@@ -58,7 +58,7 @@ function named(verb: string, names: string[]): string | false {
 function whatChanged({ change }: Version): string {
   if (!change) return "The first version";
   const { rows, columns, values } = change;
-  const { added = [], removed = [], retyped = [] } = columns ?? {};
+  const { added = [], removed = [], renamed = [], retyped = [] } = columns ?? {};
   const lines = [
     rows !== 0 && count(Math.abs(rows), rows > 0 ? "more row" : "fewer row"),
     named(
@@ -68,6 +68,10 @@ function whatChanged({ change }: Version): string {
     named(
       "Removed",
       removed.map((each) => each.name),
+    ),
+    named(
+      "Renamed",
+      renamed.map((each) => `${each.before} → ${each.after}`),
     ),
     named(
       "Retyped",

@@ -1,18 +1,29 @@
-import { Button, Group, Stack, Text } from "@mantine/core";
+import { Button, Stack, Text } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
+import { Link, useSearchParams } from "react-router";
 import type { Item } from "../api/types";
-import { SchemaOffer } from "../schema/SchemaOffer";
-import { ErrorNotice } from "../shell/Notice";
+import { useGraph } from "../flow/queries";
+import { SchemaEditor } from "../schema/editor/SchemaEditor";
+import { paths } from "../shell/paths";
 import { UnsavedGuard } from "../shell/UnsavedGuard";
+import { DetectionOffer } from "../sources/DetectionOffer";
 import { FilesFields, FilesSummary, ReadingFields } from "../sources/SourceSettings";
+import { Card } from "./Card";
 import { PartitioningFields } from "./PartitioningFields";
 import { PartitioningOutcome } from "./PartitioningOutcome";
+import { SaveBar } from "./SaveBar";
 import { useSettings } from "./useSettings";
 import "./settings.css";
 
 export function SettingsTab({ item }: { item: Item }) {
+  const [params] = useSearchParams();
+  return params.get("edit") === "schema" ? <SchemaEditor item={item} /> : <Settings item={item} />;
+}
+
+function Settings({ item }: { item: Item }) {
+  const { key } = useGraph();
   const editing = useSettings(item);
-  const { draft, dirty, saveable, busy, submit, offer, detection } = editing;
+  const { draft, dirty, saveable, busy, error, submit, offer, detection } = editing;
   const { source } = draft;
   useHotkeys([["mod+S", () => saveable && !busy && submit()]], [], true);
   return (
@@ -24,29 +35,37 @@ export function SettingsTab({ item }: { item: Item }) {
           {source && detection?.found.format !== "parquet" && (
             <ReadingFields {...{ item, source, editing }} />
           )}
+          <Card
+            title="Schema"
+            aside={
+              <Button
+                component={Link}
+                to={paths.schemaEditor(key, item.id)}
+                variant="default"
+                size="xs"
+              >
+                Edit the schema
+              </Button>
+            }
+          >
+            <Text size="sm" c="dimmed">
+              Rename, retype, describe, reorder, add and remove columns.
+            </Text>
+          </Card>
         </Stack>
         <Stack gap="lg" className="settings-outcome">
           {source && <FilesSummary {...{ item, source, editing }} />}
           <PartitioningOutcome {...{ item, editing }} />
         </Stack>
       </div>
-      <Stack gap="xs" className="settings-bar">
-        <ErrorNotice error={editing.error} />
-        <Group gap="xs" justify="end" wrap="nowrap">
-          <Text size="sm" c="dimmed" mr="auto">
-            {dirty && (editing.unfinished || "Unsaved changes")}
-          </Text>
-          {dirty && (
-            <Button variant="default" onClick={editing.discard}>
-              Discard
-            </Button>
-          )}
-          <Button disabled={!saveable} loading={busy} onClick={submit}>
-            Save
-          </Button>
-        </Group>
-      </Stack>
-      {offer && <SchemaOffer {...offer} />}
+      <SaveBar
+        {...{ dirty, saveable, busy }}
+        unfinished={editing.unfinished}
+        error={offer ? null : error}
+        onDiscard={editing.discard}
+        onSave={submit}
+      />
+      {offer && <DetectionOffer {...offer} {...{ item, busy, error }} />}
       <UnsavedGuard dirty={dirty} />
     </div>
   );

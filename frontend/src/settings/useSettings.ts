@@ -72,7 +72,6 @@ export function useSettings(item: Item) {
   const [offering, setOffering] = useState(false);
 
   async function store(accepted: SchemaUpdate[]) {
-    setOffering(false);
     const operations = [
       // A pattern and its dimensions are only valid together.
       update(item.id, {
@@ -85,9 +84,11 @@ export function useSettings(item: Item) {
         : []),
       ...accepting(accepted.length || !filled ? accepted : [filled]),
     ];
-    const what = edited("partitioning") ? "partitioning" : "settings";
+    const what = edited("partitioning") ? "partitioning" : dirty ? "settings" : "schema";
     const summary = `Change the ${what} of ${item.name}`;
-    if (await editing.save({ summary, operations })) notify("Saved");
+    const saved = await editing.save({ summary, operations });
+    if (saved) notify("Saved");
+    return saved;
   }
 
   return {
@@ -122,7 +123,7 @@ export function useSettings(item: Item) {
     store,
     offer: offering &&
       detection?.update && {
-        updates: [detection.update],
+        update: detection.update,
         onSave: store,
         onClose: () => setOffering(false),
       },

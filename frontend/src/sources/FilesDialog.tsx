@@ -1,16 +1,16 @@
-import { Checkbox, Progress, Radio, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Progress, Radio, SimpleGrid, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
-import { EditDialog } from "../actions/EditDialog";
 import { upload } from "../api/client";
 import type { Item, Schemas } from "../api/types";
-import { update } from "../flow/editing";
+import { update, useSave } from "../flow/editing";
 import { useGraph } from "../flow/queries";
-import { DifferenceView } from "../schema/DifferenceView";
+import { PropagatingDialog } from "../schema/editor/PropagatingDialog";
 import { accepting } from "../schema/SchemaOffer";
 import { repartitioning } from "../settings/repartitioning";
 import { useTrial } from "../settings/trial";
 import { Notice } from "../shell/Notice";
+import { DetectedUpdate } from "./DetectionOffer";
 import { useDetection } from "./detection";
 import { usePatternOffer } from "./usePatternOffer";
 
@@ -26,6 +26,7 @@ export function FilesDialog({
 }) {
   const graph = useGraph();
   const { key } = graph;
+  const saving = useSave();
   const present = item.source as Schemas["UploadSource"];
   const [how, setHow] = useState(present.pattern ? "add" : "replace");
   const [percent, setPercent] = useState(0);
@@ -64,22 +65,25 @@ export function FilesDialog({
   const twice =
     how === "add" && files.find((file) => present.files.some((old) => old.name === file.name));
   return (
-    <EditDialog
+    <PropagatingDialog
       title={`${names(files)} for ${item.name}`}
       size={offer.fields ? 980 : 540}
-      submit={how === "add" ? "Add" : "Replace"}
-      focusSubmit
+      verb={how === "add" ? "Add" : "Replace"}
+      changes={!!change && updating}
       disabled={!detection && !error}
-      error={uploads.error ?? error}
-      onClose={onClose}
-      edit={() => ({
-        summary: `${how === "add" ? "Add files to" : "Replace the files of"} ${item.name}`,
-        operations: [
-          update(item.id, { source, ...(split && { partitioning: offer.partitioning }) }),
-          ...(split?.operations ?? []),
-          ...accepting(change && updating ? [change] : []),
-        ],
-      })}
+      error={saving.error ?? uploads.error ?? error}
+      busy={saving.busy}
+      {...{ item, onClose }}
+      onSave={() =>
+        saving.save({
+          summary: `${how === "add" ? "Add files to" : "Replace the files of"} ${item.name}`,
+          operations: [
+            update(item.id, { source, ...(split && { partitioning: offer.partitioning }) }),
+            ...(split?.operations ?? []),
+            ...accepting(change && updating ? [change] : []),
+          ],
+        })
+      }
     >
       <SimpleGrid cols={offer.fields ? 2 : 1} spacing="xl">
         <Stack gap="sm">
@@ -122,19 +126,10 @@ export function FilesDialog({
             </Notice>
           ))}
           {detection && !change && <Text c="dimmed">The columns stay the same.</Text>}
-          {change && (
-            <>
-              <DifferenceView difference={change.difference} />
-              <Checkbox
-                label="Update the schema"
-                checked={updating}
-                onChange={(event) => setUpdating(event.target.checked)}
-              />
-            </>
-          )}
+          {change && <DetectedUpdate update={change} updating={updating} onChange={setUpdating} />}
         </Stack>
         {offer.fields}
       </SimpleGrid>
-    </EditDialog>
+    </PropagatingDialog>
   );
 }

@@ -13,6 +13,7 @@ import {
 import { openDialog } from "../actions/Dialogs";
 import type { Item, Source } from "../api/types";
 import { DifferenceView } from "../schema/DifferenceView";
+import { usePropagate } from "../schema/editor/PropagatingDialog";
 import { Card } from "../settings/Card";
 import type { SettingsEditing } from "../settings/useSettings";
 import { count } from "../shell/format";
@@ -91,6 +92,7 @@ export function FilesFields({ item, source, editing }: Props) {
 
 export function FilesSummary({ item, editing }: Props) {
   const { detection, unreadable, difference, dirty } = editing;
+  const propagate = usePropagate(item);
   return (
     <Stack gap="xs">
       <Title order={2}>What the files hold</Title>
@@ -108,9 +110,16 @@ export function FilesSummary({ item, editing }: Props) {
       )}
       {difference && <DifferenceView difference={difference.difference} />}
       {difference && !dirty && (
-        <Button variant="light" w="fit-content" onClick={() => editing.store([difference])}>
-          Update the schema
-        </Button>
+        <Group gap="xs">
+          {propagate && (
+            <Button onClick={async () => (await editing.store([difference])) && propagate()}>
+              Update and propagate
+            </Button>
+          )}
+          <Button variant="light" onClick={() => editing.store([difference])}>
+            Update the schema
+          </Button>
+        </Group>
       )}
       {detection?.warnings.map((warning) => (
         <Notice key={warning} tone="warning">
