@@ -57,6 +57,8 @@ export interface Action {
   checked?: boolean;
   /** Also a button in the side panel. */
   main?: "primary" | "secondary";
+  /** That button's label, where the whole one is too long. */
+  short?: string;
 }
 
 export function useActions(): Actions {

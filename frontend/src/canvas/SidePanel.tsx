@@ -61,7 +61,7 @@ function Buttons({ groups }: { groups: Action[][] }) {
     <Group gap={8}>
       {main
         .sort((a, b) => Number(b.main === "primary") - Number(a.main === "primary"))
-        .map(({ label, icon: Icon, run, main, children }) => {
+        .map(({ label, short, icon: Icon, run, main, children }) => {
           const button = (
             <Button
               key={label}
@@ -70,7 +70,7 @@ function Buttons({ groups }: { groups: Action[][] }) {
               leftSection={main === "primary" && Icon && <Icon size={15} />}
               onClick={run}
             >
-              {label}
+              {short ?? label}
             </Button>
           );
           return children ? (

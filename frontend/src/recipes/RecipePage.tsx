@@ -95,6 +95,8 @@ function RecipeEditor({ start }: { start: Start }) {
   const partitions = useRef<HTMLDivElement>(null);
   const formPane = useFaultFocus();
   const problem = result.preview?.problem ?? null;
+  // An input that is not built yet is no fault of the recipe.
+  const sound = !problem || (problem.code === "data_error" && graph.items.has(problem.node ?? ""));
   const mismatch = !!stored && !result.stale && !!result.preview?.updates.length;
   const incomplete = lacksInputs || !!lacking || outputs.some((each) => each.error);
   const saveable = !incomplete && (!stored || dirty || mismatch);
@@ -175,7 +177,7 @@ function RecipeEditor({ start }: { start: Start }) {
         {stored && (
           <ReturnNotice
             recipe={stored.id}
-            fits={!dirty && !result.stale && !!result.preview && !problem}
+            fits={!dirty && !result.stale && !!result.preview && sound}
           />
         )}
         <InsertionNotice {...{ arrival, dimensions }} output={outputs[0]?.name ?? ""} />

@@ -45,7 +45,7 @@ export function Footer({ onDone, ...props }: PartProps & { onDone: () => void })
   return (
     <>
       {opened && (
-        <Stack gap={10} component="section" aria-label="Options">
+        <Stack gap={10} mb={4} className="options" component="section" aria-label="Options">
           <Checkbox
             size="xs"
             label="Rebuild the inputs of pivots, and refresh their values"

@@ -1,5 +1,5 @@
 import { Anchor } from "@mantine/core";
-import { type CSSProperties, useState } from "react";
+import { type CSSProperties, useEffect, useRef, useState } from "react";
 import { useCanvas } from "../../canvas/store";
 import { useGraph } from "../../flow/queries";
 import { count, formatNumber } from "../../shell/format";
@@ -9,6 +9,7 @@ import { StopRow } from "./StopRow";
 
 const PAGE = 40;
 
+/** The broken ones first, then the rest in dependency order. */
 export function StopList({ report, stops, controls }: PartProps) {
   const graph = useGraph();
   const [wanted, setWanted] = useState<Standing | null>(null);
@@ -16,6 +17,14 @@ export function StopList({ report, stops, controls }: PartProps) {
   const [limit, setLimit] = useState(PAGE);
   const picked = useCanvas(({ selection }) => (selection.length === 1 ? selection[0] : undefined));
   const selected = stops.find(({ id }) => id === picked)?.id ?? graph.parents.get(picked ?? "")?.id;
+  const list = useRef<HTMLOListElement>(null);
+  // Not on opening, when the summary comes first.
+  const revealed = useRef(selected);
+  useEffect(() => {
+    if (selected !== revealed.current)
+      list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+    revealed.current = selected;
+  }, [selected]);
 
   const tallies = (Object.keys(STANDINGS) as Standing[])
     .map(
@@ -26,12 +35,11 @@ export function StopList({ report, stops, controls }: PartProps) {
   const only = tallies.some(([standing]) => standing === wanted) ? wanted : null;
   const passes = (stop: Stop) =>
     only ? standingOf(stop) === only : unfolded || stop.isSource || !isQuiet(stop);
-  const listed = stops.filter((stop) => passes(stop) || (!only && stop.id === selected));
-  // What is broken or selected shows however far down it lies.
-  const shown = listed.filter(
-    (stop, index) =>
-      index < limit || stop.id === selected || (!only && standingOf(stop) === "broken"),
-  );
+  const broken = (stop: Stop) => Number(standingOf(stop) === "broken");
+  const listed = stops
+    .filter((stop) => passes(stop) || (!only && stop.id === selected))
+    .sort((a, b) => broken(b) - broken(a));
+  const shown = listed.filter((stop, index) => index < limit || stop.id === selected);
   const quiet = stops.filter((stop) => !stop.isSource && isQuiet(stop)).length;
   return (
     <>
@@ -53,7 +61,7 @@ export function StopList({ report, stops, controls }: PartProps) {
           );
         })}
       </div>
-      <ol className="stops" aria-label="Effects">
+      <ol ref={list} className="stops" aria-label="Effects">
         {shown.map((stop) => (
           <StopRow key={stop.id} {...{ stop, report, controls }} selected={stop.id === selected} />
         ))}

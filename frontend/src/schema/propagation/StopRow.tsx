@@ -1,5 +1,5 @@
 import { Anchor, Button, Group, UnstyledButton } from "@mantine/core";
-import { type CSSProperties, useEffect, useRef, useState } from "react";
+import { type CSSProperties, useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { goTo } from "../../canvas/store";
 import { useGraph } from "../../flow/queries";
@@ -26,16 +26,11 @@ export function StopRow({ selected, ...props }: Props & { selected: boolean }) {
   const { key } = useGraph();
   const { id, name, status, message, outputs, remark, remark_line: line, ...stop } = props.stop;
   const { caption, tone, icon: Icon } = STANDINGS[standingOf(props.stop)];
-  const row = useRef<HTMLLIElement>(null);
-  useEffect(() => {
-    if (selected) row.current?.scrollIntoView({ block: "nearest" });
-  }, [selected]);
   // The message of an update only spells its columns out.
   const explains = status === "broken" || status === "blocked" || status === "needs_run";
   const done = status === "updated";
   return (
     <li
-      ref={row}
       aria-label={name}
       aria-current={selected || undefined}
       style={{ "--tone": `var(--${tone})` } as CSSProperties}
@@ -126,7 +121,7 @@ function Choices({ stop, report, controls }: Props) {
       <span className="ellipsis">{label}</span>
     </Button>
   );
-  const settled = status === "updated" || (status === "ok" && !stop.refreshes);
+  const settled = (status === "updated" || status === "ok") && !stop.refreshes;
   if (settled && !decision) return null;
   const { replacement, job } = (broken && fault) || {};
   return (

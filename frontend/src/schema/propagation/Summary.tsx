@@ -16,7 +16,7 @@ function verdict({ report, stops }: PartProps): [Tone, title: string, text: stri
     return [
       "error",
       `${subject} ${verb} broken`,
-      `Fix ${broken.length > 1 ? "them" : "it"} below. Other branches can go on meanwhile.`,
+      `Fix ${broken.length > 1 ? "them" : "it"} below. Other branches can go on.`,
     ];
   }
   if (having("needs_update").length || stops.some((each) => isAcceptable(each, report.options))) {

@@ -20,6 +20,7 @@ function whyNot(graph: Graph, node: Item | Recipe): string | false {
 export function propagating(graph: Graph, navigate: NavigateFunction, node: Item | Recipe): Action {
   return {
     label: "Propagate schema across Flow from here",
+    short: "Propagate schema from here",
     icon: Waypoints,
     main: "secondary",
     disabled: whyNot(graph, node),

@@ -29,6 +29,7 @@ export const STANDINGS = {
   broken: { caption: "Broken", tone: "bad", icon: TriangleAlert },
   needs_update: { caption: "Needs update", tone: "warn", icon: RefreshCw },
   needs_run: { caption: "Needs a run", tone: "code", icon: Play },
+  refreshes: { caption: "May change", tone: "code", icon: RefreshCw },
   blocked: { caption: "Waiting", tone: "muted", icon: Hourglass },
   updated: { caption: "Updated", tone: "accent", icon: CheckCheck },
   skip: { caption: "Skipped", tone: "muted", icon: Ban },
@@ -38,7 +39,8 @@ export const STANDINGS = {
 
 export type Standing = keyof typeof STANDINGS;
 
-export const standingOf = (stop: Stop): Standing => stop.decision ?? stop.status;
+export const standingOf = (stop: Stop): Standing =>
+  stop.decision ?? (stop.status === "ok" && stop.refreshes ? "refreshes" : stop.status);
 
 export function stopsOf({ source, recipes }: Report): Stop[] {
   const stops = recipes.map(
@@ -55,12 +57,12 @@ export function stopsOf({ source, recipes }: Report): Stop[] {
 export function isAcceptable(stop: Stop, { rebuild_runtime }: Report["options"]): boolean {
   if (stop.decision) return false;
   if (stop.status === "needs_run") return rebuild_runtime || stop.rewritten;
-  return stop.status === "needs_update" || (stop.refreshes && stop.status === "ok");
+  return stop.status === "needs_update" || (stop.refreshes && stop.status !== "blocked");
 }
 
 /** Whether there is nothing to say about it. */
 export const isQuiet = (stop: Stop) =>
-  standingOf(stop) === "ok" && !(stop.remark || stop.refreshes || stop.rewritten);
+  standingOf(stop) === "ok" && !(stop.remark || stop.rewritten);
 
 export function hasWorkLeft(report: Report): boolean {
   const settled: Standing[] = ["ok", "updated", "skip", "fine"];
