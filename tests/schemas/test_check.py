@@ -62,15 +62,16 @@ def test_one_partition_that_is_behind_is_named(studio):
     for day in (D1, D2):
         studio.write(f"days/{day}.csv", "x\n1\n")
     days = files("days", pattern="%Y-%M-%D.csv") | by("day")
-    studio.apply(flow(days=days, out=sql("select x from days", "days") | by("day")))
+    query = "select x from days where ${partition.day} is not null"
+    studio.apply(flow(days=days, out=sql(query, "days") | by("day")))
     studio.build("out", partitions="*")
     assert found(studio) == {}
-    studio.update("compute_out", settings={"query": "select x, 2 as y from days"})
+    studio.update("compute_out", settings={"query": query.replace("x", "x, 2 as y")})
     studio.build("out", partitions=D2, update_schemas=True)
     assert found(studio, "message")["out"].startswith(f"The partition {D1} was stored")
 
     studio.update("out", partitioning=by("region")["partitioning"])
-    assert found(studio) == {}
+    assert found(studio) == {"compute_out": "broken"}
 
 
 def test_a_broken_recipe_gives_its_field(shop):

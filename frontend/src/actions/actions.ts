@@ -29,6 +29,7 @@ import { REBUILD } from "../flow/appearance";
 import { quickEdit, update } from "../flow/editing";
 import { type Graph, inputIds } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
+import { checking } from "../schema/check/entry";
 import { propagating } from "../schema/propagation/entry";
 import { paths } from "../shell/paths";
 import { pickFiles, uploadAsDatasets } from "../sources/uploading";
@@ -84,7 +85,7 @@ class Actions {
         key: "Enter",
         main: "secondary",
       };
-      return [[this.buildAll(node), toggle], this.housekeeping(node)];
+      return [[this.buildAll(node), this.check(ids), toggle], this.housekeeping(node)];
     }
     return node.kind === "recipe" ? this.forRecipe(node) : this.forItem(node);
   }
@@ -96,7 +97,7 @@ class Actions {
     const toggle = collapsing(this.graph, [zone.id], " zone");
     return [
       adding,
-      [this.buildAll(zone), toggle, this.tidy(), pasting(this.graph, place)],
+      [this.buildAll(zone), this.check([zone.id]), toggle, this.tidy(), pasting(this.graph, place)],
       this.housekeeping(zone, " zone"),
     ];
   }
@@ -117,6 +118,7 @@ class Actions {
     const run = () => openDialog({ kind: "zone", ids: [], place });
     return [
       this.buildAll(),
+      this.check([]),
       { label: "Create zone…", icon: Frame, run },
       collapsing(this.graph, [...this.graph.zones.keys()], " all zones"),
       this.tidy(),
@@ -229,6 +231,7 @@ class Actions {
           main: item.source ? "primary" : undefined,
           children: this.newRecipe([item.id]),
         },
+        this.check([item.id]),
         this.rebuild(item),
         this.zones([item.id], item.zone),
         this.exports(item),
@@ -267,7 +270,7 @@ class Actions {
         { ...this.build([recipe.id]), label: "Run…" },
         propagating(graph, this.navigate, recipe),
       ],
-      [...insertions, tracing(graph, [recipe.id])],
+      [...insertions, this.check([recipe.id]), tracing(graph, [recipe.id])],
       this.housekeeping(recipe, "", [copy]),
     ];
   }
@@ -276,7 +279,7 @@ class Actions {
     const zones = this.graph.zonesOf(ids);
     const built = ids.filter((id) => this.graph.recipes.has(id) || this.graph.parents.has(id));
     return [
-      [this.build(built.length ? built : ids)],
+      [this.build(built.length ? built : ids), this.check(ids)],
       [
         { label: "Add recipe", icon: Plus, children: this.newRecipe(ids) },
         { label: "Create zone…", icon: Frame, run: () => openDialog({ kind: "zone", ids }) },
@@ -303,6 +306,10 @@ class Actions {
       disabled: !any && "There are no recipes yet",
       run: () => openDialog({ kind: "build", request: { all: true, zone: zone?.id } }),
     };
+  }
+
+  private check(ids: string[]): Action {
+    return checking(this.graph, this.navigate, ids);
   }
 
   private tidy(): Action {

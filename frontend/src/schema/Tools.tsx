@@ -1,11 +1,15 @@
 import { type ComponentType, type ReactNode, useEffect } from "react";
 import { Navigate, NavigationType, useNavigationType, useSearchParams } from "react-router";
 import { useGraph } from "../flow/queries";
+import { CheckTool } from "./check/CheckTool";
 import { PropagationTool } from "./propagation/PropagationTool";
 import { rememberedTool, rememberTool } from "./toolAddress";
 
 /** By `?tool=`. Each reads the rest of the address, and draws a `ToolPanel`. */
-const TOOLS = new Map<string, ComponentType>([["propagate", PropagationTool]]);
+const TOOLS = new Map<string, ComponentType>([
+  ["propagate", PropagationTool],
+  ["check", CheckTool],
+]);
 
 /** The open tool, or else the children. */
 export function Tools({ children }: { children: ReactNode }) {

@@ -22,11 +22,21 @@ export function rememberTool(key: string, query: string) {
   }
 }
 
+/** By project. */
+const returns = new Map<string, string>();
+
+/** For a tool that hands over to another: closing that one leads to this query, if there is one. */
+export function returnTo(key: string, query: string) {
+  returns.set(key, query);
+}
+
 export function useCloseTool() {
   const { key } = useGraph();
   const navigate = useNavigate();
   return () => {
+    const query = returns.get(key);
+    returns.delete(key);
     rememberTool(key, "");
-    navigate(paths.flow(key));
+    navigate(`${paths.flow(key)}${query ? `?${query}` : ""}`);
   };
 }

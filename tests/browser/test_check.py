@@ -1,0 +1,51 @@
+from playwright.sync_api import expect
+
+
+def test_each_finding_leads_to_its_fix_and_the_check_follows(studio, new_tab):
+    key = studio.apply({"copy": "select * from numbers", "last": "select n from copy"})
+    flow = studio.api("GET", f"projects/{key}/flow/")
+    ids = {each["name"]: each["id"] for each in (*flow["items"], *flow["recipes"])}
+
+    def update(*names, **fields):
+        operations = [{"op": "update", "id": ids[name], "fields": fields} for name in names]
+        studio.api("POST", f"projects/{key}/changes/", {"operations": operations})
+
+    studio.ended(key, studio.build(key, "last"))
+    tab = new_tab(studio, key)
+    page = tab.page
+    panel = page.get_by_role("complementary", name="Check consistency")
+    findings = panel.get_by_role("list", name="Findings").get_by_role("listitem")
+
+    tab.details.get_by_role("button", name="Check consistency").click()
+    expect(panel).to_contain_text("No problemsChecked the data of 3 datasets and 2 recipes.")
+
+    update("compute_last", settings={"query": "select m from copy"})
+    expect(tab.node("compute_last").locator(".mark")).to_have_text("Broken")
+    findings.get_by_role("button", name="Open recipe").click()
+    expect(page.get_by_role("textbox", name="Query")).to_be_focused()
+    update("compute_last", settings={"query": "select n from copy"})
+    page.go_back()
+    expect(panel).to_contain_text("No problems")
+
+    (studio.folder / f"{key}.csv").write_text("n,<b>city</b>\n1,Oslo\n")
+    tab.click("Check again")
+    expect(findings).to_contain_text(['has the column "<b>city</b>"'])
+    panel.get_by_label("Dataset definition against data").uncheck()
+    expect(panel).to_contain_text("No problemsChecked 2 recipes.")
+    page.reload()
+    panel.get_by_label("Dataset definition against data").check()
+    expect(findings).to_have_count(1)
+
+    schema = [{"name": "n", "type": "integer"}, {"name": "<b>city</b>", "type": "string"}]
+    update("numbers", "copy", schema=schema)
+    expect(findings.locator("b")).to_have_text(["copy"])
+    findings.get_by_role("button", name="Build…").click()
+    tab.expect_plan(["copy"])
+    page.keyboard.press("Enter")
+    expect(panel).to_contain_text("No problems")
+    expect(page.locator(".mark")).to_have_count(0)
+
+    tab.menu("copy", "Check consistency")
+    expect(panel).to_contain_text("Checked the data of 1 dataset and 1 recipe.")
+    tab.click("Close Check consistency")
+    expect(tab.details).to_be_visible()
