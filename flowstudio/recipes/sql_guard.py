@@ -35,14 +35,22 @@ _Tree = dict[str, Any]
 
 @lru_cache(maxsize=20_000)
 def check_query(query: str, inputs: tuple[str, ...]) -> None:
-    stack: list[tuple[Any, frozenset[str]]] = [(parse(query), frozenset(map(fold, inputs)))]
+    for node, visible in nodes_in(parse(query), frozenset(map(fold, inputs))):
+        if problem := _problem(node, visible, inputs):
+            raise _refusal(query, node.get("query_location"), problem)
+
+
+def nodes_in(
+    tree: Any, tables: frozenset[str] = frozenset()
+) -> Iterator[tuple[_Tree, frozenset[str]]]:
+    """Each with the tables that it can see: those given, and the CTEs in scope."""
+    stack = [(tree, tables)]
     while stack:
         node, visible = stack.pop()
         if isinstance(node, list):
             stack += [(each, visible) for each in node]
         elif isinstance(node, dict):
-            if problem := _problem(node, visible, inputs):
-                raise _refusal(query, node.get("query_location"), problem)
+            yield node, visible
             stack += _children(node, visible)
 
 

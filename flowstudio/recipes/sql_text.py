@@ -15,6 +15,7 @@ from flowstudio.core.variables import PARTITION, REFERENCE, as_text
 
 # Common in pasted SQL. DuckDB's parser takes them for spaces, and its tokenizer for letters.
 _WIDE_SPACE = re.compile("[\u00a0\u2000-\u200f\u202f\u205f\u2060\u3000\ufeff]")
+_TYPE_BEFORE_TEXT = re.compile(r"\b(date|time|timestamp|timestamptz)\s*$", re.IGNORECASE)
 
 
 class _Use(NamedTuple):
@@ -30,6 +31,11 @@ def line_at(query: str, byte: int) -> int:
     return query.encode()[:byte].count(b"\n") + 1
 
 
+def with_plain_spaces(query: str) -> str:
+    """Every byte keeps its position."""
+    return _WIDE_SPACE.sub(lambda match: " " * len(match[0].encode()), query)
+
+
 @lru_cache(maxsize=20_000)
 def _uses(query: str) -> tuple[_Use, ...]:
     matches = list(REFERENCE.finditer(query))
@@ -37,7 +43,7 @@ def _uses(query: str) -> tuple[_Use, ...]:
         return ()
     # Masked as a word of the same length, a reference is one token and moves no other.
     masked = REFERENCE.sub(lambda match: "_" * len(match[0]), query)
-    masked = _WIDE_SPACE.sub(lambda match: " " * len(match[0].encode()), masked)
+    masked = with_plain_spaces(masked)
     tokens = duckdb.tokenize(masked)
     data = masked.encode()
     starts = [start for start, _ in tokens]
@@ -61,6 +67,15 @@ def _uses(query: str) -> tuple[_Use, ...]:
 
 def variables_in(query: str) -> frozenset[str]:
     return frozenset(use.name for use in _uses(query))
+
+
+def with_placeholders(query: str) -> str:
+    """Parses without the variables' values. Every byte keeps its position."""
+    for use in _uses(query):
+        if use.place == "value":
+            literal = "''" if _TYPE_BEFORE_TEXT.search(query, 0, use.start) else " 0"
+            query = query[: use.start] + literal.ljust(use.end - use.start) + query[use.end :]
+    return query
 
 
 def with_variables(query: str, variables: Mapping[str, Scalar]) -> str:
