@@ -30,6 +30,7 @@ import { quickEdit, update } from "../flow/editing";
 import { type Graph, inputIds } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
 import { checking } from "../schema/check/entry";
+import { tracingColumn } from "../schema/lineage/entry";
 import { propagating } from "../schema/propagation/entry";
 import { paths } from "../shell/paths";
 import { pickFiles, uploadAsDatasets } from "../sources/uploading";
@@ -235,6 +236,7 @@ class Actions {
         this.rebuild(item),
         this.zones([item.id], item.zone),
         this.exports(item),
+        tracingColumn(graph.key, this.navigate, item),
         tracing(graph, [item.id]),
       ],
       this.housekeeping(

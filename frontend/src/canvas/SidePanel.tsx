@@ -11,6 +11,7 @@ import { inputIds, labelOf } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
 import { StatusNotice } from "../flow/StatusNotice";
 import { PartitionsGlance } from "../partitions/PartitionsGlance";
+import { tracePath } from "../schema/lineage/entry";
 import { count, formatNumber, when, who } from "../shell/format";
 import { paths } from "../shell/paths";
 
@@ -90,7 +91,7 @@ function Buttons({ groups }: { groups: Action[][] }) {
   );
 }
 
-type Fact = [name: string, value: ReactNode];
+type Fact = [name: string, value: ReactNode, link?: { to: string; title: string }];
 
 function Facts({
   title,
@@ -107,10 +108,16 @@ function Facts({
       <dl className="facts">
         {facts
           .filter((fact) => fact !== null)
-          .map(([name, value]) => (
+          .map(([name, value, link]) => (
             <div key={name}>
               <dt className={plain ? "ellipsis" : "ellipsis muted"} title={name}>
-                {name}
+                {link ? (
+                  <Anchor component={Link} {...link} inherit>
+                    {name}
+                  </Anchor>
+                ) : (
+                  name
+                )}
               </dt>
               <dd className={plain ? "ellipsis muted" : "ellipsis"}>{value}</dd>
             </div>
@@ -274,7 +281,15 @@ function ItemFacts({ item }: { item: Item }) {
         />
       )}
       {item.schema && (
-        <Facts title="Columns" plain facts={item.schema.map(({ name, type }) => [name, type])} />
+        <Facts
+          title="Columns"
+          plain
+          facts={item.schema.map(({ name, type }) => [
+            name,
+            type,
+            { to: tracePath(key, item.id, name), title: `Trace column ${name}` },
+          ])}
+        />
       )}
     </>
   );

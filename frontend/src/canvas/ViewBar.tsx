@@ -26,13 +26,14 @@ export function ViewBar() {
   const trace = asked?.ids.some((id) => graph.node(id)) ? asked : null;
   const traces = useView(key, "hidden");
   const hidden = useMemo(() => hiddenBy(graph, traces).size, [graph, traces]);
+  const traced = useCanvas((canvas) => canvas.traced);
   useEffect(() => {
     const ids = trace
       ? [...trace.ids, ...graph.beyond(trace.ids, trace.direction)]
       : search.trim() && findNodes(graph, search).map(({ node }) => node.id);
-    useCanvas.setState({ lit: ids ? new Set(ids) : null });
+    useCanvas.setState({ lit: ids ? new Set(ids) : traced });
     return () => useCanvas.setState({ lit: null });
-  }, [graph, search, trace]);
+  }, [graph, search, trace, traced]);
   return (
     <div className="view-bar">
       {trace && (

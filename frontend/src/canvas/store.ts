@@ -21,6 +21,8 @@ interface Canvas {
   planned: Set<string> | null;
   /** The nodes that a search found, or that lie upstream or downstream. A plan goes before them. */
   lit: Set<string> | null;
+  /** The nodes that a column's lineage reaches. They are lit unless others are. */
+  traced: Set<string> | null;
   /** What the open tool says, by node id. */
   marks: Record<string, Mark>;
   selection: string[];
@@ -35,6 +37,7 @@ export const useCanvas = create<Canvas>(() => ({
   work: {},
   planned: null,
   lit: null,
+  traced: null,
   marks: {},
   selection: [],
   sought: null,

@@ -1,14 +1,15 @@
 import { Button } from "@mantine/core";
 import type { CellContextMenuEvent, ColDef, IDatasource } from "ag-grid-community";
 import { Copy, Equal, EqualNot, Sigma } from "lucide-react";
-import { useCallback, useMemo, useState } from "react";
-import { useSearchParams } from "react-router";
+import { type MouseEvent as ReactMouseEvent, useCallback, useMemo, useState } from "react";
+import { useNavigate, useSearchParams } from "react-router";
 import { ContextMenu, type MenuAt } from "../actions/ActionMenu";
 import { keys, refresh } from "../api/queryClient";
 import type { Column, Schemas } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { idLabel } from "../partitions/ids";
 import { dimensionsOf } from "../partitions/states";
+import { tracingColumn } from "../schema/lineage/entry";
 import { notifyError } from "../shell/notify";
 import { ColumnHeader, HEADER_HEIGHT } from "./ColumnHeader";
 import { ExploredRows } from "./ExploredRows";
@@ -67,6 +68,7 @@ function Rows({ explored: { item, filter }, found, inspected }: Props) {
   const { key } = useGraph();
   const [params] = useSearchParams();
   const setParams = useSetParams();
+  const navigate = useNavigate();
   const [menu, setMenu] = useState<MenuAt | null>(null);
   const { columns } = found;
   const profiler = useMemo(
@@ -127,6 +129,19 @@ function Rows({ explored: { item, filter }, found, inspected }: Props) {
   const addFilter = (entries: Entry[]) =>
     setParams({ filter: filterText(narrowed(filter, entries)) });
 
+  const forColumn = ({ name }: Column) => [
+    { label: "Statistics", icon: Sigma, run: () => setParams({ column: name }, true) },
+    tracingColumn(key, navigate, item, name),
+  ];
+
+  function openHeaderMenu(event: ReactMouseEvent) {
+    const id = (event.target as Element).closest(".ag-header-cell")?.getAttribute("col-id");
+    const column = id && columns[Number(id)];
+    if (!column) return;
+    event.preventDefault();
+    setMenu({ x: event.clientX, y: event.clientY, groups: [forColumn(column)] });
+  }
+
   function openMenu({ column: cell, value, event }: CellContextMenuEvent<Row>) {
     const column = columns[Number(cell.getColId())];
     if (!column || value === undefined) return;
@@ -144,10 +159,7 @@ function Rows({ explored: { item, filter }, found, inspected }: Props) {
         { label: "Show only rows with this value", icon: Equal, ...only(true) },
         { label: "Hide rows with this value", icon: EqualNot, ...only(false) },
       ],
-      [
-        { label: "Statistics", icon: Sigma, run: () => setParams({ column: column.name }, true) },
-        ...(window.isSecureContext ? [copy] : []),
-      ],
+      [...forColumn(column), ...(window.isSecureContext ? [copy] : [])],
     ];
     const { clientX: x, clientY: y } = event as MouseEvent;
     setMenu({ x, y, groups });
@@ -155,7 +167,8 @@ function Rows({ explored: { item, filter }, found, inspected }: Props) {
 
   return (
     <ProfilerContext value={profiler}>
-      <div className="fill">
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it comes from the grid's headers */}
+      <div className="fill" onContextMenu={openHeaderMenu}>
         <Grid
           key={JSON.stringify(columns)}
           {...{ columns, adjust, datasource }}
@@ -177,7 +190,9 @@ function Rows({ explored: { item, filter }, found, inspected }: Props) {
           }}
         />
       </div>
-      {inspected && <StatisticsPanel columns={columns} column={inspected} onFilter={addFilter} />}
+      {inspected && (
+        <StatisticsPanel item={item} columns={columns} column={inspected} onFilter={addFilter} />
+      )}
       {menu && <ContextMenu {...menu} onClose={() => setMenu(null)} />}
     </ProfilerContext>
   );

@@ -1,8 +1,9 @@
 import { Group, Text, UnstyledButton } from "@mantine/core";
 import { Fragment } from "react";
-import type { Column } from "../api/types";
+import type { Column, Item } from "../api/types";
 import { valueLabel } from "../partitions/ids";
 import { ColumnSelect } from "../recipes/form";
+import { TraceButton } from "../schema/lineage/entry";
 import { count, formatNumber } from "../shell/format";
 import { ErrorNotice } from "../shell/Notice";
 import { Waiting } from "../shell/Placeholder";
@@ -16,19 +17,25 @@ interface Props {
   onFilter: (entries: Entry[]) => void;
 }
 
-export function StatisticsPanel({ columns, ...props }: Props & { columns: Column[] }) {
+export function StatisticsPanel({
+  item,
+  columns,
+  ...props
+}: Props & { item: Item; columns: Column[] }) {
   const setParams = useSetParams();
   const { data, error } = useStatistics(props.column.name, true);
   const show = (column: string | null) => setParams({ column }, true);
   return (
     <Panel title="Statistics" side="right" width={330} onClose={() => show(null)}>
-      <ColumnSelect
-        aria-label="Statistics of"
-        flex="none"
-        columns={columns}
-        value={props.column.name}
-        onChange={show}
-      />
+      <Group gap={6} wrap="nowrap" flex="none">
+        <ColumnSelect
+          aria-label="Statistics of"
+          columns={columns}
+          value={props.column.name}
+          onChange={show}
+        />
+        <TraceButton item={item} column={props.column.name} />
+      </Group>
       <ErrorNotice error={error} />
       {data ? <Details {...props} of={data} /> : !error && <Waiting />}
     </Panel>

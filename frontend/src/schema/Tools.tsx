@@ -2,6 +2,7 @@ import { type ComponentType, type ReactNode, useEffect } from "react";
 import { Navigate, NavigationType, useNavigationType, useSearchParams } from "react-router";
 import { useGraph } from "../flow/queries";
 import { CheckTool } from "./check/CheckTool";
+import { LineageTool } from "./lineage/LineageTool";
 import { PropagationTool } from "./propagation/PropagationTool";
 import { rememberedTool, rememberTool } from "./toolAddress";
 
@@ -9,6 +10,7 @@ import { rememberedTool, rememberTool } from "./toolAddress";
 const TOOLS = new Map<string, ComponentType>([
   ["propagate", PropagationTool],
   ["check", CheckTool],
+  ["lineage", LineageTool],
 ]);
 
 /** The open tool, or else the children. */
