@@ -3,6 +3,7 @@ import { Columns3, Pencil } from "lucide-react";
 import { Link } from "react-router";
 import type { Item } from "../api/types";
 import { useGraph } from "../flow/queries";
+import { TraceButton } from "../schema/lineage/entry";
 import { count } from "../shell/format";
 import { Placeholder } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
@@ -42,6 +43,7 @@ export function SchemaTab({ item }: { item: Item }) {
     ]
       .filter(Boolean)
       .join(" "),
+    <TraceButton key="trace" item={item} column={column.name} />,
   ]);
   return (
     <>
@@ -49,7 +51,7 @@ export function SchemaTab({ item }: { item: Item }) {
         <Text c="dimmed">{count(item.schema.length, "column")}</Text>
         {edit}
       </Group>
-      <Listing head={["#", "Column", "Type", "Notes"]} body={body} />
+      <Listing head={["#", "Column", "Type", "Notes", "Lineage"]} body={body} />
     </>
   );
 }
