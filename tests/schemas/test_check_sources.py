@@ -37,6 +37,14 @@ def test_aliases_optional_columns_and_wider_types_agree(studio):
     assert verdict(studio) == verdict(studio, slow=True) == []
 
 
+def test_a_column_that_is_ignored_on_purpose_is_no_finding(studio):
+    studio.write("a.csv", "id,Note\n1,x\n")
+    declare(studio, "a.csv", "id integer", **files("a.csv", ignored_columns=["note"]))
+    assert verdict(studio) == []
+    studio.update("src", source=studio.nodes()["src"]["source"] | {"ignored_columns": []})
+    assert 'has the column "Note"' in verdict(studio)[0][1]
+
+
 def test_a_missing_column_does_not_hide_a_misfit(studio):
     studio.write("a.csv", "id,town\n1,Oslo\n2.5,Rome\n")
     declare(studio, "a.csv", "id integer", "city string")
