@@ -22,6 +22,7 @@ def broker(monkeypatch):
 
     broker = Broker(tasks.run)
     monkeypatch.setattr(tasks, "run", broker)
+    monkeypatch.setattr(tasks.propagate, "delay", tasks.propagate)
     return broker
 
 

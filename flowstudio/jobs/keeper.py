@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from django.db import connection
 
 from flowstudio.jobs import recovery
-from flowstudio.jobs.tasks import dispatch
+from flowstudio.jobs.tasks import dispatch, dispatch_propagations
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +41,7 @@ def _keep(ended: threading.Event, has_workers: bool) -> None:
                     recovery.report_alive()
                 recovery.sweep()
             dispatch()
+            dispatch_propagations()
         except Exception:
             logger.exception("Cannot look for work, and will try again")
             connection.close()

@@ -40,6 +40,7 @@ class Job(models.Model):
     title = models.TextField()
     request = models.JSONField()
     retry_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    propagation = models.ForeignKey("Propagation", models.SET_NULL, null=True, related_name="jobs")
     state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
     # The first failure, or who aborted it.
     message = models.TextField(blank=True)
@@ -121,6 +122,37 @@ class Activity(models.Model):
     @property
     def targets(self) -> list[Slice]:
         return [Slice(output, self.partition) for output in self.outputs]
+
+
+class Propagation(models.Model):
+    class State(models.TextChoices):
+        OPEN = "open"
+        RUNNING = "running"
+        CLOSED = "closed"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="propagations")
+    # None is the command line.
+    author = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    node = models.CharField(max_length=32)
+    # The revision of the Flow at which it began.
+    since = models.PositiveBigIntegerField()
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    choices = models.JSONField()
+    # What was last accepted, and how far that has come.
+    run = models.JSONField(default=dict)
+    message = models.TextField(blank=True)
+    # The job that it waits for.
+    awaited = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    # Counts its saves. One that is based on an earlier count is turned down.
+    turn = models.PositiveIntegerField(default=0)
+    # When someone last took it on: a message went to the broker, or a step began.
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["state"])]
+
+    def __str__(self) -> str:
+        return f"Propagation {self.pk}"
 
 
 class Runner(models.Model):

@@ -120,5 +120,5 @@ def _declare(job: Job, frozen: Flow, recipe: Recipe, items: Mapping[str, Item]) 
                 else f"Set the schema of {item.name}: {names}."
             )
     if changed:
-        declare_schemas(job.project, job.author, changed, job=job.pk)
+        declare_schemas(job.project, job.author, changed, job.pk, job.propagation_id)
     return news

@@ -1,6 +1,6 @@
 """From a build request to a job in the database."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from datetime import datetime
 
 from django.db import transaction
@@ -55,9 +55,16 @@ def refusal(problems: tuple[Problem, ...]) -> Refused:
 
 
 def start_job(
-    project: Project, author: User | None, request: BuildRequest, retry_of: Job | None = None
+    project: Project,
+    author: User | None,
+    request: BuildRequest,
+    retry_of: Job | None = None,
+    along: Callable[[Job], None] | None = None,
 ) -> tuple[Job, Plan]:
-    """Writes the job. Whoever then dispatches it, or watches the database, gets it running."""
+    """Writes the job. Whoever then dispatches it, or watches the database, gets it running.
+
+    `along` is called in the transaction that writes it.
+    """
     loaded, now = load(project), retry_of.as_of if retry_of else timezone.now()
     plan = plan_on(project, with_first_schemas(project, loaded.flow), request, now, retry_of)
     if plan.problems:
@@ -87,6 +94,8 @@ def start_job(
         Activity.objects.bulk_create(activities, batch_size=1000)
         memos.remember_specs(locked, plan.specs)
         events.announce(locked, {"type": "job", "job": summarize(job).plain(), "activities": None})
+        if along:
+            along(job)
     return job, plan
 
 

@@ -1,4 +1,4 @@
-"""The Celery task, and handing activities to it."""
+"""The Celery tasks, and handing work to them."""
 
 import logging
 
@@ -8,7 +8,8 @@ from django.db import DatabaseError, connection
 from django.db.models import Q
 from django.utils import timezone
 
-from flowstudio.jobs.models import ACTIVE, Activity, Job, State
+from flowstudio.jobs.models import ACTIVE, Activity, Job, Propagation, State
+from flowstudio.jobs.propagating import driving
 from flowstudio.jobs.running import run_activity
 from flowstudio.jobs.watcher import shutting_down
 
@@ -20,9 +21,29 @@ def run(activity: int) -> None:
     try:
         if not shutting_down.is_set() and (ran := run_activity(activity)):
             dispatch(ran.job.project_id)
+            if ran.job.propagation_id:
+                dispatch_propagations()
     except DatabaseError:
         connection.close()  # The next task connects afresh, and the sweep recovers this one.
         raise
+
+
+@shared_task(name="flowstudio.advance_propagation")  # type: ignore[untyped-decorator]
+def propagate(number: int) -> None:
+    try:
+        if row := Propagation.objects.select_related("project", "author").filter(pk=number).first():
+            driving.advance(row)
+            dispatch(row.project_id)
+    except DatabaseError:
+        connection.close()
+        raise
+
+
+def dispatch_propagations() -> None:
+    """Send those that can go on to the broker."""
+    for number in driving.due().values_list("id", flat=True):
+        if driving.due().filter(pk=number).update(sent_at=timezone.now()):
+            propagate.delay(number)
 
 
 def dispatch(project: int | None = None) -> None:

@@ -1,7 +1,6 @@
 """The one way in which a stored Flow changes."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
@@ -24,7 +23,7 @@ from flowstudio.core.partitions.periods import Clock
 from flowstudio.core.planning.links import links_of
 from flowstudio.core.validation import check_structure
 from flowstudio.projects import events
-from flowstudio.projects.flows import OPERATIONS, Loaded, load, rewind
+from flowstudio.projects.flows import Loaded, load, rewind
 from flowstudio.projects.models import Change, Project, StoredNode
 from flowstudio.projects.schemas import with_first_schemas
 from flowstudio.recipes import check_recipe, logic_of, settings_of, with_names_kept
@@ -88,11 +87,13 @@ def change_flow(
     status: Change.Status = Change.Status.DONE,
     *,
     restoring: bool = False,
+    group: int | None = None,
+    along: Callable[[Change | None], None] | None = None,
 ) -> Change | None:
     """Store what `edit` makes of the Flow as one change, unless it changes nothing.
 
     Detecting a schema can take long, so no lock is held meanwhile: `edit` runs again if
-    another change came first.
+    another change came first. `along` is called in the transaction that stores the change.
     """
     while True:
         current = load(project)
@@ -105,11 +106,15 @@ def change_flow(
         with transaction.atomic():
             locked = events.lock(project.pk)
             if locked.revision == current.revision:
-                change = _store(locked, author, summary, current.flow, after, status)
+                change = store_change(
+                    locked, author, summary, current.flow, after, status, None, group
+                )
                 if change:
-                    _history(project, author, Change.Status.UNDONE).update(
+                    undo_history(project, author, Change.Status.UNDONE).update(
                         status=Change.Status.FINAL
                     )
+                if along:
+                    along(change)
                 return change
 
 
@@ -136,70 +141,26 @@ def make_change(
 
 
 def declare_schemas(
-    locked: Project, author: User | None, items: Sequence[Item], job: int | None = None
+    locked: Project,
+    author: User | None,
+    items: Sequence[Item],
+    job: int | None = None,
+    group: int | None = None,
 ) -> None:
-    """Along with the data that has them. No undo takes that back, so none takes these."""
+    """Along with the data that has them. No undo takes that back, so only a group's takes these."""
     before = load(locked).flow
     after = with_first_schemas(locked, before.with_nodes(items), sources=())
     summary = f"Set the schema of {', '.join(each.name for each in items)}"
-    _store(locked, author, summary, before, after, Change.Status.FINAL, job)
+    status = Change.Status.FINAL if group is None else Change.Status.DONE
+    store_change(locked, author, summary, before, after, status, job, group)
 
 
-def with_jobs_schemas(project: Project, seen: Flow, revision: int, removed: set[str]) -> Flow:
-    """That a dataset has been built does not keep anyone from taking back that they added it."""
-    later = project.changes.filter(revision__gt=revision, job__isnull=False).order_by("revision")
-    stored = later.values_list("operations", flat=True) if removed else ()
-    operations = (each for change in stored for each in OPERATIONS.validate_python(change))
-    known = removed & seen.nodes.keys()
-    updates = [each for each in operations if isinstance(each, Update) and each.id in known]
-    return perform(seen, updates) if updates else seen
-
-
-def next_to(action: Literal["undo", "redo"], project: Project, user: User) -> Change | None:
-    status = Change.Status.DONE if action == "undo" else Change.Status.UNDONE
-    return _history(project, user, status).order_by("-status_since").first()
-
-
-def step_history(action: Literal["undo", "redo"], project: Project, user: User) -> Change:
-    """Undo or redo the user's last change. Gives that change."""
-    problem = None
-    with transaction.atomic():
-        locked = events.lock(project.pk)
-        change = next_to(action, project, user)
-        if change is None:
-            raise Refused(f"There is nothing to {action}.")
-        current = load(project)
-        stored = change.inverse if action == "undo" else change.operations
-        operations = OPERATIONS.validate_python(stored)
-        try:
-            then = rewind(project, current, change.status_since)
-            removed = {each.id for each in operations if isinstance(each, Remove)}
-            seen = with_jobs_schemas(project, then, change.status_since, removed)
-            if found := clash(operations, seen, current.flow):
-                raise Refused(f"Someone has {found.what} since.")
-            after = checked(perform(current.flow, operations), current.flow, restoring=True)
-        except Refused as error:
-            problem = error.message
-            change.status = Change.Status.FINAL
-        else:
-            summary = f"{action.capitalize()}: {change.summary}"
-            step = _store(locked, user, summary, current.flow, after, Change.Status.FINAL)
-            if step and seen is not then:  # The way back brings those schemas along.
-                setattr(change, "operations" if action == "undo" else "inverse", step.inverse)
-            change.status = Change.Status.UNDONE if action == "undo" else Change.Status.DONE
-            change.status_since = locked.revision
-        change.save(update_fields=["status", "status_since", "operations", "inverse"])
-    if problem:
-        raise Conflict(f'Cannot {action} "{change.summary}", so it was skipped. {problem}')
-    return change
-
-
-def _history(project: Project, user: User | None, status: Change.Status) -> QuerySet[Change]:
+def undo_history(project: Project, user: User | None, status: Change.Status) -> QuerySet[Change]:
     """A user's own changes, and those from the command line, which has no undo of its own."""
     return project.changes.filter(Q(author=user) | Q(author=None), status=status)
 
 
-def _store(
+def store_change(
     locked: Project,
     author: User | None,
     summary: str,
@@ -207,6 +168,7 @@ def _store(
     after: Flow,
     status: Change.Status,
     job: int | None = None,
+    group: int | None = None,
 ) -> Change | None:
     operations = operations_between(before, after)
     if not operations:
@@ -225,6 +187,7 @@ def _store(
         status=status,
         status_since=locked.revision,
         job=job,
+        group=group,
     )
 
 

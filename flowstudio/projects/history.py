@@ -8,9 +8,10 @@ from flowstudio.core.changes import Add, Operation, Remove, Update, clash, perfo
 from flowstudio.core.errors import Conflict, NotFound, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.values import Value, canonical
-from flowstudio.projects.editing import change_flow, with_jobs_schemas
+from flowstudio.projects.editing import change_flow
 from flowstudio.projects.flows import OPERATIONS, Loaded, rewind
 from flowstudio.projects.models import Change, Project
+from flowstudio.projects.undoing import with_jobs_schemas
 
 SUMMARY_LENGTH = 500
 

@@ -91,6 +91,8 @@ class Change(models.Model):
     status_since = models.PositiveBigIntegerField()
     # For schemas that a job set as it ran.
     job = models.PositiveBigIntegerField(null=True)
+    # The changes of one propagation share its number, and are one undo step.
+    group = models.PositiveBigIntegerField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

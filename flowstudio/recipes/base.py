@@ -123,6 +123,14 @@ class Settings(Value):
         """The columns of its input that it is set to rename, with their last names."""
         return {}
 
+    def keeps_values(self) -> bool:
+        """Whether some of its columns come from a list of values that the data may outgrow."""
+        return False
+
+    def with_new_values(self, context: Context, ask: Callable[[str], Rows]) -> Self:
+        """With those that the inputs have added to such lists. `ask` queries the inputs."""
+        return self
+
     def essence(self, outputs: Sequence[Item]) -> object:
         """What of the settings decides the result, as JSON. Several outputs go by position."""
         return [self.brief(), [each.id for each in outputs]] if outputs[1:] else self.brief()

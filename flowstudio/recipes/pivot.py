@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Self
 
-from flowstudio.core.errors import DataError
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Note, Rows, Settings
-from flowstudio.recipes.following import Renaming, changed
 from flowstudio.recipes.pivoting import Pivoting
 
 
@@ -18,19 +16,13 @@ class PivotSettings(Pivoting, Settings):
         return self.recompute
 
     def refreshed(self, context: Context, ask: Callable[[str], Rows]) -> Self:
-        [table], limit = context.tables, self._limit(context, "settings")
-        found = ask(trees.render(self._counted(table, "settings").limit(limit)))
-        if found and (count := found[0][1]) > limit:
-            raise DataError(
-                f"{self.column} has {count:,} values, and the pivot's limit is {limit:,}. "
-                "Raise the limit, or list the values to keep.",
-                field="settings.max_values",
-            )
-        return self.but(values=tuple(text for text, *_ in found))
+        return self.but(values=()).with_new_values(context, ask)
 
-    def renamed(self, renaming: Renaming) -> Self:
-        new = renaming.followed(self)
-        return changed(new, aggregates=renaming.told_apart(self.aggregates, new.aggregates, ()))
+    def keeps_values(self) -> bool:
+        return not self.recompute
+
+    def with_new_values(self, context: Context, ask: Callable[[str], Rows]) -> Self:
+        return self.extended(context.tables[0], context, "settings", ask)
 
     def queries(self, context: Context) -> tuple[str, ...]:
         [table] = context.tables

@@ -1,11 +1,12 @@
 """Pivoting, for the recipe and for the Prepare step: a column's values become columns."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Self
 
 from sqlglot import exp
 
-from flowstudio.core.errors import Broken
+from flowstudio.core.errors import Broken, DataError
 from flowstudio.core.nodes import Scalar
 from flowstudio.core.schema import Column, Schema, Text
 from flowstudio.core.values import Value
@@ -55,13 +56,7 @@ class Pivoting(Value):
     def left_out(self, table: Table, context: Context, field: str) -> Note:
         """Warns of the values that are not listed."""
         column = self._column(table, field)
-        subject = trees.column(column.name, ROWS)
-        literals = self._literals(self.values, column, context, field)
-        known = [each for each in literals if not isinstance(each, exp.Null)]
-        listed: exp.Expr = exp.In(this=subject, expressions=known) if known else exp.false()
-        if None in self.values:
-            listed = exp.or_(listed, exp.Is(this=subject.copy(), expression=exp.null()))
-        query = self._counted(table, field).where(unless(listed)).limit(_NAMED_IN_A_WARNING)
+        query = self._unlisted(table, context, field).limit(_NAMED_IN_A_WARNING)
 
         def say(found: Rows) -> str | None:
             if not found:
@@ -99,6 +94,30 @@ class Pivoting(Value):
                 if key not in new.keys and name.casefold() == f"{key}_2".casefold()
             )
         return {old: now for old, now in pairs if old != now}
+
+    def extended(
+        self, table: Table, context: Context, field: str, ask: Callable[[str], Rows]
+    ) -> Self:
+        """Those that are listed keep their places, since other partitions may still have them."""
+        limit = self._limit(context, field)
+        found = ask(trees.render(self._unlisted(table, context, field).limit(limit)))
+        if found and (count := len(self.values) + found[0][1]) > limit:
+            raise DataError(
+                f"{self.column} has {count:,} values, and the pivot's limit is {limit:,}. "
+                "Raise the limit, or list the values to keep.",
+                field=f"{field}.max_values",
+            )
+        return self.but(values=(*self.values, *(text for text, *_ in found)))
+
+    def _unlisted(self, table: Table, context: Context, field: str) -> exp.Select:
+        column = self._column(table, field)
+        subject = trees.column(column.name, ROWS)
+        literals = self._literals(self.values, column, context, field)
+        known = [each for each in literals if not isinstance(each, exp.Null)]
+        listed: exp.Expr = exp.In(this=subject, expressions=known) if known else exp.false()
+        if None in self.values:
+            listed = exp.or_(listed, exp.Is(this=subject.copy(), expression=exp.null()))
+        return self._counted(table, field).where(unless(listed))
 
     def _column(self, table: Table, field: str) -> Column:
         column = table.column(self.column, f"{field}.column")

@@ -10,6 +10,7 @@ VERBS = {
     "dump": "Print a project's flow file",
     "jsonschema": "Print the flow file's JSON Schema",
     "build": "Build items, and wait for the job",
+    "propagate": "Carry a change of schema downstream",
     "export": "Write a dataset as CSV, JSON, Parquet or xlsx",
     "schema": "Print a dataset's declared schema",
     "checkflow": "Check that schemas, recipes and data agree",

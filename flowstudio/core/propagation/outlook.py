@@ -6,6 +6,7 @@ from flowstudio.core.schema import Difference
 from flowstudio.core.values import Value
 
 RecipeStatus = Literal["ok", "needs_update", "updated", "needs_run", "broken", "blocked"]
+SourceStatus = Literal["ok", "needs_update", "updated", "broken"]
 Decision = Literal["skip", "fine"]
 
 
@@ -57,7 +58,7 @@ class RecipeEffect(Value):
 class SourceEffect(Value):
     item: str
     item_id: str
-    status: Literal["ok", "needs_update", "updated", "broken"]
+    status: SourceStatus
     message: str
     difference: Difference | None
 

@@ -5,14 +5,22 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from flowstudio.accounts.authentication import user_of
+from flowstudio.core.propagation.choices import PropagationOptions
 from flowstudio.core.propagation.outlook import ColumnRenaming, Decision
 from flowstudio.core.values import Value
-from flowstudio.framework.api import route
+from flowstudio.framework.api import answer, body, route
+from flowstudio.jobs.models import Propagation
+from flowstudio.jobs.propagating import actions
 from flowstudio.jobs.propagating.reports import (
-    PropagationOptions,
     PropagationReport,
     PropagationSummary,
+    report,
+    summarize,
 )
+from flowstudio.jobs.propagating.state import find_propagation
+from flowstudio.jobs.tasks import dispatch
+from flowstudio.projects.models import find_project
 
 
 class NewPropagation(Value):
@@ -51,77 +59,100 @@ class Mending(Value):
     recipe: str
 
 
+def _own(request: Request, key: str, number: int) -> Propagation:
+    return find_propagation(find_project(key), user_of(request), number)
+
+
 class PropagationsView(APIView):
     @route("list_propagations", gives=Propagations)
     def get(self, request: Request, key: str) -> Response:
         """Your propagation that is not closed, if there is one."""
-        raise NotImplementedError
+        rows = find_project(key).propagations.filter(author=user_of(request))
+        return answer(Propagations(propagations=[*map(summarize, rows.exclude(state="closed"))]))
 
     @route("start_propagation", takes=NewPropagation, gives=PropagationReport, status=201)
     def post(self, request: Request, key: str) -> Response:
         """Show the whole effect downstream, and change nothing. Your earlier one is closed."""
-        raise NotImplementedError
+        project, new = find_project(key), body(request, NewPropagation)
+        row = actions.draft(project, user_of(request), new.node, new.options, new.renames)
+        return answer(report(actions.begin(row)), 201)
 
 
 class PropagationView(APIView):
     @route("get_propagation", gives=PropagationReport)
     def get(self, request: Request, key: str, number: int) -> Response:
         """What it has done, and what is left to do in the Flow as it is now."""
-        raise NotImplementedError
+        return answer(report(_own(request, key, number)))
 
     @route("close_propagation")
     def delete(self, request: Request, key: str, number: int) -> Response:
         """Stop it and put it away. What was accepted stays."""
-        raise NotImplementedError
+        actions.stop(_own(request, key, number), Propagation.State.CLOSED)
+        return answer()
 
 
 class AcceptView(APIView):
     @route("accept_propagation", takes=Acceptance, gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Store the updates, and start what must be run. It goes on by itself after each job."""
-        raise NotImplementedError
+        row, wanted = _own(request, key, number), body(request, Acceptance)
+        actions.accept(row, wanted.nodes, build=wanted.build, effect=wanted.effect)
+        dispatch(row.project_id)
+        return answer(report(row))
 
 
 class OptionsView(APIView):
     @route("set_propagation_options", takes=PropagationOptions, gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Replace its options."""
-        raise NotImplementedError
+        row = _own(request, key, number)
+        actions.set_options(row, body(request, PropagationOptions))
+        return answer(report(row))
 
 
 class DecisionsView(APIView):
     @route("decide_on_recipe", takes=RecipeDecision, gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Skip a recipe, or mark it as fine."""
-        raise NotImplementedError
+        row, given = _own(request, key, number), body(request, RecipeDecision)
+        actions.decide(row, given.recipe, given.decision)
+        return answer(report(row))
 
 
 class RenamesView(APIView):
     @route("answer_rename", takes=RenameAnswer, gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Confirm or decline a rename: one that is offered, or any lost and any new column."""
-        raise NotImplementedError
+        row, given = _own(request, key, number), body(request, RenameAnswer)
+        actions.answer_rename(row, given, given.answer)
+        return answer(report(row))
 
 
 class ReplaceView(APIView):
     @route("replace_column", takes=Mending, gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Accept what lies upstream of a broken recipe, and use its suggested replacement."""
-        raise NotImplementedError
+        row = _own(request, key, number)
+        actions.replace_column(row, body(request, Mending).recipe)
+        return answer(report(row))
 
 
 class StopView(APIView):
     @route("stop_propagation", gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Abort its job, and go no further until you accept again."""
-        raise NotImplementedError
+        row = _own(request, key, number)
+        actions.stop(row)
+        return answer(report(row))
 
 
 class TakeBackView(APIView):
     @route("undo_propagation", gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Stop it and undo its changes, whether or not they are your last."""
-        raise NotImplementedError
+        row = _own(request, key, number)
+        actions.undo(row)
+        return answer(report(row))
 
 
 urlpatterns = [

@@ -3,18 +3,16 @@
 from datetime import datetime
 from typing import Literal
 
+from flowstudio.core.propagation.choices import PropagationOptions
+from flowstudio.core.propagation.effects import recipe_effects, source_effect
+from flowstudio.core.propagation.offers import offers_of
 from flowstudio.core.propagation.outlook import RecipeEffect, RenameOffer, SourceEffect
-from flowstudio.core.schema import Text
 from flowstudio.core.values import Value
+from flowstudio.jobs.models import Propagation
+from flowstudio.jobs.propagating.state import Run, done_by, walk_of
+from flowstudio.projects.flows import load
 
-
-class PropagationOptions(Value):
-    rebuild_inputs: bool = True
-    """Whether to build the inputs of pivots that keep a list of values, and refresh that list."""
-    rebuild_runtime: bool = True
-    """Whether to run the recipes whose schema only a run tells."""
-    partitions: Text | None = None
-    """A spec for the partitioned items that it builds. By default the latest of each."""
+_MOST_EDITS = 20
 
 
 class OtherEdit(Value):
@@ -53,3 +51,38 @@ class PropagationReport(PropagationSummary):
     can_undo: bool
     effect: str
     """Stands for the updates that are shown. Send it back to accept just these."""
+
+
+def summarize(row: Propagation) -> PropagationSummary:
+    return PropagationSummary.model_validate({"id": row.pk, "node": row.node, "state": row.state})
+
+
+def report(row: Propagation) -> PropagationReport:
+    """In a dry run, `row` is not saved."""
+    done, run, walk = done_by(row), Run(**row.run), walk_of(row, load(row.project).flow)
+    return PropagationReport(
+        **dict(summarize(row)),
+        options=walk.choices.options,
+        build=run.build,
+        message=row.message,
+        source=source_effect(walk, done),
+        recipes=recipe_effects(walk, done),
+        renames=offers_of(walk),
+        jobs=[*row.jobs.order_by("id").values_list("id", flat=True)] if row.pk else [],
+        built=run.built and not walk.updates(),
+        edits=_other_edits(row),
+        can_undo=bool(done.revisions),
+        effect=walk.effect(),
+    )
+
+
+def _other_edits(row: Propagation) -> list[OtherEdit]:
+    """Moving a node is none."""
+    others = row.project.changes.filter(revision__gt=row.since).exclude(group=row.pk or 0)
+    fields = ("summary", "author__username", "created_at", "operations")
+    latest = others.order_by("-revision").values_list(*fields)[:_MOST_EDITS]
+    return [
+        OtherEdit(summary=summary, author=author, at=at)
+        for summary, author, at, operations in latest
+        if any(each.get("fields", {}).keys() != {"position"} for each in operations)
+    ]

@@ -16,11 +16,12 @@ from flowstudio.core.schema import Text
 from flowstudio.core.values import Value
 from flowstudio.framework.api import answer, body, route
 from flowstudio.framework.downloads import FileView
-from flowstudio.projects.editing import make_change, next_to, step_history
+from flowstudio.projects.editing import make_change
 from flowstudio.projects.flowfile.dumping import dump
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.states import Status, statuses
+from flowstudio.projects.undoing import next_to, step_history
 from flowstudio.recipes import settings_of
 
 

@@ -1,6 +1,6 @@
 """Prepare: a list of steps, each working on what the one before it gives."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Self, Union
 
 from pydantic import Discriminator
@@ -8,7 +8,7 @@ from pydantic import Discriminator
 from flowstudio.core.nodes import Item
 from flowstudio.core.schema import Renames
 from flowstudio.core.values import UNTAGGED
-from flowstudio.recipes.base import Context, Note, Settings
+from flowstudio.recipes.base import Context, Note, Rows, Settings
 from flowstudio.recipes.following import Renaming, changed
 from flowstudio.recipes.prepare import (
     bins,
@@ -92,6 +92,21 @@ class PrepareSettings(Settings):
 
     def notes(self, context: Context) -> Sequence[Note]:
         return self._chain(context).notes
+
+    def keeps_values(self) -> bool:
+        return any(each.enabled and isinstance(each, reshaping.PivotStep) for each in self.steps)
+
+    def with_new_values(self, context: Context, ask: Callable[[str], Rows]) -> Self:
+        chain, steps = Chain(context), [*self.steps]
+        for index, step in enumerate(self.steps):
+            chain.index = index
+            if step.enabled and isinstance(step, reshaping.PivotStep):
+                step = steps[index] = step.extended(
+                    chain.table, context, chain.field, lambda query: ask(chain.over_inputs(query))
+                )
+            if step.enabled:
+                step.apply(chain)
+        return self.but(steps=tuple(steps))
 
     def _chain(self, context: Context) -> Chain:
         chain = Chain(context)

@@ -202,7 +202,11 @@ class Chain:
 
     def pass_on(self, note: Note) -> None:
         """A note whose query reads `table` by its name."""
-        self.notes.append(note._replace(query=self._with_stages(self._over_table(note.query))))
+        self.notes.append(note._replace(query=self.over_inputs(note.query)))
+
+    def over_inputs(self, query: str) -> str:
+        """A query that reads `table` by its name, as one that reads the recipe's input."""
+        return self._with_stages(self._over_table(query))
 
     def query(self) -> str:
         columns = [trees.column(each.name) for each in self.table.columns]

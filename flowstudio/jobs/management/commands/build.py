@@ -1,21 +1,14 @@
-import signal
-import sys
-import threading
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any, get_args
 
 from flowstudio.core.errors import DataError, NotFound
 from flowstudio.core.planning.plan import BuildRequest, Mode, Plan
 from flowstudio.core.storable import check_storable
 from flowstudio.framework.commands import Verb, printable
-from flowstudio.jobs import transitions
-from flowstudio.jobs.following import follow
-from flowstudio.jobs.models import Job
 from flowstudio.jobs.plan_reports import PROVISIONAL, PlanQuery, PlanReport, report_plan
 from flowstudio.jobs.reports import ActivityReport, JobReport, report_job
 from flowstudio.jobs.starting import plan_build, refusal, start_job
+from flowstudio.jobs.waiting import wait_for
 from flowstudio.projects.models import find_project
 from flowstudio.storage.readers.warnings import abridged
 
@@ -55,7 +48,7 @@ class Command(Verb):
         job, plan = start_job(project, None, request)
         self._tell_notes(plan, "Updated")
         try:
-            report = report_job(_wait(job))
+            report = report_job(wait_for(job))
         except NotFound:
             raise DataError(f"Job {job.pk} ended, because its project was deleted.") from None
         later = [each for each in report.warnings if each not in plan.warnings]
@@ -101,47 +94,3 @@ class Command(Verb):
 
 def _label(activity: ActivityReport) -> str:
     return " ".join(filter(None, (", ".join(activity.outputs), activity.partition)))
-
-
-def _wait(job: Job) -> Job:
-    with _interruptions() as interrupted, _progress_bar(job) as show:
-        for now in follow(job):
-            show(job := now)
-            if interrupted.is_set():
-                transitions.abort(job, "the command line")
-    return job
-
-
-@contextmanager
-def _interruptions() -> Iterator[threading.Event]:
-    """A signal only sets a flag, so that it cannot land in the middle of a transaction."""
-    interrupted = threading.Event()
-    numbers = [signal.SIGINT, signal.SIGTERM]
-    if threading.current_thread() is not threading.main_thread():
-        numbers = []
-    previous = {number: signal.signal(number, lambda *_: interrupted.set()) for number in numbers}
-    try:
-        yield interrupted
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
-
-
-@contextmanager
-def _progress_bar(job: Job) -> Iterator[Callable[[Job], None]]:
-    if not sys.stderr.isatty() or not job.total:
-        yield lambda job: None
-        return
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(escape(job.title), total=job.total)
-
-        def show(now: Job) -> None:
-            percents = now.activities.filter(state="running").values_list("percent", flat=True)
-            done = now.ended + sum(each or 0 for each in percents) / 100
-            bar.update(task, completed=done, total=now.total)
-
-        yield show

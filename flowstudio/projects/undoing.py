@@ -1,0 +1,113 @@
+"""Undo and redo: a user's last change, or all changes of one propagation, as one step."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal
+
+from django.db import transaction
+
+from flowstudio.accounts.models import User
+from flowstudio.core.changes import Remove, Update, clash, perform
+from flowstudio.core.errors import Conflict, Refused
+from flowstudio.core.flow import Flow
+from flowstudio.projects import events
+from flowstudio.projects.editing import checked, store_change, undo_history
+from flowstudio.projects.flows import OPERATIONS, Loaded, load, rewind
+from flowstudio.projects.models import Change, Project
+
+Action = Literal["undo", "redo"]
+_DUE = {"undo": Change.Status.DONE, "redo": Change.Status.UNDONE}
+
+
+def with_jobs_schemas(project: Project, seen: Flow, revision: int, removed: set[str]) -> Flow:
+    """That a dataset has been built does not keep anyone from taking back that they added it."""
+    later = project.changes.filter(revision__gt=revision, job__isnull=False).order_by("revision")
+    stored = later.values_list("operations", flat=True) if removed else ()
+    operations = (each for change in stored for each in OPERATIONS.validate_python(change))
+    known = removed & seen.nodes.keys()
+    updates = [each for each in operations if isinstance(each, Update) and each.id in known]
+    return perform(seen, updates) if updates else seen
+
+
+def next_to(action: Action, project: Project, user: User) -> Change | None:
+    """Of a group: the first, whose summary tells what it was for."""
+    due = undo_history(project, user, _DUE[action]).defer("operations", "inverse")
+    last = due.order_by("-status_since").first()
+    return due.filter(group=last.group).earliest("revision") if last and last.group else last
+
+
+def step_history(action: Action, project: Project, user: User) -> Change:
+    """Undo or redo the user's last change. Gives that change."""
+    with transaction.atomic():
+        locked = events.lock(project.pk)
+        change = next_to(action, project, user)
+        if change is None:
+            raise Refused(f"There is nothing to {action}.")
+        steps = _steps(action, project, change.group) if change.group else [[change]]
+        try:
+            _take(action, locked, user, change.summary, steps)
+        except Refused as error:
+            problem = error.message
+            project.changes.filter(pk__in=[c.pk for c in steps[0]]).update(
+                status=Change.Status.FINAL
+            )
+        else:
+            return change
+    raise Conflict(f'Cannot {action} "{change.summary}", so it was skipped. {problem}')
+
+
+def undo_group(project: Project, user: User | None, group: int) -> None:
+    """All of it or nothing, whatever came later."""
+    with transaction.atomic():
+        locked = events.lock(project.pk)
+        if not (steps := _steps("undo", project, group)):
+            raise Refused("There is nothing to undo.")
+        summary = steps[-1][-1].summary
+        try:
+            _take("undo", locked, user, summary, steps, whole=True)
+        except Refused as error:
+            raise Conflict(f'Cannot undo "{summary}". {error.message}') from None
+
+
+def _steps(action: Action, project: Project, group: int) -> list[list[Change]]:
+    """In the order to take them. Those that got their status together stay together."""
+    due = project.changes.filter(group=group, status=_DUE[action])
+    ordered = due.order_by("-status_since", "-revision" if action == "undo" else "revision")
+    steps = [[*same] for _, same in groupby(ordered, lambda each: each.status_since)]
+    return steps if action == "undo" else steps[:1]
+
+
+def _take(
+    action: Action,
+    locked: Project,
+    user: User | None,
+    summary: str,
+    steps: Sequence[Sequence[Change]],
+    *,
+    whole: bool = False,
+) -> None:
+    """Unless `whole`, it stops short of a step that another edit has built on."""
+    then = current = load(locked)
+    after, carries_schemas = current.flow, False
+    taken: list[Change] = []
+    for changes in steps:
+        stored = (each.inverse if action == "undo" else each.operations for each in changes)
+        operations = [one for each in stored for one in OPERATIONS.validate_python(each)]
+        since = changes[0].status_since
+        then = Loaded(rewind(locked, then, since), since)
+        removed = {each.id for each in operations if isinstance(each, Remove)}
+        seen = with_jobs_schemas(locked, then.flow, since, removed)
+        if found := clash(operations, seen, after):
+            if taken and not whole:
+                break
+            raise Refused(f"Someone has {found.what} since.")
+        after, carries_schemas = perform(after, operations), seen is not then.flow
+        taken += changes
+    after = checked(after, current.flow, restoring=True)
+    said = f"{action.capitalize()}: {summary}"
+    step = store_change(locked, user, said, current.flow, after, Change.Status.FINAL)
+    fields: dict[str, object] = {"status": _DUE["redo" if action == "undo" else "undo"]}
+    if step and carries_schemas:  # The way back brings those schemas along.
+        fields["operations" if action == "undo" else "inverse"] = step.inverse
+    rows = locked.changes.filter(pk__in=[each.pk for each in taken])
+    rows.update(status_since=locked.revision, **fields)
