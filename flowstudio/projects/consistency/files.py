@@ -30,7 +30,7 @@ def check_source(copier: Copier, slow: bool, kept: Kept) -> Verdict:
             copier = copier._replace(item=item.but(columns=found.schema))
         by_hand = [each.name for each in item.columns or () if each.keep_type]
         keys = import_keys(copier.item, listings, copier.timezone)
-        grounds = [item.name, item.source and item.source.ignored_columns, by_hand, keys]
+        grounds = [item.name, by_hand, keys]
 
         return kept.verdict(item.id, grounds, lambda: _judge(copier, listings, slow), slow=slow)
     except DataError as error:
