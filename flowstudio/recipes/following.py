@@ -114,7 +114,8 @@ def followed(
             try:
                 return renamed_in_formula(str(value), names, renames[scope.name])
             except UserError as error:
-                if at not in tables:  # It is not in use, and may be anything.
+                # One that cannot be read is not in use, since the recipe fits.
+                if at not in tables and not isinstance(error, Broken):
                     return value
                 raise Broken(error.message, field=at, line=error.line) from None
         if isinstance(value, str):

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from sqlglot import exp
+
 from flowstudio.core.errors import Broken
 from flowstudio.core.schema import Renames, Schema, renamed
 from flowstudio.core.values import Value
@@ -28,6 +30,13 @@ class _Names(NamedTuple):
     @property
     def renames(self) -> dict[str, str]:
         return by_position(self.before, self.after)
+
+
+class _Trial(Chain):
+    """It tracks the columns and writes no query, which would take most of the time."""
+
+    def _push(self, query: exp.Select) -> None:
+        pass
 
 
 def renamed_steps(steps: Sequence[Step], renaming: Renaming) -> tuple[Step, ...]:
@@ -196,7 +205,7 @@ def _places(chain: Chain) -> list[int]:
 
 def _chain(columns: Schema, context: Context) -> Chain:
     """For one step alone, so that it records each column that the step names."""
-    return Chain(replace(context, tables=(Table(_TABLE, columns),)))
+    return _Trial(replace(context, tables=(Table(_TABLE, columns),)))
 
 
 def _why_back(number: int, back: Renames, as_values: bool) -> str:
