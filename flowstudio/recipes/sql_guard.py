@@ -54,6 +54,7 @@ def nodes_in(
             stack += _children(node, visible)
 
 
+@lru_cache(maxsize=20_000)
 def fold(name: str) -> str:
     """DuckDB ignores the case of ASCII letters only."""
     return name.translate(_FOLD)

@@ -62,6 +62,8 @@ class Queries:
             lambda: f"hash(struct_pack({ref()})::varchar) % 99",
             lambda: f"{{'a': {ref()}}}.a",
             lambda_,
+            lambda: f"({ref()} + unnest([{ref()}, 3]))",
+            lambda: f"sum({ref()}) over (order by {ref()})",
             *([subquery, lambda: f"hash({self.pick(*tables)}::varchar) % 99"] if tables else []),
         )
 
@@ -117,7 +119,9 @@ class Queries:
             key = self.pick(self.name, value)
             having = self.maybe(lambda: f" having {self.pick(total, self.name, key)} % 2 = 0", 0.6)
             items = f"{aliased(key)}, {aliased(total())}"
-            group = self.pick(key, "all", "1", self.name)
+            group = self.pick(
+                key, "all", "1", self.name, f"grouping sets (({key}), ({self.name()}), ({key}))"
+            )
             rest = f"{where} group by {group}{having}"
         else:
             items, rest = ", ".join(item() for _ in range(self.pick(1, 2, 3))), where

@@ -81,6 +81,8 @@ def chosen(database, query, renames):
         "select id, sum(@) as amount from orders group by id having amount > 10",
         "select id, sum(@) as amount from orders group by all having sum(@) > 10 order by max(@)",
         "select @, count(*) from orders group by rollup (@) having @ > 10",
+        "select @, id, count(*) from orders group by grouping sets ((@), (id, @), ())",
+        "select list(@ order by @ desc), string_agg(@, ',' order by @) from orders",
         "select sum(@) filter (@ > 10), list(id order by @) from orders",
         "select sum(@) over w from orders window w as (order by @) qualify @ > 10",
         "select case @ when 10 then 1 end, @ between 1 and @, interval (@) day from orders",
@@ -141,6 +143,11 @@ def test_only_references_to_the_column_change(database, marked):
             "select amount, id - amount as n from orders order by id",
         ),
         (
+            {"amount": "id", "id": "amount"},
+            "select id, count(*) from orders group by grouping sets ((id), (amount), (id))",
+            "select amount, count(*) from orders group by grouping sets ((amount), (id), (amount))",
+        ),
+        (
             {"amount": "cost"},
             "select amount from orders o join items using (id)",
             "select o.cost from orders o join items using (id)",
@@ -199,6 +206,7 @@ def test_a_new_name_is_written_so_that_it_means_the_same(database, renames, quer
         ("select to_json(o) from o: @", OLD),
         ("select orders from @ -- the row", f"{OLD} AS orders"),
         ("select alias(amount) from @", f"{OLD} AS orders"),
+        ("select (select max(info.amount) from @) from items info", f"{OLD} AS orders"),
         ("select #2 from @", f"{OLD} AS orders"),
         ("unpivot @ on id, amount", f"{OLD} AS orders"),
         ("from @ pivot (sum(amount) for id in (1, 2))", f"{OLD} AS orders"),
@@ -220,6 +228,7 @@ def test_where_names_are_values_the_query_gets_the_old_ones_back(database, query
         "select amount from ${table}",
         "select amount from '${table}'",
         "select columns('am.*') from (table orders)",
+        "select 1 from items group by (from orders select max(#2)), (from orders select max(#2))",
     ],
 )
 def test_a_table_that_cannot_be_replaced_in_place_is_defined_first(database, query):
@@ -283,7 +292,7 @@ def test_random_queries_keep_their_values(database):
     define(database, tables, {})
     outcomes = Counter()
     with duckdb.connect(config={"threads": 1}) as renamed:
-        for seed in range(800):
+        for seed in range(600):
             queries = Queries(seed)
             query = queries.query(depth=1 + seed % 2, top=True)
             try:

@@ -1,6 +1,7 @@
 """A user's text, DuckDB's parse of it, and edits at its tokens. Positions count bytes."""
 
 from bisect import bisect_left
+from collections.abc import Container, Iterator
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -81,6 +82,20 @@ class Draft:
             for byte in (start, start + node["query_location_length"])
         )
         return self.tokens[first:last]
+
+    def repetitions(self, node: Node, until: Container[str]) -> Iterator[Node]:
+        """Where the node's tokens stand again as an item of a list, before one of these words."""
+        if not (own := self.tokens_of(node)):
+            return
+        tokens, names = self.tokens, [each.name for each in own]
+        for at in range(tokens.index(own[-1]) + 1, len(tokens) - len(own)):
+            *same, after = tokens[at : at + len(own) + 1]
+            if same[0].word in until:
+                return
+            listed = tokens[at - 1].text in ("(", ",") and after.text in (")", ",")
+            if listed and [each.name for each in same] == names:
+                start = same[0].start
+                yield {"query_location": start, "query_location_length": same[-1].end - start}
 
     def replace(self, token: Token, text: str) -> None:
         self._edits[token.start, token.end] = text

@@ -100,6 +100,11 @@ class ExpressionReader(ABC):
                 raise Uncertain
             return None
         column, part = found.meanings[0]
+        tables = (
+            each for level in scope.outward() for each in level.sources.called(fold(parts[0]))
+        )
+        if part == 0 and len(parts) > 1 and any(tables):
+            raise Uncertain  # A column's field or a table's column: its type decides.
         if not scope.in_aggregate:
             for level in scope.outward():
                 level.unaggregated.update(each.column.origin for each in found.meanings)

@@ -11,6 +11,7 @@ from flowstudio.recipes.sql_columns.stars import expand_star
 from flowstudio.recipes.sql_columns.tables import TableReader
 from flowstudio.recipes.sql_guard import fold
 
+_AFTER_GROUPS = {"except", "having", "intersect", "order", "qualify", "select", "union", "window"}
 _LIST_MAKERS = {
     *("generate_series", "list", "list_apply", "list_transform", "list_value", "range"),
     *("regexp_split_to_array", "split", "str_split", "string_split", "string_to_array"),
@@ -36,7 +37,7 @@ class QueryReader(TableReader):
     def _select(self, node: Node, outer: Scope | None, ctes: Ctes) -> Relation:
         scope = Scope(outer, self.sources(node["from_table"], outer, ctes))
         self._select_list(node, scope, ctes)
-        self.read(node["group_expressions"], scope, ctes)
+        self._groups(node, scope, ctes)
         if node["having"]:
             self.read(node["having"], replace(scope, prefers="groups"), ctes)
         self.read([node[each] for each in ("where_clause", "qualify") if node[each]], scope, ctes)
@@ -84,6 +85,17 @@ class QueryReader(TableReader):
             scope.selected.opaque = True
         made_of = () if alias else tuple(self._written[first:])
         return self.column(alias, made_of=made_of, is_list=_is_list(item, scope))
+
+    def _groups(self, node: Node, scope: Scope, ctes: Ctes) -> None:
+        keys = node["group_expressions"]
+        self.read(keys, scope, ctes)
+        # The parse has a key only once, however many grouping sets repeat it.
+        self.trace.append(tuple(map(tuple, node["group_sets"])))
+        if len(node["group_sets"]) > 1:
+            for key in keys:
+                if key["class"] == "COLUMN_REF":
+                    for repetition in self.draft.repetitions(key, until=_AFTER_GROUPS):
+                        self.reference(repetition, key["column_names"], scope)
 
     def _sort_keys(self, node: Node, outer: Scope | None, ctes: Ctes) -> list[Node]:
         """Those of ORDER BY and DISTINCT ON, but for ALL. Other modifiers are read here."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from flowstudio.core.errors import Refused
 from flowstudio.core.schema import Renames
 from flowstudio.core.variables import REFERENCE
-from flowstudio.recipes.sql_columns.draft import Draft, spelled
+from flowstudio.recipes.sql_columns.draft import Draft, Node, spelled
 from flowstudio.recipes.sql_columns.scopes import Uncertain
 from flowstudio.recipes.sql_guard import fold, nodes_in
 from flowstudio.recipes.sql_text import without_terminator
@@ -25,9 +25,7 @@ def _restored(table: str, renames: Renames) -> str:
 
 
 def _at_each_table(draft: Draft, renames: Mapping[str, Renames]) -> str:
-    for node, ctes in nodes_in(draft.tree):
-        if node.get("type") != "BASE_TABLE":
-            continue
+    for node, ctes in _tables(draft):
         if REFERENCE.search(key := fold(node["table_name"])):
             raise Uncertain
         if key not in renames or key in ctes:
@@ -39,6 +37,12 @@ def _at_each_table(draft: Draft, renames: Mapping[str, Renames]) -> str:
             raise Uncertain
         alias = "" if node["alias"] else f" AS {spelled(node['table_name'])}"
         draft.replace(tokens[0], _restored(tokens[0].text, renames[key]) + alias)
+    # After TABLE only a name parses. And the parse hides a group key that repeats another.
     rewritten = Draft(draft.edited())
-    _ = rewritten.tree  # In some places, as after TABLE, only a name parses.
+    if len(_tables(rewritten)) != len(_tables(draft)):
+        raise Uncertain
     return rewritten.text
+
+
+def _tables(draft: Draft) -> list[tuple[Node, frozenset[str]]]:
+    return [each for each in nodes_in(draft.tree) if each[0].get("type") == "BASE_TABLE"]
