@@ -1,6 +1,6 @@
 import { type Edge, type EdgeProps, getBezierPath } from "@xyflow/react";
 import { memo } from "react";
-import { useCanvas } from "./store";
+import { arrowId, useCanvas } from "./store";
 
 export interface Link {
   recipe: string;
@@ -22,9 +22,11 @@ function Arrow({ data, sourceX, targetX, ...props }: EdgeProps<ArrowEdge>) {
   const planned = useCanvas(({ planned }) =>
     planned ? links.some(({ recipe }) => planned.has(recipe)) : undefined,
   );
-  const lit = useCanvas(({ lit, planned }) =>
+  const lit = useCanvas(({ lit, planned, traced }) =>
     lit && !planned
-      ? links.some(({ recipe, item }) => lit.has(recipe) && lit.has(item))
+      ? links.some(({ recipe, item }) =>
+          lit === traced ? lit.has(arrowId(recipe, item)) : lit.has(recipe) && lit.has(item),
+        )
       : undefined,
   );
   const tip = targetX - 5;

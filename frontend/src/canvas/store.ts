@@ -21,7 +21,7 @@ interface Canvas {
   planned: Set<string> | null;
   /** The nodes that a search found, or that lie upstream or downstream. A plan goes before them. */
   lit: Set<string> | null;
-  /** The nodes that a column's lineage reaches. They are lit unless others are. */
+  /** The nodes and arrows (by `arrowId`) of a column's lineage. They are lit unless others are. */
   traced: Set<string> | null;
   /** What the open tool says, by node id. */
   marks: Record<string, Mark>;
@@ -43,6 +43,8 @@ export const useCanvas = create<Canvas>(() => ({
   sought: null,
   tidied: false,
 }));
+
+export const arrowId = (recipe: string, item: string) => `${recipe} ${item}`;
 
 export function select(change: (selection: string[]) => string[]) {
   useCanvas.setState(({ selection }) => ({ selection: change(selection) }));

@@ -85,7 +85,7 @@ export function entriesOf(lineage: Lineage, side: Side): Entry[] {
       messages: new Set<string>(),
     };
     entry.lines.set(key, line);
-    if (place || !line.uncertain || link.how === "broken") line.phrases.add(phrase(link, side));
+    if (link.how !== "unknown" || !link.message) line.phrases.add(phrase(link, side));
     if (link.message) line.messages.add(link.message);
   }
   return [...entries.values()];

@@ -1,7 +1,7 @@
 import { CircleHelp, Columns3, Crosshair, Rows3, TriangleAlert } from "lucide-react";
 import { useEffect, useMemo } from "react";
 import { type Mark, useMarks } from "../../canvas/marks";
-import { useCanvas } from "../../canvas/store";
+import { arrowId, useCanvas } from "../../canvas/store";
 import { carriesValues, farEnd, isUncertain, type Lineage } from "./links";
 
 const SIDES = ["comes_from", "used_by"] as const;
@@ -64,8 +64,11 @@ export function useTraceOnCanvas(lineage: Lineage | undefined) {
   useMarks(marks);
   useEffect(() => {
     if (!lineage) return;
-    const recipes = SIDES.flatMap((side) => lineage[side].map((link) => link.recipe_id));
-    useCanvas.setState({ traced: new Set([...Object.keys(marks), ...recipes]) });
+    const ways = SIDES.flatMap((side) => lineage[side]).flatMap(({ recipe_id, input, output }) => [
+      recipe_id,
+      ...[input, output].flatMap((end) => (end ? arrowId(recipe_id, end.dataset_id) : [])),
+    ]);
+    useCanvas.setState({ traced: new Set([...Object.keys(marks), ...ways]) });
     return () => useCanvas.setState({ traced: null });
   }, [lineage, marks]);
 }
