@@ -12,7 +12,7 @@ from flowstudio.core.sources import ReadSettings
 from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.delimited.beginning import beginning
 from flowstudio.storage.readers.formats import blaming, is_delimited, open_table
-from flowstudio.storage.readers.names import as_matched, match_columns
+from flowstudio.storage.readers.names import extra_names, match_columns
 from flowstudio.storage.readers.paths import scratch_file
 from flowstudio.storage.readers.reading import read
 
@@ -37,7 +37,6 @@ def headers(
 ) -> Iterator[Header]:
     """One for each file. Those that begin with the same header line are opened only once."""
     lenient = tuple(each.but(optional=True) for each in schema)
-    ignored = {*map(as_matched, settings.ignored_columns)}
     known: dict[bytes, Header] = {}
     for file in files:
         work.check()
@@ -48,10 +47,9 @@ def headers(
         table = open_table(_shortened(file, settings, work), settings, work)
         places = match_columns(table, lenient)
         lacking = (each for each, place in zip(schema, places, strict=True) if place is None)
-        unread = (table.names[each] for each in table.columns if each not in places)
         header = Header(
             file,
-            tuple(name for name in unread if as_matched(name) not in ignored),
+            extra_names(table, places, settings.ignored_columns),
             tuple(each.name for each in lacking if not each.optional),
         )
         is_whole = line.endswith((b"\n", b"\r")) and line.count(b'"') % 2 == 0

@@ -1,7 +1,7 @@
 """Column names: making a file's distinct, and finding the declared ones among them."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import count
 
 from flowstudio.core.errors import suggestion
@@ -60,6 +60,15 @@ def match_columns(table: Table, schema: Schema) -> list[int | None]:
         others = [table.names[each] for each in table.columns if each not in positions]
         raise table.error(0, 0, _missing(missing, others))
     return positions
+
+
+def extra_names(
+    table: Table, claimed: Container[int | None], ignored: Iterable[str]
+) -> tuple[str, ...]:
+    """Of the file's columns that are neither read nor left out on purpose."""
+    unwanted = {*map(as_matched, ignored)}
+    unread = (table.names[each] for each in table.columns if each not in claimed)
+    return tuple(name for name in unread if as_matched(name) not in unwanted)
 
 
 def listed(names: Sequence[str]) -> str:

@@ -15,7 +15,7 @@ from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.evidence import Evidence, kept_as_text
 from flowstudio.storage.readers.formats import blaming, open_table
 from flowstudio.storage.readers.misfits import first_misfit, unclear_value
-from flowstudio.storage.readers.names import as_matched, listed, match_columns
+from flowstudio.storage.readers.names import extra_names, listed, match_columns
 from flowstudio.storage.readers.paths import scratch_file, sql_path
 from flowstudio.storage.readers.spellings import declared_tiers, detected_tiers, is_open
 from flowstudio.storage.readers.survey import Question, admitting, could_be_typed
@@ -106,9 +106,7 @@ def _warnings(imports: Sequence["_Import"], evidence: Evidence) -> tuple[str, ..
                 continue
             if doubt := evidence.doubt(table, position):
                 doubts[column.name] = kept_as_text(table, column.name, doubt[1])
-        unwanted = {*map(as_matched, each.settings.ignored_columns)}
-        unread = (table.names[n] for n in table.columns if n not in each.columns)
-        if extra := tuple(name for name in unread if as_matched(name) not in unwanted):
+        if extra := extra_names(table, each.columns, each.settings.ignored_columns):
             extras.setdefault(extra, []).append(table.file.name)
     ignored = [
         f"{files[0]}{f' and {len(files) - 1} more' if len(files) > 1 else ''}: ignored the extra "

@@ -10,7 +10,7 @@ export function without<T>(list: T[], index: number): T[] {
 
 /** Whether two JSON values are equal, whatever the order of their keys. */
 export function same(a: unknown, b: unknown): boolean {
-  if (!a || !b || typeof a !== "object" || typeof b !== "object") return a === b;
+  if (a === b || !a || !b || typeof a !== "object" || typeof b !== "object") return a === b;
   const [left, right] = [a, b] as [Record<string, unknown>, Record<string, unknown>];
   return [...Object.keys(left), ...Object.keys(right)].every((key) => same(left[key], right[key]));
 }

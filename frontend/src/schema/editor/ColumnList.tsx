@@ -1,7 +1,7 @@
 import { Text } from "@mantine/core";
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useEffect, useRef } from "react";
-import { ColumnRow } from "./ColumnRow";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "react";
+import { ColumnRow, type RowActions } from "./ColumnRow";
 import type { Row } from "./rows";
 import type { SchemaEditing } from "./useSchemaEditing";
 
@@ -34,6 +34,17 @@ export function ColumnList({ shown, source, editing, sought, onSeek }: Props) {
     scrollPaddingEnd: 24,
     overscan: 3,
   });
+  const latest = useRef(editing);
+  useLayoutEffect(() => {
+    latest.current = editing;
+  });
+  const actions = useMemo<RowActions>(
+    () => ({
+      change: (edit) => latest.current.setDraft(edit(latest.current.rows)),
+      seek: (key) => onSeek({ key }),
+    }),
+    [onSeek],
+  );
   const drawn = rows.getVirtualItems();
   const target = sought ? shown.findIndex((row) => row.key === sought.key) : -1;
   const arrived = drawn.some(({ index }) => index === target);
@@ -60,9 +71,10 @@ export function ColumnList({ shown, source, editing, sought, onSeek }: Props) {
           return (
             <li key={key} ref={rows.measureElement} data-index={index} className="schema-row">
               <ColumnRow
-                {...{ row, source, editing }}
+                {...{ row, source, actions }}
+                index={editing.rows.indexOf(row)}
+                facts={editing.factsOf(row)}
                 focused={index === target && !!sought?.focus}
-                onMoved={() => onSeek({ key: row.key })}
               />
             </li>
           );

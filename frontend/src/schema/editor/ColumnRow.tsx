@@ -1,37 +1,42 @@
 import { ActionIcon, Button, Checkbox, TagsInput, TextInput, Tooltip } from "@mantine/core";
 import { ArrowDown, ArrowUp, TriangleAlert, Undo2, X } from "lucide-react";
-import { useState } from "react";
+import { memo, useState } from "react";
+import { patched, same, without } from "../../shell/lists";
 import { aliasesOf, moved, type Row, renamed } from "./rows";
 import { TypeField } from "./TypeField";
-import type { SchemaEditing } from "./useSchemaEditing";
+import type { RowFacts } from "./useSchemaEditing";
+
+export interface RowActions {
+  change: (edit: (rows: Row[]) => Row[]) => void;
+  seek: (key: string) => void;
+}
 
 interface Props {
   row: Row;
+  index: number;
   source: boolean;
-  editing: SchemaEditing;
+  facts: RowFacts;
   /** Whether its name takes the focus. */
   focused: boolean;
-  onMoved: () => void;
+  actions: RowActions;
 }
 
-export function ColumnRow({ row, source, editing, focused, onMoved }: Props) {
-  const { rows, setDraft } = editing;
-  const was = editing.declared.get(row.key);
-  const faults = editing.faults.get(row.key);
-  const index = rows.indexOf(row);
+/** Compared by value, so that typing draws only one row again. */
+export const ColumnRow = memo(Fields, same);
+
+function Fields({ row, index, source, facts, focused, actions }: Props) {
+  const { was, faults, detected, total } = facts;
   const of = was?.name ?? `column ${index + 1}`;
-  const detected = editing.detectedType(row);
-  const fromPath = editing.filledByPath(row) && "It is filled from each file's path";
+  const fromPath = facts.filledByPath && "It is filled from each file's path";
   const needed =
     fromPath ||
-    (editing.splitsRows(row) && "The rows are partitioned by it") ||
-    (rows.length === 1 && "A schema needs a column");
-  const set = (fields: Partial<Row>) =>
-    setDraft(rows.map((each) => (each === row ? { ...row, ...fields } : each)));
+    (facts.splitsRows && "The rows are partitioned by it") ||
+    (total === 1 && "A schema needs a column");
+  const set = (fields: Partial<Row>) => actions.change((rows) => patched(rows, index, fields));
 
   function move(to: number) {
-    setDraft(moved(rows, row, to));
-    onMoved();
+    actions.change((rows) => moved(rows, index, to));
+    actions.seek(row.key);
   }
 
   const arrow = (way: string, to: number, Icon: typeof ArrowUp) => (
@@ -40,7 +45,7 @@ export function ColumnRow({ row, source, editing, focused, onMoved }: Props) {
       color="gray"
       size="sm"
       aria-label={`Move ${of} ${way}`}
-      disabled={!rows[to]}
+      disabled={to < 0 || to >= total}
       onClick={() => move(to)}
     >
       <Icon size={14} />
@@ -102,7 +107,7 @@ export function ColumnRow({ row, source, editing, focused, onMoved }: Props) {
             splitChars={[]}
             limit={20}
             comboboxProps={{ keepMounted: false }}
-            data={editing.unreadNames}
+            data={facts.unreadNames}
             value={aliasesOf(row)}
             onChange={(aliases) => set({ aliases })}
           />
@@ -123,7 +128,7 @@ export function ColumnRow({ row, source, editing, focused, onMoved }: Props) {
           color="gray"
           aria-label={`Remove ${of}`}
           disabled={!!needed}
-          onClick={() => setDraft(rows.filter((each) => each !== row))}
+          onClick={() => actions.change((rows) => without(rows, index))}
         >
           <X size={15} />
         </ActionIcon>

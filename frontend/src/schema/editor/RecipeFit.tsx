@@ -64,8 +64,8 @@ export function RecipeFit({ item, columns, changed }: Props) {
   return (
     otherwise && (
       <Notice tone="warning" title="This schema no longer matches its recipe">
-        {parent.name} {otherwise}. {item.name} cannot be built until the recipe or the schema is
-        changed to match.
+        {parent.name} {otherwise}. A build is refused until the recipe or the schema is changed to
+        match.
       </Notice>
     )
   );

@@ -33,10 +33,10 @@ export function renamed(row: Row, name: string, was: Column | undefined, source:
   return { ...row, name, aliases, stored_as: name === identity ? "" : identity };
 }
 
-export function moved(rows: Row[], row: Row, to: number): Row[] {
-  const others = rows.filter((each) => each !== row);
-  others.splice(Math.max(0, to), 0, row);
-  return others;
+export function moved(rows: Row[], from: number, to: number): Row[] {
+  const result = [...rows];
+  result.splice(Math.max(0, to), 0, ...result.splice(from, 1));
+  return result;
 }
 
 /** Without the column's own name, which is among them after a rename back. */

@@ -11,6 +11,7 @@ import { faultsOf } from "./faults";
 import { aliasesOf, columnOf, differenceOf, folded, newRow, type Row, rowOf } from "./rows";
 
 export type SchemaEditing = ReturnType<typeof useSchemaEditing>;
+export type RowFacts = ReturnType<SchemaEditing["factsOf"]>;
 
 const byName = (columns: Column[]) => new Map(columns.map((each) => [folded(each.name), each]));
 const namesOf = (column: Column) => [column.name, ...aliasesOf(column)];
@@ -25,14 +26,15 @@ export function useSchemaEditing(item: Item) {
   const byPattern = source?.pattern ? partitioning : null;
   const raw = useDetection(source && { ...source, ignored_columns: [] }, undefined, byPattern);
   const merged = useDetection(source, item.id, byPattern);
-  const inFiles = raw.detection && byName(raw.detection.columns);
-  const detected = byName(merged.detection?.columns ?? []);
+  const inFiles = useMemo(() => raw.detection && byName(raw.detection.columns), [raw.detection]);
+  const detected = useMemo(() => byName(merged.detection?.columns ?? []), [merged.detection]);
 
   const faults = faultsOf(rows, declared, !!source, inFiles);
   const wrong = rows.filter(({ key }) => faults.get(key)?.name || faults.get(key)?.type);
   const keys = new Set(rows.map((row) => row.key));
   const read = new Set(rows.flatMap(namesOf).map(folded));
   const unread = (name: string) => !read.has(folded(name));
+  const unreadNames = raw.detection?.columns.map((each) => each.name).filter(unread) ?? [];
   const removed = original.filter((row) => !keys.has(row.key));
   const ignored = (source?.ignored_columns ?? []).filter(unread);
 
@@ -73,17 +75,19 @@ export function useSchemaEditing(item: Item) {
     ...editing,
     rows,
     declared,
-    faults,
     wrong,
     difference: differenceOf(declared, rows),
     unreadable: raw.error,
-    /** The names in a source's files that no column reads. */
-    unreadNames: raw.detection?.columns.map((each) => each.name).filter(unread) ?? [],
-    detectedType: (row: Row) =>
-      (detected.get(folded(row.key)) ?? inFiles?.get(folded(row.name)))?.type,
-    filledByPath: (row: Row) =>
-      !!byPattern && dimensions.some((each) => folded(each.name) === folded(row.key)),
-    splitsRows: (row: Row) => splits && splitBy.includes(row.key),
+    factsOf: (row: Row) => ({
+      was: declared.get(row.key),
+      faults: faults.get(row.key),
+      total: rows.length,
+      detected: (detected.get(folded(row.key)) ?? inFiles?.get(folded(row.name)))?.type,
+      filledByPath: !!byPattern && dimensions.some(({ name }) => folded(name) === folded(row.key)),
+      splitsRows: splits && splitBy.includes(row.key),
+      /** The names in a source's files that no column reads. */
+      unreadNames,
+    }),
     /** What was removed, now or earlier, and can be brought back. */
     leftOut: [
       ...removed.map((row) => ({
