@@ -3,31 +3,43 @@ BIN := .venv/bin
 NODE_BIN := frontend/node_modules/.bin
 # Checks load Django's settings, which would otherwise create and open the user's own home.
 SCRATCH := FLOWSTUDIO_HOME=.scratch/home DATABASE_URL= REDIS_URL=
+# The make that comes with macOS cannot keep each target's output together.
+SIDE_BY_SIDE := --jobs 3 --no-print-directory $(if $(filter output-sync,$(.FEATURES)),--output-sync)
+# Otherwise every process would compile the modules that uv installed again.
+unexport PYTHONDONTWRITEBYTECODE
 
+PIP := $(BIN)/pip
 VENV := .venv/.installed
 TOOLS := .venv/.tools-installed
 MODULES := frontend/node_modules/.package-lock.json
 BUNDLE := static/dist/studio.js
 
-.PHONY: run test bench lint format pins api-types
+.PHONY: run test bench lint lint-python lint-frontend programs format pins api-types
 
 run: $(VENV) $(BUNDLE)
 	$(BIN)/flowstudio serve $(ARGS)
 
-test: lint $(BUNDLE)
-	tests/install-programs.sh
+test:
+	@$(MAKE) $(SIDE_BY_SIDE) programs lint $(BUNDLE)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+programs:
+	tests/install-programs.sh
 
 bench: $(TOOLS) $(BUNDLE)
 	$(BIN)/python -m benchmarks.planning
 	$(BIN)/python -m benchmarks.job_view
 
-lint: $(TOOLS) api-types
+lint: lint-python lint-frontend
+
+lint-python: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(SCRATCH) $(BIN)/mypy
 	$(BIN)/lint-imports
 	$(SCRATCH) $(BIN)/flowstudio makemigrations --check --dry-run
+
+lint-frontend: api-types
 	$(NODE_BIN)/biome ci --error-on-warnings
 	$(NODE_BIN)/tsc --project frontend
 
@@ -48,16 +60,22 @@ pins: $(TOOLS)
 	$(COMPILE) --output-file requirements.txt
 	$(COMPILE) --output-file requirements-dev.txt --extra dev --constraint requirements.txt
 
-$(VENV): requirements.txt pyproject.toml
+$(PIP):
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Flow Studio needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
 	@echo "Installing into .venv. The first time, this takes a minute or two."
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt
-	$(BIN)/pip install --quiet --no-deps --editable .
+
+$(VENV): requirements.txt pyproject.toml | $(PIP)
+	$(PIP) install --quiet --requirement requirements.txt
+	$(PIP) install --quiet --no-deps --editable .
 	@touch $@
 
-$(TOOLS): $(VENV) requirements-dev.txt
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+# uv takes seconds, but does not read pip's settings. If it fails, pip does the work.
+$(TOOLS): requirements-dev.txt requirements.txt pyproject.toml | $(PIP)
+	$(PIP) install --quiet --constraint requirements-dev.txt uv
+	-$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements-dev.txt
+	@$(MAKE) --no-print-directory $(VENV)
+	$(PIP) install --quiet --requirement requirements-dev.txt
 	@touch $@
 
 $(MODULES): frontend/package-lock.json

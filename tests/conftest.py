@@ -4,6 +4,18 @@ import pytest
 
 pytest.register_assert_rewrite("tests.studio")
 
+SLOWEST_FIRST = ("serving", "browser", "python")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Quick files come last, so that the processes end together.
+
+    A folder's files stay together, so that each process starts one browser.
+    """
+    places = {folder: place for place, folder in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():

@@ -10,6 +10,8 @@ import tempfile
 
 for name in [name for name in os.environ if name.startswith("FLOWSTUDIO_")]:
     del os.environ[name]
+# Otherwise each process that a test starts would compile the same modules again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.pop("REDIS_URL", None)
 os.environ.pop("DATABASE_URL", None)
 if "TEST_DATABASE_URL" in os.environ:

@@ -10,9 +10,11 @@ expect.set_options(timeout=30_000)
 # Not for the whole session: while Playwright runs, Django takes the main thread for async code.
 @pytest.fixture(scope="package")
 def browser():
-    chromium = program("chromium", "chromium-browser", "google-chrome", package="chromium")
+    # The shell takes half the time: a whole browser draws its own window for each test as well.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    chromium = program(*names, package="chromium-headless-shell")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="package")
