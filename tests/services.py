@@ -17,6 +17,8 @@ import httpx
 import pytest
 import yaml
 
+from tests.forking import run_forked
+
 
 def program(*names, package, search=None):
     """A program's path. Without it a test is skipped."""
@@ -154,8 +156,7 @@ class Studio(ExitStack):
         }
         flow = {"format": 1, "key": key, "datasets": datasets, "recipes": recipes, **more}
         (self.folder / f"{key}.yaml").write_text(yaml.safe_dump(flow))
-        result = self.run("apply", f"{key}.yaml")
-        assert result.returncode == 0, result.stderr
+        run_forked(["apply", f"{key}.yaml"], self.folder, self.environment)
         return key
 
     def build(self, key, *targets, **options):
