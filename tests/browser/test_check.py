@@ -3,12 +3,12 @@ from playwright.sync_api import expect
 
 def test_each_finding_leads_to_its_fix_and_the_check_follows(studio, new_tab):
     key = studio.apply({"copy": "select * from numbers", "last": "select n from copy"})
-    flow = studio.api("GET", f"projects/{key}/flow/")
-    ids = {each["name"]: each["id"] for each in (*flow["items"], *flow["recipes"])}
+    recipes = studio.api("GET", f"projects/{key}/flow/")["recipes"]
+    last = next(each["id"] for each in recipes if each["name"] == "compute_last")
 
-    def update(*names, **fields):
-        operations = [{"op": "update", "id": ids[name], "fields": fields} for name in names]
-        studio.api("POST", f"projects/{key}/changes/", {"operations": operations})
+    def rewrite(query):
+        operation = {"op": "update", "id": last, "fields": {"settings": {"query": query}}}
+        studio.api("POST", f"projects/{key}/changes/", {"operations": [operation]})
 
     studio.ended(key, studio.build(key, "last"))
     tab = new_tab(studio, key)
@@ -19,11 +19,11 @@ def test_each_finding_leads_to_its_fix_and_the_check_follows(studio, new_tab):
     tab.details.get_by_role("button", name="Check consistency").click()
     expect(panel).to_contain_text("No problemsChecked the data of 3 datasets and 2 recipes.")
 
-    update("compute_last", settings={"query": "select m from copy"})
+    rewrite("select m from copy")
     expect(tab.node("compute_last").locator(".mark")).to_have_text("Broken")
     findings.get_by_role("button", name="Open recipe").click()
     expect(page.get_by_role("textbox", name="Query")).to_be_focused()
-    update("compute_last", settings={"query": "select n from copy"})
+    rewrite("select n from copy")
     page.go_back()
     expect(panel).to_contain_text("No problems")
 
@@ -36,8 +36,10 @@ def test_each_finding_leads_to_its_fix_and_the_check_follows(studio, new_tab):
     panel.get_by_label("Dataset definition against data").check()
     expect(findings).to_have_count(1)
 
-    schema = [{"name": "n", "type": "integer"}, {"name": "<b>city</b>", "type": "string"}]
-    update("numbers", "copy", schema=schema)
+    findings.get_by_role("button", name="Propagate schema from here").click()
+    tab.click("Accept all")
+    tab.click("Done")
+    expect(panel.get_by_label("Dataset definition against data")).to_be_checked()
     expect(findings.locator("b")).to_have_text(["copy"])
     findings.get_by_role("button", name="Build…").click()
     tab.expect_plan(["copy"])

@@ -79,7 +79,7 @@ function Panel({ nodes }: { nodes: string[] }) {
       ) : (
         report && <Outcome {...{ report, options }} />
       )}
-      <FindingList findings={findings} />
+      <FindingList findings={findings} address={check.address} />
     </ToolPanel>
   );
 }

@@ -5,14 +5,14 @@ import { goTo, useCanvas } from "../../canvas/store";
 import { useGraph } from "../../flow/queries";
 import { formatNumber } from "../../shell/format";
 import { paths } from "../../shell/paths";
-import { rememberedTool, returnTo } from "../toolAddress";
+import { returnTo } from "../toolAddress";
 import { type Finding, KINDS, offerBuild } from "./findings";
 
 const PAGE = 40;
 
 const isNote = ({ kind }: Finding) => Number(kind === "unchecked");
 
-export function FindingList({ findings }: { findings: Finding[] }) {
+export function FindingList({ findings, address }: { findings: Finding[]; address: string }) {
   const [limit, setLimit] = useState(PAGE);
   const picked = useCanvas(({ selection }) => (selection.length === 1 ? selection[0] : undefined));
   const shown = [...findings]
@@ -22,7 +22,12 @@ export function FindingList({ findings }: { findings: Finding[] }) {
     <>
       <ol className="stops" aria-label="Findings">
         {shown.map((each) => (
-          <Row key={each.node_id} finding={each} selected={each.node_id === picked} />
+          <Row
+            key={each.node_id}
+            finding={each}
+            address={address}
+            selected={each.node_id === picked}
+          />
         ))}
       </ol>
       {shown.length < findings.length && (
@@ -34,10 +39,16 @@ export function FindingList({ findings }: { findings: Finding[] }) {
   );
 }
 
-function Row({ finding, selected }: { finding: Finding; selected: boolean }) {
+interface RowProps {
+  finding: Finding;
+  address: string;
+  selected: boolean;
+}
+
+function Row({ finding, address, selected }: RowProps) {
   const { node, node_id: id, kind, message } = finding;
   const { caption, tone, icon: Icon } = KINDS[kind];
-  const [label, fix] = useFix(finding);
+  const [label, fix] = useFix(finding, address);
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
@@ -66,13 +77,16 @@ function Row({ finding, selected }: { finding: Finding; selected: boolean }) {
   );
 }
 
-function useFix({ node_id: id, fix, field, line }: Finding): [label: string, run: () => void] {
+function useFix(
+  { node_id: id, fix, field, line }: Finding,
+  address: string,
+): [label: string, run: () => void] {
   const graph = useGraph();
   const { key, recipes } = graph;
   const navigate = useNavigate();
   if (fix === "propagate") {
     const propagate = () => {
-      returnTo(key, rememberedTool(key).toString());
+      returnTo(key, address);
       navigate(paths.tool(key, "propagate", { from: id }));
     };
     return ["Propagate schema from here", propagate];

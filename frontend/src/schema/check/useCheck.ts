@@ -21,23 +21,27 @@ function useOptions() {
     slow: given("slow"),
     recheck: given("recheck"),
   });
-  function set(option: Option, on: boolean) {
-    const [next, query] = [{ ...options, [option]: on }, new URLSearchParams(search)];
+  function addressWith(chosen: Options): string {
+    const query = new URLSearchParams(search);
     for (const name of Object.keys(DEFAULTS) as Option[]) {
-      if (next[name] === DEFAULTS[name]) query.delete(name);
-      else query.set(name, next[name] ? "1" : "0");
+      if (chosen[name] === DEFAULTS[name]) query.delete(name);
+      else query.set(name, chosen[name] ? "1" : "0");
     }
     query.delete("select");
-    setOptions(next);
-    setSearch(query, { replace: true });
+    return query.toString();
   }
-  return [options, set] as const;
+  function set(option: Option, on: boolean) {
+    const next = { ...options, [option]: on };
+    setOptions(next);
+    setSearch(addressWith(next), { replace: true });
+  }
+  return [options, set, addressWith(options)] as const;
 }
 
 /** Checks at once, and again when an option, the Flow or its data has changed. */
 export function useCheck(nodes: string[]) {
   const { key, revision } = useGraph();
-  const [options, setOption] = useOptions();
+  const [options, setOption, address] = useOptions();
   // Only a check that the user asks for starts afresh, or each edit would scan every source.
   const asked = useRef(false);
   const query = useQuery({
@@ -68,6 +72,8 @@ export function useCheck(nodes: string[]) {
     error: query.error,
     busy: query.isFetching,
     options,
+    /** The query that leads back to this check. */
+    address,
     set(option: Option, on: boolean) {
       asked.current = true;
       setOption(option, on);
