@@ -50,14 +50,23 @@ function Ring({ mark: { tone, icon: Icon, caption, label } }: { mark: Mark }) {
     zoom > 0.6 ? 1 : zoom > 0.3 ? 1.8 : 3.2,
   );
   const style = { "--tone": `var(--${tone})`, "--growth": growth } as CSSProperties;
+  const near = growth === 1;
+  const pill = (
+    <span role="img" aria-label={label} title={near ? undefined : label}>
+      <Icon size={11} strokeWidth={3} />
+      {near && caption && <span className="ellipsis">{caption}</span>}
+    </span>
+  );
   return (
     <div className="mark" data-tone={tone} style={style}>
-      <Tooltip label={label} openDelay={80} multiline maw={320}>
-        <span role="img" aria-label={label}>
-          <Icon size={11} strokeWidth={3} />
-          {growth === 1 && caption && <span className="ellipsis">{caption}</span>}
-        </span>
-      </Tooltip>
+      {/* From afar a thousand are in view, and that many tooltips are slow to draw. */}
+      {near ? (
+        <Tooltip label={label} openDelay={80}>
+          {pill}
+        </Tooltip>
+      ) : (
+        pill
+      )}
     </div>
   );
 }

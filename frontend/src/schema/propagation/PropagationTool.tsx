@@ -54,10 +54,11 @@ function Beginning({ from }: { from: string }) {
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
-  if (data)
-    return <Navigate to={paths.tool(key, "propagate", { from, number: `${data.id}` })} replace />;
   return (
     <Frame from={from}>
+      {data && (
+        <Navigate to={paths.tool(key, "propagate", { from, number: `${data.id}` })} replace />
+      )}
       {error ? (
         <Placeholder title="It cannot start" text={error.message}>
           <Button variant="default" onClick={() => refetch()}>

@@ -28,7 +28,6 @@ export function StopRow({ selected, ...props }: Props & { selected: boolean }) {
   const { caption, tone, icon: Icon } = STANDINGS[standingOf(props.stop)];
   // The message of an update only spells its columns out.
   const explains = status === "broken" || status === "blocked" || status === "needs_run";
-  const done = status === "updated";
   return (
     <li
       aria-label={name}
@@ -50,7 +49,7 @@ export function StopRow({ selected, ...props }: Props & { selected: boolean }) {
       {outputs.map(({ item, item_id, difference }) => (
         <Changes key={item_id} difference={difference} item={outputs.length > 1 ? item : ""} />
       ))}
-      {stop.rewritten && <p>Its settings {done ? "were" : "will be"} rewritten.</p>}
+      {stop.rewritten && <p>The propagation rewrites its settings.</p>}
       {stop.refreshes && <p>Accepting reads its pivot values again, which may add columns.</p>}
       {remark && (
         <p className="message">
