@@ -28,6 +28,7 @@ programs:
 
 bench: $(TOOLS) $(BUNDLE)
 	$(BIN)/python -m benchmarks.planning
+	$(BIN)/python -m benchmarks.propagation
 	$(BIN)/python -m benchmarks.job_view
 
 lint: lint-python lint-frontend

@@ -13,9 +13,10 @@ from flowstudio.core.partitions import WHOLE
 from flowstudio.core.schema import Schema
 from flowstudio.core.values import canonical
 from flowstudio.core.variables import PARTITION
-from flowstudio.engines.connections import Sandbox, open_cursor
+from flowstudio.engines.binding import schemas_of
+from flowstudio.engines.connections import Sandbox
 from flowstudio.engines.notes import ask
-from flowstudio.engines.queries import bind, define_tables, empty_table, typed
+from flowstudio.engines.queries import typed
 from flowstudio.engines.splitting import keys_of
 from flowstudio.recipes import check_kinds, context_of, settings_of
 from flowstudio.recipes.base import Context, Note, Reference, Settings, Table
@@ -91,16 +92,14 @@ def notes_of(sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str) -> Se
 
 def context_in(sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str = WHOLE) -> Context:
     def schema_of(query: str, table: Table) -> Schema:
-        return _schema_of(sandbox, query, table.name, empty_table(table.columns))
+        return _schema_of(sandbox, query, table.name, table.columns)
 
     return context_of(flow, recipe, schema_of, partition)
 
 
 @lru_cache(maxsize=5_000)
-def _schema_of(sandbox: Sandbox, query: str, name: str, table: str) -> Schema:
-    with open_cursor(sandbox) as cursor:
-        define_tables(cursor, {name: table})
-        return bind(cursor, query, written_in="settings")
+def _schema_of(sandbox: Sandbox, query: str, name: str, columns: Schema) -> Schema:
+    return schemas_of(sandbox, [query], {name: columns}, "settings")[0]
 
 
 def _signature(table: Table) -> list[str]:
@@ -112,10 +111,8 @@ def _compile(sandbox: Sandbox, key: _Key) -> tuple[Compiled, ...] | Broken:
     written_in = "settings.query" if key.settings.names_its_inputs else None
     try:
         queries = key.settings.queries(key.context)
-        with open_cursor(sandbox) as cursor:
-            tables = {each.name: empty_table(each.columns) for each in key.context.tables}
-            define_tables(cursor, tables)
-            schemas = [bind(cursor, query, written_in=written_in) for query in queries]
+        tables = {each.name: each.columns for each in key.context.tables}
+        schemas = schemas_of(sandbox, queries, tables, written_in)
     except UserError as error:
         return Broken(error.message, field=error.field, line=error.line)
     references = tuple(dict.fromkeys(r for each in key.context.tables for r in each.references))

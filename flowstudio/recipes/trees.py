@@ -1,10 +1,12 @@
 """Shorthands for building a visual recipe's query as a sqlglot tree."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken
+from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import Column, repeated
 from flowstudio.core.types import Type
 from flowstudio.recipes.base import Table
@@ -30,7 +32,8 @@ def table(source: Table, alias: str | None = None) -> exp.Table:
 
 
 def select_all(source: Table) -> exp.Select:
-    return exp.select(*(column(each.name) for each in source.columns)).from_(table(source))
+    names = exp.Var(this=", ".join(quote_name(each.name) for each in source.columns))
+    return exp.Select(expressions=[names]).from_(table(source), copy=False)
 
 
 def select_named(columns: list[tuple[str, exp.Expr]], field: str) -> exp.Select:
@@ -38,7 +41,28 @@ def select_named(columns: list[tuple[str, exp.Expr]], field: str) -> exp.Select:
         raise Broken("The output would have no columns. Choose at least one.", field=field)
     if twice := repeated(label for label, _ in columns):
         raise Broken(f'The output would have two columns named "{twice}".', field=field)
-    return exp.select(*(exp.Alias(this=value, alias=name(label)) for label, value in columns))
+    return exp.Select(expressions=select_list(columns))
+
+
+def select_list(columns: Iterable[tuple[str, exp.Expr]]) -> list[exp.Expr]:
+    """Most columns only pass through. A run of them is one node, to copy and render it fast."""
+    nodes: list[exp.Expr] = []
+    for passing, run in groupby(columns, lambda each: _is_plain(each[1])):
+        if passing:
+            parts = (f"{_spelled(value)} AS {quote_name(label)}" for label, value in run)
+            nodes.append(exp.Var(this=", ".join(parts)))
+        else:
+            nodes += (exp.Alias(this=value, alias=name(label)) for label, value in run)
+    return nodes
+
+
+def _is_plain(value: exp.Expr) -> bool:
+    return isinstance(value, exp.Column) and isinstance(value.this, exp.Identifier)
+
+
+def _spelled(plain: exp.Expr) -> str:
+    parts = (plain.args.get("table"), plain.this)
+    return ".".join(quote_name(each.this) for each in parts if each)
 
 
 def render(tree: exp.Expr) -> str:

@@ -73,7 +73,7 @@ class Panel:
         return self
 
     def confirm(self):
-        for each in self.report["renames"]:
+        for each in [offer for offer in self.report["renames"] if offer["answer"] is None]:
             pair = {key: each[key] for key in ("item", "before", "after")}
             self.post("renames", answer="confirmed", **pair)
         return self

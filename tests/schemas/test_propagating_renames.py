@@ -119,6 +119,14 @@ def test_python_is_pointed_out_and_left_alone(studio):
     assert panel.look().recipes["coded"]["remark"] == ""
 
 
+def test_behind_python_it_is_offered_again(studio):
+    set_up(studio, {"coded": python("coded", "src"), "z": sql("select amount from coded", "coded")})
+    studio.write("src.csv", PRICED)
+    panel = Panel(studio).confirm().accept()
+    assert (panel.statuses["z"], panel.offers[1:]) == ("broken", [("coded", "amount", "price")])
+    assert panel.confirm().accept().statuses == {"coded": "updated", "z": "updated"}
+
+
 def test_the_column_that_partitions_follows(studio):
     by_city = {"partitioning": {"dimensions": [{"name": "city"}]}}
     source = {"source": {"type": "files", "path": "src.csv"}}

@@ -23,6 +23,9 @@ class Knowledge(Protocol):
     def keeps_values(self, recipe: Recipe) -> bool:
         """Whether its columns come from a list of values that can be refreshed."""
 
+    def is_opaque(self, recipe: Recipe) -> bool:
+        """Whether nothing tells how its outputs' columns follow from its inputs'."""
+
     def own_renames(self, recipe: Recipe) -> Renames:
         """Those that its settings spell out."""
 

@@ -18,7 +18,7 @@ _TRIED_ONE_BY_ONE = 3
 
 
 def offers_of(walk: Walk) -> list[RenameOffer]:
-    """Each where the new name first appears."""
+    """Each where the new name first appears, and again behind code, which no rename passes."""
     flow = walk.renaming.flow
     answers = [each for each in walk.choices.answers if each.item in flow.items]
     offers = [_answered(walk, each) for each in answers]
@@ -29,7 +29,8 @@ def offers_of(walk: Walk) -> list[RenameOffer]:
     for item in _visited(walk):
         parent = flow.parents.get(item.id)
         asked = lost.setdefault(item.id, set())
-        asked.update(*(lost.get(each.item, ()) for each in (parent.inputs if parent else ())))
+        if parent and not walk.known.is_opaque(parent):
+            asked.update(*(lost.get(each.item, ()) for each in parent.inputs))
         declared, drafted = item.columns or (), walk.draft.items[item.id].columns or ()
         found = [*_pairs(walk, item, declared, drafted)] if declared is not drafted else []
         pending = {old for old, _, _ in found}

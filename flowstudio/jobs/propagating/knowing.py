@@ -50,6 +50,9 @@ class StoredKnowledge:
     def keeps_values(self, recipe: Recipe) -> bool:
         return settings_of(recipe).keeps_values()
 
+    def is_opaque(self, recipe: Recipe) -> bool:
+        return recipe.type == "python"
+
     def own_renames(self, recipe: Recipe) -> Renames:
         return settings_of(recipe).own_renames()
 

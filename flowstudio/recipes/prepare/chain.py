@@ -159,7 +159,9 @@ class Chain:
         """Compute working columns, once each. They last until the next `select`."""
         stage = len(self._stages)
         names = [trees.free_name(f"/{stage}.{n}", self.table.columns) for n in range(len(values))]
-        self._push(self._from_last([exp.Star(), *map(_named, names, values)]))
+        self._push(
+            self._from_last([exp.Star(), *trees.select_list(zip(names, values, strict=True))])
+        )
         return [trees.column(name) for name in names]
 
     def keep_rows(self, test: exp.Expr) -> None:
@@ -171,7 +173,7 @@ class Chain:
         replaced: Collection[str] = (),
         order: exp.Expr | None = None,
     ) -> None:
-        query = self._from_last([_named(name, value.tree) for name, value in values.items()])
+        query = self._from_last(trees.select_list((k, v.tree) for k, v in values.items()))
         if order:
             query.order_by(exp.Ordered(this=order), copy=False)
         self._push(query)
@@ -209,8 +211,9 @@ class Chain:
         return self._with_stages(self._over_table(query))
 
     def query(self) -> str:
-        columns = [trees.column(each.name) for each in self.table.columns]
-        return self._with_stages(trees.render(self._from_last(columns)))
+        return self._with_stages(
+            trees.render(trees.select_all(replace(self.table, name=self._last)))
+        )
 
     def _become(self, columns: Schema, replaced: Collection[str]) -> None:
         for name in {each.name for each in self.table.columns} - {each.name for each in columns}:
@@ -241,12 +244,6 @@ class Chain:
 
     def _with_stages(self, query: str) -> str:
         return "WITH " + ",\n".join(self._stages) + f"\n{query}" if self._stages else query
-
-
-def _named(name: str, value: exp.Expr) -> exp.Expr:
-    if isinstance(value, exp.Column) and value.name == name:
-        return exp.Var(this=quote_name(name))  # Most cells pass through, and this renders fastest.
-    return exp.Alias(this=value, alias=trees.name(name))
 
 
 def _fenced(value: Typed) -> Typed:
