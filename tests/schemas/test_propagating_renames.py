@@ -93,6 +93,17 @@ def test_a_rename_step_is_certain_even_after_its_schema_was_saved(studio):
     assert (columns(studio, "sums"), studio.rows("top")) == (["city", "cost_sum"], [["30"]])
 
 
+def test_renames_by_hand_in_several_saves_are_all_offered(studio):
+    set_up(studio, RECIPES)
+    for old, new in (("amount", "price"), ("city", "town")):
+        fields = {"name": new, "stored_as": old, "aliases": [old]}
+        schema = studio.nodes()["src"]["schema"]
+        studio.update("src", schema=[c | fields if c["name"] == old else c for c in schema])
+    panel = Panel(studio)
+    assert panel.offers == [("src", "city", "town"), ("src", "amount", "price")]
+    assert panel.confirm().accept(build=True).report["built"]
+
+
 def test_two_columns_can_swap_names(studio):
     set_up(studio, RECIPES)
     rows = all_rows(studio)

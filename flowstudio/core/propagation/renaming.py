@@ -1,6 +1,6 @@
 """Carrying confirmed renames through all recipes and declared schemas downstream."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.propagation.knowledge import Knowledge
-from flowstudio.core.schema import Column, Renames, Schema, renamed
+from flowstudio.core.schema import Column, Renames, Schema, renamed, renames_between
 
 
 class Remark(NamedTuple):
@@ -84,6 +84,19 @@ def under_old_names(declared: Schema, renames: Renames, earlier: Schema) -> tupl
         )
 
     return tuple(as_before(c, back[c.name]) if c.name in back else c for c in declared), renames
+
+
+def before_losses(declared: Schema, past: Iterable[Schema]) -> Schema:
+    """The newest of the `past` schemas, with the old names of columns renamed in the others."""
+    names, older = {each.name for each in declared}, iter(past)
+    found = next(older, ())
+    for schema in older if any(each.stored_as for each in found) else ():
+        taken = names | {each.name for each in found}
+        renames = renames_between(schema, found).items()
+        found = renamed(
+            found, {new: old for old, new in renames if new in names and old not in taken}
+        )
+    return found
 
 
 def with_lost(columns: Schema, earlier: Schema, renames: Renames) -> Schema:

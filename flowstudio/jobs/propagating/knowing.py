@@ -9,6 +9,7 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.planning.planner import make_plan
 from flowstudio.core.propagation.builds import request_for
+from flowstudio.core.propagation.renaming import before_losses
 from flowstudio.core.propagation.rewrites import Rewrite
 from flowstudio.core.schema import Column, Renames, Schema
 from flowstudio.engines.renaming import rewritten
@@ -63,9 +64,11 @@ class StoredKnowledge:
 
     def earlier(self, item: str) -> Schema:
         if item not in self._earlier:
-            names = {each.name for each in self._flow.items[item].columns or ()}
-            lost = (s for s in self._past.get(item, ()) if any(c["name"] not in names for c in s))
-            self._earlier[item] = tuple(map(Column.model_validate, next(lost, ())))
+            declared = self._flow.items[item].columns or ()
+            names = {each.name for each in declared}
+            losing = (s for s in self._past.get(item, ()) if any(c["name"] not in names for c in s))
+            past = (tuple(map(Column.model_validate, each)) for each in losing)
+            self._earlier[item] = before_losses(declared, past)
         return self._earlier[item]
 
     @cached_property
