@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Callable
 from statistics import median
 from time import perf_counter
 
@@ -19,8 +18,8 @@ RECIPES, COLUMNS, RUNS, GOAL_SECONDS = 500, 50, 5, 2
 NAMES = [f"column_{number}" for number in range(COLUMNS)]
 
 
-def recipe(number: int, source: str) -> dict[str, object]:
-    """Five types in turn. Each passes all columns on, so that every one of them is affected."""
+def recipe(number: int, source: str, types: int) -> dict[str, object]:
+    """So many types in turn. Each passes all columns on, so that every one of them is affected."""
     column = NAMES[number % COLUMNS]
     step = {"type": "formula", "formula": f"{column} + {number}", "output": column}
     kinds: list[tuple[str, dict[str, object]]] = [
@@ -30,7 +29,7 @@ def recipe(number: int, source: str) -> dict[str, object]:
         ("distinct", {"keys": [column]}),
         ("sync", {}),
     ]
-    kind, settings = kinds[number % len(kinds)]
+    kind, settings = kinds[number % types]
     return {"type": kind, "inputs": [source], "outputs": [f"d{number}"], "settings": settings}
 
 
@@ -38,11 +37,22 @@ def write_source(names: list[str]) -> None:
     (FOLDER / "source.csv").write_text(f"{','.join(names)}\n{','.join('7' * len(names))}\n")
 
 
-def measure(case: str, project: Project, header: Callable[[int], list[str]]) -> float:
+def project_of(types: int) -> Project:
+    write_source(NAMES)
+    datasets: dict[str, object] = {f"d{number}": None for number in range(RECIPES + 1)}
+    datasets["d0"] = {"source": {"type": "files", "path": "source.csv"}}
+    recipes = {f"r{n}": recipe(n, f"d{n - 1}", types) for n in range(1, RECIPES + 1)}
+    key, file = f"of_{types}_types", FOLDER / "flow.yaml"
+    file.write_text(json.dumps({"format": 1, "key": key, "datasets": datasets, "recipes": recipes}))
+    call_command("apply", str(file))
+    return find_project(key)
+
+
+def measure(case: str, types: int) -> float:
     """Each run has another header, so that none finds the inferred schemas of an earlier one."""
-    seconds = []
+    project, seconds = project_of(types), []
     for run in range(RUNS):
-        write_source(header(run))
+        write_source([*NAMES, f"new_{run}"])
         start = perf_counter()
         result = report(actions.draft(project, None, "d0", PropagationOptions()))
         json.dumps(result.plain())
@@ -53,16 +63,7 @@ def measure(case: str, project: Project, header: Callable[[int], list[str]]) -> 
 
 
 def main() -> None:
-    write_source(NAMES)
-    datasets: dict[str, object] = {f"d{number}": None for number in range(RECIPES + 1)}
-    datasets["d0"] = {"source": {"type": "files", "path": "source.csv"}}
-    recipes = {f"r{number}": recipe(number, f"d{number - 1}") for number in range(1, RECIPES + 1)}
-    file = FOLDER / "flow.yaml"
-    file.write_text(json.dumps({"format": 1, "key": "p", "datasets": datasets, "recipes": recipes}))
-    call_command("apply", str(file))
-    project = find_project("p")
-    seconds = measure("A column is added", project, lambda run: [*NAMES, f"new_{run}"])
-    if seconds >= GOAL_SECONDS:
+    if max(measure("SQL recipes", 1), measure("Five types in turn", 5)) >= GOAL_SECONDS:
         sys.exit(f"The goal is under {GOAL_SECONDS} s.")
 
 

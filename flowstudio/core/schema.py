@@ -86,6 +86,17 @@ def shape(schema: Schema) -> list[tuple[str, str]]:
     return [(column.name, column.type) for column in schema]
 
 
+@lru_cache(maxsize=20_000)
+def bare_column(name: str, kind: str) -> Column:
+    """Cached, since the same columns pass through many recipes."""
+    return Column(name=name, type=kind)
+
+
+def bare(schema: Schema) -> Schema:
+    """Without what users wrote about its columns."""
+    return tuple(bare_column(each.name, each.type) for each in schema)
+
+
 class Retyped(Value):
     name: str
     before: str

@@ -44,6 +44,8 @@ class Type:
     names: tuple[str, ...] = ()
 
     def __str__(self) -> str:
+        if not (self.parts or self.digits):
+            return self.kind
         inner = [str(each) for each in self.parts]
         if self.kind == "decimal":
             return "decimal({},{})".format(*self.digits)
@@ -53,6 +55,8 @@ class Type:
         return f"{self.kind}({', '.join(inner)})" if inner else self.kind
 
     def sql(self) -> str:
+        if self.kind in _DUCKDB:
+            return _DUCKDB[self.kind]
         inner = [each.sql() for each in self.parts]
         match self.kind:
             case "decimal":
@@ -61,11 +65,9 @@ class Type:
                 return f"{inner[0]}[]"
             case "map":
                 return f"MAP({', '.join(inner)})"
-            case "struct":
+            case _:
                 pairs = zip(self.names, inner, strict=True)
                 return f"STRUCT({', '.join(f'{quote_name(n)} {part}' for n, part in pairs)})"
-            case _:
-                return _DUCKDB[self.kind]
 
     @property
     def numeric(self) -> bool:

@@ -10,7 +10,7 @@ from flowstudio.core.errors import Broken, Unknown, UserError
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
 from flowstudio.core.partitions import WHOLE
-from flowstudio.core.schema import Schema
+from flowstudio.core.schema import Schema, bare
 from flowstudio.core.values import canonical
 from flowstudio.core.variables import PARTITION
 from flowstudio.engines.binding import schemas_of
@@ -112,7 +112,10 @@ def _compile(sandbox: Sandbox, key: _Key) -> tuple[Compiled, ...] | Broken:
     try:
         queries = key.settings.queries(key.context)
         tables = {each.name: each.columns for each in key.context.tables}
-        schemas = schemas_of(sandbox, queries, tables, written_in)
+        if key.settings.keeps_columns():
+            schemas = [bare(key.context.tables[0].columns)] * len(queries)
+        else:
+            schemas = schemas_of(sandbox, queries, tables, written_in)
     except UserError as error:
         return Broken(error.message, field=error.field, line=error.line)
     references = tuple(dict.fromkeys(r for each in key.context.tables for r in each.references))

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import duckdb
@@ -10,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from flowstudio.core.errors import Broken
 from flowstudio.core.quoting import quote_name, quote_text
-from flowstudio.core.schema import Column, Schema, repeated
+from flowstudio.core.schema import Column, Schema, bare_column, repeated
 from flowstudio.core.storable import legible
 from flowstudio.core.types import Type, type_from_duckdb
 from flowstudio.engines.errors import explain, reporting_data_errors
@@ -62,18 +61,13 @@ def bind(cursor: DuckDBPyConnection, query: str, *, written_in: str | None = Non
 
 def _column(name: str, found: object, written_in: str | None) -> Column:
     try:
-        return _typed_column(name, type_from_duckdb(found))
+        return bare_column(name, str(type_from_duckdb(found)))
     except (ValueError, RecursionError):
         raise Broken(
             f'The column "{legible(name)}" has a name or a type that cannot be stored. '
             "Rename it with AS, or cast it to a simpler type.",
             field=written_in,
         ) from None
-
-
-@lru_cache(maxsize=20_000)
-def _typed_column(name: str, kind: Type) -> Column:
-    return Column(name=name, type=str(kind))
 
 
 def _locate(cursor: DuckDBPyConnection, query: str) -> tuple[str, int | None] | None:

@@ -104,6 +104,10 @@ class Settings(Value):
         """Whether one activity splits the rows into all partitions of the outputs."""
         return False
 
+    def keeps_columns(self) -> bool:
+        """Whether its queries always bind, and give its input's columns. That spares binding."""
+        return False
+
     def has_runtime_schema(self) -> bool:
         """Whether only running it tells its outputs' schemas."""
         return False
@@ -129,6 +133,10 @@ class Settings(Value):
 
     def with_new_values(self, context: Context, ask: Callable[[str], Rows]) -> Self:
         """With those that the inputs have added to such lists. `ask` queries the inputs."""
+        return self
+
+    def disarmed(self) -> Self:
+        """For a copy of a project: with all turned off that would write outside the store."""
         return self
 
     def essence(self, outputs: Sequence[Item]) -> object:

@@ -24,6 +24,9 @@ class DistinctSettings(Settings):
         name = renaming.name_for_last(self.count_column)
         return changed(renaming.followed(self), count_column=name)
 
+    def keeps_columns(self) -> bool:
+        return not self.count_column and (self.keys is None or self.keep != "keys")
+
     def queries(self, context: Context) -> tuple[str, ...]:
         rows = Positioned(context.tables[0])
         chosen = rows.columns() if self.keys is None else rows.chosen(self.keys, "settings.keys")
@@ -35,8 +38,8 @@ class DistinctSettings(Settings):
         else:
             order = exp.Ordered(this=rows.position, desc=self.keep == "last")
             query = self._select(rows, rows.columns(), row_count(keys))
-            query = query.qualify(at_most(over(exp.RowNumber(), keys, [order]), 1))
-        return (trees.render(query.order_by(*ascending(keys))),)
+            query = query.qualify(at_most(over(exp.RowNumber(), keys, [order]), 1), copy=False)
+        return (trees.render(query.order_by(*ascending(keys), copy=False)),)
 
     def _select(
         self, rows: Positioned, columns: list[tuple[str, exp.Expr]], count: exp.Expr

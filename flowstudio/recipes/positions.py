@@ -41,9 +41,11 @@ class Positioned:
     def select(
         self, columns: list[tuple[str, exp.Expr]] | None = None, field: str = "settings"
     ) -> exp.Select:
-        rows = trees.numbered(trees.select_all(self.table).where(self.where), self._position)
+        rows = trees.numbered(
+            trees.select_all(self.table).where(self.where, copy=False), self._position
+        )
         query = trees.select_named(columns or self.columns(), field)
-        return query.from_(rows.subquery(trees.name(_ALIAS)))
+        return query.from_(rows.subquery(trees.name(_ALIAS), copy=False), copy=False)
 
     def least(self, count: int, order: Sequence[exp.Expr]) -> exp.Select:
         """The first rows by `order`, back in the input's order. It sorts no other rows."""

@@ -17,6 +17,9 @@ class SyncSettings(Settings):
     def redispatches(self) -> bool:
         return self.redispatch
 
+    def keeps_columns(self) -> bool:
+        return True
+
     def essence(self, outputs: Sequence[Item]) -> object:
         return self.brief()  # All get the same rows, so adding one outdates no other.
 

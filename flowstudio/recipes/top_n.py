@@ -27,6 +27,9 @@ class TopNSettings(Settings):
         name = renaming.name_for_last(self.rank_column)
         return changed(renaming.followed(self), rank_column=name)
 
+    def keeps_columns(self) -> bool:
+        return not self.rank_column
+
     def queries(self, context: Context) -> tuple[str, ...]:
         if not self.keys:
             raise Broken("Choose a column to rank by.", field="settings.keys")

@@ -24,7 +24,7 @@ from flowstudio.core.quoting import quote_name, quote_text
 from flowstudio.core.schema import Column, shape
 from flowstudio.engines.connections import Sandbox, open_cursor
 from flowstudio.engines.control import Control
-from flowstudio.engines.inference import compile_recipe, notes_of, refreshed
+from flowstudio.engines.inference import compile_recipe, context_in, notes_of, refreshed
 from flowstudio.engines.notes import findings
 from flowstudio.engines.python import CodeRun, reading_back
 from flowstudio.engines.queries import define_tables, empty_table, write_parquet
@@ -125,9 +125,17 @@ def _compile(store, kind, case):
     if kind == "python":
         return _run_code(store, case)
     try:
-        return compile_recipe(_sandbox(store), *_as_run(store, kind, case))
+        flow, recipe = _as_run(store, kind, case)
     except Broken as error:
         return error
+    outputs = compile_recipe(_sandbox(store), flow, recipe)
+    if settings_of(recipe).keeps_columns() and not isinstance(outputs, Broken):
+        context = context_in(_sandbox(store), flow, recipe)
+        bound = [
+            context.schema_of(q, *context.tables) for q in settings_of(recipe).queries(context)
+        ]
+        assert bound == [each.schema for each in outputs]
+    return outputs
 
 
 @contextmanager
