@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "flowstudio.accounts",
+    "flowstudio.administration",
     "flowstudio.projects",
     "flowstudio.jobs",
     "flowstudio.site",

@@ -1,0 +1,27 @@
+from django.db import models
+from django.db.models.functions import Lower
+
+
+class Connection(models.Model):
+    """Flows know it by name alone, so that a flow file works wherever that name is set up."""
+
+    name = models.CharField(max_length=50)
+    # A SQLAlchemy URL, without its password.
+    url = models.TextField()
+    sealed_password = models.TextField(blank=True)
+    allow_writes = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("name"), name="one_connection_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class AllowedFolder(models.Model):
+    """Sources may read what lies below it."""
+
+    path = models.TextField(unique=True)
+
+    def __str__(self) -> str:
+        return self.path

@@ -1,0 +1,1 @@
+"""Other databases, through SQLAlchemy: reading sources from them, and writing tables."""
