@@ -26,6 +26,8 @@ class ReadSettings(Value):
     """The line that holds the column names, counted from 1."""
     skip_footer: Annotated[int, Field(ge=0, lt=2**31)] = 0
     """How many rows to drop from the end of each file."""
+    totals_row: Literal["drop", "keep"] | None = None
+    """What to do with a file's last row if it is a total. By default it is kept, with a warning."""
     date_order: Literal["dmy", "mdy"] | None = None
     decimal_mark: Literal[".", ","] | None = None
     infer_types: bool = True

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from flowstudio.storage.readers.base import Workspace
+from flowstudio.storage.readers.doubts import Doubt, which_date_order, which_mark
 from flowstudio.storage.readers.formats import blaming
 from flowstudio.storage.readers.names import folded
 from flowstudio.storage.readers.spellings import is_open
@@ -45,7 +46,7 @@ class Evidence:
             choices = self._among_peers(table, folded(table.names[column]))
         return next((each for each in fitting if {each.choice} == choices), None)
 
-    def doubt(self, table: Table, column: int) -> tuple[str, str] | None:
+    def doubt(self, table: Table, column: int) -> tuple[str, Doubt] | None:
         """For a column that stays open: a value that shows it, and what to say about that."""
         answer = self.answers(table)[column]
         if not answer.fitting or self.spelling(table, column):
@@ -57,11 +58,12 @@ class Evidence:
         value = next(unclear, answer.examples[-1])
         if kind.numeric:
             advice = 'could have decimals or thousands. Set decimal_mark to "." or ","'
-        elif answer.fitting[0].needs_setting:
+            return value, which_mark(f"{shown(value)} {advice}", value)
+        if answer.fitting[0].needs_setting:
             advice = "does not show the order of day, month and year. Set date_order to dmy or mdy"
         else:
             advice = "could be day-first or month-first. Set date_order to dmy or mdy"
-        return value, f"{shown(value)} {advice}"
+        return value, which_date_order(f"{shown(value)} {advice}", value)
 
     def _marks(self, table: Table, column: int) -> set[str]:
         marks = self._proven([table], None)
@@ -96,4 +98,5 @@ class Evidence:
 
 
 def kept_as_text(table: Table, name: str, doubt: str) -> str:
-    return f"{table.file.name}: the column {shown(name)} stays text, since {doubt}."
+    warning = f"{table.file.name}: the column {shown(name)} stays text, since {doubt}."
+    return doubt.reworded(warning) if isinstance(doubt, Doubt) else warning

@@ -1,13 +1,13 @@
 """Delimited text: CSV and its relatives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 
 from flowstudio.core.errors import DataError
 from flowstudio.core.sources import ReadSettings
 from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.delimited.body import Body
-from flowstudio.storage.readers.delimited.doubts import header_doubts, total_doubts
+from flowstudio.storage.readers.delimited.doubts import header_doubts, last_row
 from flowstudio.storage.readers.delimited.encoding import decode
 from flowstudio.storage.readers.delimited.layout import find_layout
 from flowstudio.storage.readers.delimited.records import line_breaks
@@ -35,12 +35,16 @@ def open_delimited(file: SourceFile, settings: ReadSettings, work: Workspace) ->
     text = decode(file, settings.encoding, work)
     layout = find_layout(text.file, settings)
     body = Body.of(text.file, layout, settings.skip_footer, work)
+    staged = stage(body)
+    last = last_row(body, layout, staged.rows, settings)
+    if last.dropped:
+        body = replace(body, skip_footer=body.skip_footer + 1)
+        staged = stage(body)
     first = [record.cells for record in islice(body.records(), _SAMPLE_ROWS)]
     values = [
         [text for text in dict.fromkeys(column) if text is not None and not is_missing(text)]
         for column in zip_longest(*first, [None] * body.width)
     ]
-    staged = stage(body)
     found = {"format": "csv", "encoding": text.encoding, "header_row": str(layout.header.line)}
     if layout.separator:
         found["separator"] = layout.separator
@@ -54,7 +58,7 @@ def open_delimited(file: SourceFile, settings: ReadSettings, work: Workspace) ->
             *text.warnings,
             *header_doubts(file, layout, settings),
             *staged.warnings,
-            *total_doubts(body, layout, staged),
+            *last.warnings,
         ),
         unused=staged.unused,
         examples={column: some[:_EXAMPLES] for column, some in enumerate(values)},

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.delimited.records import line_breaks
+from flowstudio.storage.readers.doubts import Doubt
 from flowstudio.storage.readers.paths import scratch_file
 from flowstudio.storage.readers.table import error_at
 
@@ -18,6 +19,17 @@ _MARKS = (
 )
 # Western words have few accents in a row. Other scripts, read as cp1252, have nothing else.
 _FOREIGN = re.compile(rb"[\x80-\xff]{4}")
+_SCRIPTS = {
+    "Western European": "cp1252",
+    "Cyrillic": "cp1251",
+    "Greek": "cp1253",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Japanese": "cp932",
+    "Simplified Chinese": "gbk",
+    "Traditional Chinese": "big5",
+    "Korean": "cp949",
+}
 _CHUNK_BYTES = 1 << 20
 
 
@@ -49,8 +61,13 @@ def decode(file: SourceFile, setting: str | None, work: Workspace) -> Decoded:
     warnings: tuple[str, ...] = ()
     if any(_FOREIGN.search(chunk) for chunk in chunks(file, work)):
         warnings = (
-            f"{file.name} was read as Windows-1252, but its text does not look Western European. "
-            "If letters come out wrong, set encoding (such as cp1251, shift_jis or gbk).",
+            Doubt(
+                f"{file.name} was read as Windows-1252, but its text does not look Western "
+                "European. If letters come out wrong, set encoding (such as cp1251, shift_jis or "
+                "gbk).",
+                "Which script is the text in?",
+                {script: {"encoding": name} for script, name in _SCRIPTS.items()},
+            ),
         )
     return Decoded(_transcoded(file, "cp1252", work), "cp1252", warnings)
 
