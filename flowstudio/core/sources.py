@@ -18,8 +18,10 @@ def _known_encoding(name: str) -> str:
 
 
 class ReadSettings(Value):
-    """Overrides for delimited text. What is not set is detected."""
+    """Overrides for reading files. What is not set is detected."""
 
+    sheet: Annotated[Text, Field(min_length=1, max_length=255)] | None = None
+    """A workbook's sheet, by name. Without one, the first that has data."""
     separator: Annotated[str, Field(pattern=r'^[^"\r\n\x00]$')] | None = None
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     header_row: Annotated[int, Field(ge=1, lt=2**31)] | None = None
