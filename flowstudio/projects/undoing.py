@@ -56,8 +56,8 @@ def step_history(action: Action, project: Project, user: User) -> Change:
     raise Conflict(f'Cannot {action} "{change.summary}", so it was skipped. {problem}')
 
 
-def undo_group(project: Project, user: User | None, group: int) -> None:
-    """All of it or nothing, whatever came later."""
+def undo_group(project: Project, user: User, group: int, *, with_edits: bool = False) -> None:
+    """All of it or nothing. The user's later edits stay, unless they are in its way and may go."""
     with transaction.atomic():
         locked = events.lock(project.pk)
         if not (steps := _steps("undo", project, group)):
@@ -66,7 +66,23 @@ def undo_group(project: Project, user: User | None, group: int) -> None:
         try:
             _take("undo", locked, user, summary, steps, whole=True)
         except Refused as error:
-            raise Conflict(f'Cannot undo "{summary}". {error.message}') from None
+            try:
+                edits = _back_through(project, user, group)
+            except Refused:
+                raise Conflict(f'Cannot undo "{summary}". {error.message}') from None
+            if not with_edits:  # Raising rolls that trial back.
+                named = ", ".join(f'"{each}"' for each in dict.fromkeys(reversed(edits)))
+                message = f"It can be undone only together with your edits since: {named}."
+                raise Conflict(message, field="with_edits") from None
+
+
+def _back_through(project: Project, user: User, group: int) -> list[str]:
+    """Undo step by step, so that redo retraces it. Gives the summaries of the other changes."""
+    edits = []
+    while project.changes.filter(group=group, status=Change.Status.DONE).exists():
+        if (change := step_history("undo", project, user)).group != group:
+            edits.append(change.summary)
+    return edits
 
 
 def _steps(action: Action, project: Project, group: int) -> list[list[Change]]:

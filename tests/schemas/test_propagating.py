@@ -90,11 +90,41 @@ def test_undo_stops_short_of_a_step_that_an_edit_has_built_on(studio):
     described = [each | {"description": "Mine"} for each in studio.nodes()["a"]["schema"]]
     studio.update("a", schema=described)
     panel.accept()
-    assert "changed the schema of a" in panel.post("undo", 409)["message"]
+    assert panel.post("undo", 409)["field"] == "with_edits"
     assert "zip" in columns(studio, "b")
     for _ in range(3):
         studio.post("undo/")
     assert content(studio) == before
+
+
+def test_its_own_undo_takes_the_fixes_made_on_the_way_along_if_asked(studio):
+    set_up(studio, CHAIN, built=False)
+    before = content(studio)
+    studio.write("src.csv", WIDER)
+    panel = Panel(studio).accept("make_a")
+    studio.update("a", schema=[c | {"description": "Mine"} for c in studio.nodes()["a"]["schema"]])
+    panel.accept()
+    after = content(studio)
+    assert "together with your edits" in panel.post("undo", 409)["message"]
+    assert content(studio) == after
+    assert not panel.post("undo", with_edits=True)["can_undo"]
+    assert content(studio) == before
+    for _ in range(3):
+        studio.post("redo/")
+    assert content(studio) == after
+
+
+def test_any_two_columns_can_be_paired_after_the_source_has_taken_them(studio):
+    set_up(studio, CHAIN, built=False)
+    studio.write("src.csv", "paid,id,city\n5,1,Oslo\n")
+    panel = Panel(studio)
+    unpaired = [{"item_id": studio.nodes()["src"]["id"], "lost": ["amount"], "gained": ["paid"]}]
+    assert (panel.offers, panel.report["unpaired"]) == ([], unpaired)
+    assert panel.accept("src").report["unpaired"] == unpaired
+    panel.post("renames", item="src", before="amount", after="paid", answer="confirmed")
+    assert panel.report["unpaired"] == []
+    assert "broken" not in panel.accept().statuses.values()
+    assert panel.report["unpaired"] == []
 
 
 def test_a_skipped_recipe_stays_until_it_is_accepted_itself(studio):

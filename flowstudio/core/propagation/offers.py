@@ -8,7 +8,7 @@ from flowstudio.core.errors import Broken
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.propagation.choices import Answer
 from flowstudio.core.propagation.guessing import likely_renames
-from flowstudio.core.propagation.outlook import RenameOffer, Replacement
+from flowstudio.core.propagation.outlook import RenameOffer, Replacement, Unpaired
 from flowstudio.core.propagation.renaming import rename_downstream, under_old_names, with_lost
 from flowstudio.core.propagation.walk import Walk
 from flowstudio.core.schema import Schema, renames_between
@@ -42,6 +42,35 @@ def offers_of(walk: Walk) -> list[RenameOffer]:
         asked.update(old for old, _, _ in found)
         offers += _tried(walk, item, found, pending)
     return offers
+
+
+def unpaired_in(walk: Walk) -> list[Unpaired]:
+    """The datasets that lose a column and gain another, or did so while something is left to do."""
+    troubled, found = _troubled(walk), []
+    new: dict[str, set[str]] = {}
+    for item in _visited(walk):
+        now = walk.draft.items[item.id].columns or ()
+        names, befores = {each.name for each in now}, [item.columns or ()]
+        if item.id in troubled:
+            befores.append(walk.known.earlier(item.id))
+        lost: list[str] = []
+        new[item.id] = set()
+        for before in (each for each in befores if each and each is not now):
+            lost += [each.name for each in before if each.name not in names]
+            new[item.id] |= names - {each.name for each in before}
+        if not (lost and new[item.id]):
+            continue
+        paired = {old: to for each in befores for old, to in renames_between(each, now).items()}
+        paired |= {
+            a.before: a.after for a in walk.choices.answers if a.item == item.id and a.confirmed
+        }
+        own = new[item.id] - {*paired.values()}
+        if (parent := walk.draft.parents.get(item.id)) and not walk.known.is_opaque(parent):
+            own = own.difference(*(new.get(each.item, ()) for each in parent.inputs))
+        if own and (left := tuple(dict.fromkeys(each for each in lost if each not in paired))):
+            gained = tuple(each.name for each in now if each.name in own)
+            found.append(Unpaired(item_id=item.id, lost=left, gained=gained))
+    return found
 
 
 def _visited(walk: Walk) -> Iterator[Item]:

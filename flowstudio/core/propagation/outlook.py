@@ -78,3 +78,10 @@ class RenameOffer(ColumnRenaming):
     """Once confirmed it shows in the effects. It is applied with the next accepted update."""
     rewrites: tuple[str, ...]
     """The ids of the recipes whose settings it changes."""
+
+
+class Unpaired(Value):
+    item_id: str
+    lost: tuple[str, ...]
+    gained: tuple[str, ...]
+    """Those that first appear in this dataset."""

@@ -178,9 +178,9 @@ def stop(row: Propagation, state: Propagation.State = Propagation.State.OPEN) ->
         row.refresh_from_db()
 
 
-def undo(row: Propagation) -> None:
+def undo(row: Propagation, user: User, *, with_edits: bool) -> None:
     stop(row)
-    undo_group(row.project, row.author, row.pk)
+    undo_group(row.project, user, row.pk, with_edits=with_edits)
     save(row, message="", run=Run())
 
 

@@ -59,6 +59,11 @@ class Mending(Value):
     recipe: str
 
 
+class TakingBack(Value):
+    with_edits: bool = False
+    """Whether your own edits since it began are undone too, if it cannot be undone without."""
+
+
 def _own(request: Request, key: str, number: int) -> Propagation:
     return find_propagation(find_project(key), user_of(request), number)
 
@@ -147,11 +152,11 @@ class StopView(APIView):
 
 
 class TakeBackView(APIView):
-    @route("undo_propagation", gives=PropagationReport)
+    @route("undo_propagation", takes=TakingBack, gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Stop it and undo its changes, whether or not they are your last."""
         row = _own(request, key, number)
-        actions.undo(row)
+        actions.undo(row, user_of(request), with_edits=body(request, TakingBack).with_edits)
         return answer(report(row))
 
 

@@ -21,7 +21,15 @@ from flowstudio.core.storable import legible
 from flowstudio.core.values import digest
 from flowstudio.jobs.models import ACTIVE, Job, JobState, Propagation
 from flowstudio.jobs.propagating import needs
-from flowstudio.jobs.propagating.state import Overtaken, Run, choices_of, save, store, walk_of
+from flowstudio.jobs.propagating.state import (
+    Overtaken,
+    Run,
+    choices_of,
+    is_undone,
+    save,
+    store,
+    walk_of,
+)
 from flowstudio.jobs.starting import start_job
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import Loaded, load
@@ -64,8 +72,7 @@ def _end(row: Propagation, message: str, **fields: object) -> None:
 
 def _step(row: Propagation) -> None:
     run = Run(**row.run)
-    later = row.project.changes.filter(group=row.pk, status_since__gt=run.revision)
-    if later.exclude(status=Change.Status.DONE).exists():
+    if is_undone(row, run):
         _end(row, "It was undone while it ran.")
     elif row.awaited_id:
         _settle(row, run, Job.objects.get(pk=row.awaited_id))

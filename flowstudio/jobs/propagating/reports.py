@@ -5,11 +5,11 @@ from typing import Literal
 
 from flowstudio.core.propagation.choices import PropagationOptions
 from flowstudio.core.propagation.effects import recipe_effects, source_effect
-from flowstudio.core.propagation.offers import offers_of
-from flowstudio.core.propagation.outlook import RecipeEffect, RenameOffer, SourceEffect
+from flowstudio.core.propagation.offers import offers_of, unpaired_in
+from flowstudio.core.propagation.outlook import RecipeEffect, RenameOffer, SourceEffect, Unpaired
 from flowstudio.core.values import Value
 from flowstudio.jobs.models import Propagation
-from flowstudio.jobs.propagating.state import Run, done_by, walk_of
+from flowstudio.jobs.propagating.state import Run, done_by, is_undone, walk_of
 from flowstudio.projects.flows import load
 
 _MOST_EDITS = 20
@@ -42,6 +42,8 @@ class PropagationReport(PropagationSummary):
     recipes: list[RecipeEffect]
     """In dependency order."""
     renames: list[RenameOffer]
+    unpaired: list[Unpaired]
+    """Where a rename that is not offered could be confirmed."""
     jobs: list[int]
     """Those that it has started. While it runs, it waits for the last."""
     built: bool
@@ -68,8 +70,9 @@ def report(row: Propagation) -> PropagationReport:
         source=source_effect(walk, done),
         recipes=recipe_effects(walk, done),
         renames=offers_of(walk),
+        unpaired=unpaired_in(walk),
         jobs=[*row.jobs.order_by("id").values_list("id", flat=True)] if row.pk else [],
-        built=run.built and not walk.updates(),
+        built=run.built and not walk.updates() and not is_undone(row, run),
         edits=_other_edits(row),
         can_undo=bool(done.revisions),
         effect=walk.effect(),

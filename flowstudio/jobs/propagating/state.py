@@ -85,6 +85,12 @@ def done_by(row: Propagation) -> Done:
     return Done(schemas, frozenset(recipes), frozenset(revisions))
 
 
+def is_undone(row: Propagation, run: Run) -> bool:
+    """Whether any of its changes was taken back after that run began."""
+    later = row.project.changes.filter(group=row.pk or 0, status_since__gt=run.revision)
+    return later.exclude(status=Change.Status.DONE).exists()
+
+
 def choices_of(row: Propagation) -> Choices:
     """A rename that was undone is offered again."""
     choices = Choices(**row.choices)

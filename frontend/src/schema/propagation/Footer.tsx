@@ -4,6 +4,7 @@ import { useState } from "react";
 import { ApiError } from "../../api/client";
 import { useGraph } from "../../flow/queries";
 import { SpecField } from "../../partitions/SpecField";
+import { FormDialog } from "../../shell/FormDialog";
 import { count } from "../../shell/format";
 import { ErrorNotice } from "../../shell/Notice";
 import { isAcceptable, standingOf } from "./report";
@@ -30,6 +31,7 @@ export function Footer({ onDone, ...props }: PartProps & { onDone: () => void })
   const graph = useGraph();
   const [opened, setOpened] = useState(false);
   const specError = error instanceof ApiError && error.field?.endsWith("partitions") && error;
+  const editsInTheWay = error instanceof ApiError && error.field === "with_edits";
   const partitioned = graph
     .beyond([report.node], "downstream")
     .map((id) => graph.items.get(id))
@@ -83,7 +85,21 @@ export function Footer({ onDone, ...props }: PartProps & { onDone: () => void })
           )}
         </Stack>
       )}
-      <ErrorNotice error={specError && opened ? null : error} />
+      <ErrorNotice error={(specError && opened) || editsInTheWay ? null : error} />
+      {editsInTheWay && (
+        <FormDialog
+          title="Undo your edits too?"
+          submit="Undo all"
+          focusSubmit
+          onSubmit={() => controls.undo({ with_edits: true })}
+          onClose={controls.dismiss}
+        >
+          <Text className="message">{error.message}</Text>
+          <Text size="sm" c="dimmed">
+            Built data stays, and redo brings it all back step by step.
+          </Text>
+        </FormDialog>
+      )}
       {running ? (
         <Button
           variant="default"
@@ -142,7 +158,7 @@ export function Footer({ onDone, ...props }: PartProps & { onDone: () => void })
             className="with-icon"
             size="sm"
             disabled={busy}
-            onClick={controls.undo}
+            onClick={() => controls.undo({})}
           >
             <Undo2 size={14} /> Undo the propagation
           </Anchor>

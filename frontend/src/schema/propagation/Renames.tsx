@@ -1,36 +1,13 @@
 import { Anchor, Button, Group, Select, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import type { Schemas } from "../../api/types";
-import { type Graph, inputIds } from "../../flow/graph";
 import { useGraph } from "../../flow/queries";
 import { FormDialog } from "../../shell/FormDialog";
 import { count } from "../../shell/format";
-import type { Stop } from "./report";
 import type { Controls, PartProps } from "./requests";
 
-interface Candidate {
-  item: string;
-  lost: string[];
-  gained: string[];
-}
-
-/** The datasets that lose a column, and in which another first appears. */
-function candidatesIn(graph: Graph, stops: Stop[]): Candidate[] {
-  const effects = stops.flatMap((stop) => stop.outputs);
-  const added = new Map(
-    effects.map(({ item_id, difference }) => [item_id, difference.added.map(({ name }) => name)]),
-  );
-  return effects.flatMap(({ item_id: item, difference }) => {
-    const parent = graph.parents.get(item);
-    const inherited = new Set(parent && inputIds(parent).flatMap((id) => added.get(id) ?? []));
-    const gained = added.get(item)?.filter((name) => !inherited.has(name)) ?? [];
-    const lost = difference.removed.map(({ name }) => name);
-    return lost.length && gained.length ? [{ item, lost, gained }] : [];
-  });
-}
-
-export function Renames({ report, stops, controls }: PartProps) {
-  const candidates = candidatesIn(useGraph(), stops);
+export function Renames({ report, controls }: PartProps) {
+  const candidates = report.unpaired;
   const [pairing, setPairing] = useState(false);
   if (!report.renames.length && !candidates.length) return null;
   const disabled = controls.busy || report.state === "running";
@@ -70,7 +47,7 @@ function Offer({ offer, controls, disabled }: OfferProps) {
     return (
       <Group className="rename" justify="space-between" wrap="nowrap" align="baseline">
         <Text size="sm" className="message">
-          {old} is {answer === "declined" && "not "}renamed to {now}.{" "}
+          {old} is {answer === "declined" && "not "}renamed to {now} in {item}.{" "}
           {answer !== "declined" && rewrites.length > 0 && rewriting}
         </Text>
         {answer !== "applied" && (
@@ -107,7 +84,7 @@ function Offer({ offer, controls, disabled }: OfferProps) {
 }
 
 interface PairingProps {
-  candidates: Candidate[];
+  candidates: Schemas["Unpaired"][];
   controls: Controls;
   onClose: () => void;
 }
@@ -118,9 +95,9 @@ function Pairing({ candidates, controls, onClose }: PairingProps) {
   const [refused, setRefused] = useState(false);
   const among = (name: string, choices: string[] = []) =>
     choices.find((each) => each === picked[name]) ?? choices[0] ?? null;
-  const items = candidates.map((each) => each.item);
+  const items = candidates.map((each) => each.item_id);
   const item = among("item", items);
-  const { lost, gained } = candidates.find((each) => each.item === item) ?? {};
+  const { lost, gained } = candidates.find((each) => each.item_id === item) ?? {};
   const [before, after] = [among("before", lost), among("after", gained)];
   const pick = (name: string) => (value: string | null) => setPicked({ ...picked, [name]: value });
   async function confirm() {

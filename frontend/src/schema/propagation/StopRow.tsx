@@ -28,6 +28,9 @@ export function StopRow({ selected, ...props }: Props & { selected: boolean }) {
   const { caption, tone, icon: Icon } = STANDINGS[standingOf(props.stop)];
   // The message of an update only spells its columns out.
   const explains = status === "broken" || status === "blocked" || status === "needs_run";
+  const rewriting = props.report.renames.some(
+    ({ answer, rewrites }) => answer === "confirmed" && rewrites.includes(id),
+  );
   return (
     <li
       aria-label={name}
@@ -49,7 +52,13 @@ export function StopRow({ selected, ...props }: Props & { selected: boolean }) {
       {outputs.map(({ item, item_id, difference }) => (
         <Changes key={item_id} difference={difference} item={outputs.length > 1 ? item : ""} />
       ))}
-      {stop.rewritten && <p>The propagation rewrites its settings.</p>}
+      {stop.isSource && status === "ok" && <p>Its schema already matches its files.</p>}
+      {stop.isSource && status === "needs_update" && !outputs.length && (
+        <p>The old name becomes an alias, so that files which have it stay readable.</p>
+      )}
+      {stop.rewritten && (
+        <p>{rewriting ? "Accepting rewrites its settings." : "Its settings were rewritten."}</p>
+      )}
       {stop.refreshes && <p>Accepting reads its pivot values again, which may add columns.</p>}
       {remark && (
         <p className="message">
@@ -136,6 +145,7 @@ function Choices({ stop, report, controls }: Props) {
       {upstream.length
         ? choice("Accept upstream and open", open, "light")
         : choice("Open", open, broken ? "light" : "subtle", false)}
+      {job && choice("Run again", () => controls.accept({ nodes: [id] }))}
       {job && choice(`Job ${job}`, () => navigate(paths.job(graph.key, job)), "subtle", false)}
       {decision && choice(decision === "skip" ? "Include again" : "Remove the mark", decide(null))}
       {!decision && !isSource && status !== "blocked" && (

@@ -13,11 +13,12 @@ function verdict({ report, stops }: PartProps): [Tone, title: string, text: stri
   if (broken[0]) {
     const subject = broken.length > 1 ? `${broken.length} recipes` : broken[0].name;
     const verb = begun || broken[0].isSource ? (broken.length > 1 ? "are" : "is") : "would be";
-    return [
-      "error",
-      `${subject} ${verb} broken`,
-      `Fix ${broken.length > 1 ? "them" : "it"} below. Other branches can go on.`,
-    ];
+    const them = broken.length > 1 ? "them" : "it";
+    const advice = report.renames.some((each) => !each.answer)
+      ? `If a column was only renamed, saying so below may fix ${them}.`
+      : `Fix ${them} below.`;
+    const rest = stops.some((each) => !each.isSource && isAcceptable(each, report.options));
+    return ["error", `${subject} ${verb} broken`, rest ? `${advice} The rest can go on.` : advice];
   }
   if (having("needs_update").length || stops.some((each) => isAcceptable(each, report.options))) {
     return begun

@@ -93,7 +93,9 @@ export function useControls(number: number, { effect, options }: Report) {
       send(() => ok(api.POST(`${ONE}replace/`, { params, body: { recipe } }))),
     setOptions: (changes: Partial<Report["options"]>) => send(() => setOptions(changes)),
     stop: () => send(() => ok(api.POST(`${ONE}stop/`, { params }))),
-    undo: () => send(() => ok(api.POST(`${ONE}undo/`, { params }))),
+    undo: (body: Schemas["TakingBackRequest"]) =>
+      send(() => ok(api.POST(`${ONE}undo/`, { params, body }))),
+    dismiss: mutation.reset,
   };
 }
 
