@@ -118,6 +118,11 @@ class Version(models.Model):
     rows = models.PositiveBigIntegerField()
     digests = models.JSONField()
     content = models.CharField(max_length=32)
+    # For an item that holds files: [path, size, hash, stored file] for each, in the order of their
+    # paths. `files` then has each stored file once, and other versions may share it. `rows` counts
+    # the entries, and `size` their bytes.
+    entries = models.JSONField(null=True)
+    size = models.PositiveBigIntegerField(null=True)
     # For the typed copy of a source: a digest of the files and settings that it was read from.
     imported_from = models.CharField(max_length=32, blank=True)
     # For a source that is split by columns: by partition, the version, content and rows of its
