@@ -4,14 +4,15 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("projects", "0001_initial"),
+        ('projects', '0001_initial'),
     ]
 
     operations = [
         migrations.AddField(
-            model_name="change",
-            name="job",
+            model_name='change',
+            name='job',
             field=models.PositiveBigIntegerField(null=True),
         ),
     ]

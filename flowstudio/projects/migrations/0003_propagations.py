@@ -4,14 +4,15 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("projects", "0002_runtime_schemas"),
+        ('projects', '0002_runtime_schemas'),
     ]
 
     operations = [
         migrations.AddField(
-            model_name="change",
-            name="group",
+            model_name='change',
+            name='group',
             field=models.PositiveBigIntegerField(null=True),
         ),
     ]
