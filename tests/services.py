@@ -86,7 +86,11 @@ def postgres_server():
         options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
         setup = [tools / "initdb", data, "--auth=trust", "--username=studio", "--encoding=UTF8"]
         subprocess.run([*setup, "--locale=C", "--no-sync"], check=True, **options)
+        # Any other role needs its password.
+        rules = "host all studio 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
+        Path(data, "pg_hba.conf").write_text(rules)
         server = [tools / "postgres", "-D", data, "-p", str(port), "-k", folder, "-h", "127.0.0.1"]
+        server += ["-F"]  # No fsync.
         with running(server, stop=signal.SIGINT, stderr=subprocess.DEVNULL, **options):
             ready = [tools / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port), "-U", "studio"]
             eventually(lambda: subprocess.run(ready).returncode == 0)

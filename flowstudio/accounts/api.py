@@ -17,6 +17,7 @@ from flowstudio.framework.api import answer, body, route
 
 class Me(Value):
     username: str
+    administrator: bool
 
 
 class NewToken(Value):
@@ -42,7 +43,8 @@ class MeView(APIView):
     @route("get_me", gives=Me)
     def get(self, request: Request) -> Response:
         """Who is signed in."""
-        return answer(Me(username=user_of(request).username))
+        user = user_of(request)
+        return answer(Me(username=user.username, administrator=user.is_superuser))
 
 
 class TokensView(APIView):

@@ -9,6 +9,8 @@ class Connection(models.Model):
     # A SQLAlchemy URL, without its password.
     url = models.TextField()
     sealed_password = models.TextField(blank=True)
+    # As JSON, the values that the URL's query has as `***`.
+    sealed_options = models.TextField(blank=True)
     allow_writes = models.BooleanField(default=False)
 
     class Meta:

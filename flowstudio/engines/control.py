@@ -1,7 +1,7 @@
 """Watching and stopping DuckDB's work from another thread."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
@@ -13,6 +13,7 @@ class Control:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._cursor: DuckDBPyConnection | None = None
+        self._cancel: Callable[[], None] | None = None
         self._stopped = False
         self._reported = -1.0
 
@@ -27,6 +28,22 @@ class Control:
             with self._lock:
                 self._cursor = None
 
+    @contextmanager
+    def interrupting(self, cancel: Callable[[], None]) -> Iterator[None]:
+        """For work in another database. What fails there after a stop counts as interrupted."""
+        self.check()
+        with self._lock:
+            outer, self._cancel = self._cancel, cancel
+        try:
+            yield
+        except Exception:
+            if self._stopped:
+                raise Interrupted from None
+            raise
+        finally:
+            with self._lock:
+                self._cancel = outer
+
     def check(self) -> None:
         if self._stopped:
             raise Interrupted
@@ -37,6 +54,8 @@ class Control:
             self._stopped = True
             if self._cursor:
                 self._cursor.interrupt()
+            if self._cancel:
+                self._cancel()
 
     def report(self, percent: float) -> None:
         """For work that is no query."""

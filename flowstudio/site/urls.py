@@ -24,6 +24,7 @@ urlpatterns = [
     path("sign-in/", SignInView.as_view()),
     path("sign-out/", LogoutView.as_view()),
     path("api/v1/", include("flowstudio.accounts.api")),
+    path("api/v1/", include("flowstudio.administration.api")),
     path("api/v1/functions/", FunctionsView.as_view()),
     path("api/v1/projects/", include("flowstudio.projects.api.urls")),
     path("api/v1/projects/<str:key>/", include("flowstudio.jobs.api")),

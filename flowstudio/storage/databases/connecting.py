@@ -1,14 +1,20 @@
 """Opening a database. No password gets out of here, not even in an error."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, quote_plus
 
 from flowstudio.core.errors import DataError
 
 if TYPE_CHECKING:
-    from sqlalchemy import Connection
+    from sqlalchemy import Connection, Engine
+
+OWN_DATA = "This is Flow Studio's own data, which no connection may open."
 
 
 @dataclass(frozen=True)
@@ -18,26 +24,80 @@ class Address:
     """For SQLAlchemy, without the password."""
     password: str = field(default="", repr=False)
     allow_writes: bool = False
+    secret_options: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
+    """Parts of the URL's query that are as secret as the password."""
+    own_paths: tuple[Path, ...] = ()
+    """The studio's home and database file."""
+    own_database: str | None = None
+    """What `IDENTITY` gives in the studio's database, if that is PostgreSQL."""
 
 
 @contextmanager
 def connected(address: Address, *, writing: bool = False) -> Iterator["Connection"]:
-    """One transaction, which only `writing` commits. The database's errors become `DataError`."""
-    from sqlalchemy import NullPool, create_engine, make_url
+    """One transaction, already begun, which only `writing` commits.
+
+    The database's errors become `DataError`, also those of the driver's own cursors.
+    """
     from sqlalchemy.exc import SQLAlchemyError
+
+    from flowstudio.storage.databases.drivers import begin, engine_for
 
     if writing and not address.allow_writes:
         raise DataError(
             f"The connection {address.name} is for reading. An administrator can allow writes."
         )
-    try:
-        url = make_url(address.url).set(password=address.password or None)
-        with create_engine(url, poolclass=NullPool).connect() as connection:
+    with ExitStack() as stack:
+        try:
+            engine = engine_for(address, writing)
+            connection = stack.enter_context(engine.connect())
+            begin(connection, address, writing)
+        except Exception as error:  # Drivers answer an odd option with any exception.
+            raise _told(address, error) from None
+        try:
             yield connection
             if writing:
                 connection.commit()
-    except SQLAlchemyError as error:
-        said = str(getattr(error, "orig", None) or error).strip()
-        if address.password:
-            said = said.replace(address.password, "***")
-        raise DataError(f"{address.name}: {said}") from None
+        except (SQLAlchemyError, *_driver_errors(engine)) as error:
+            raise _told(address, error) from None
+        finally:
+            # Hanging up rolls back, even if the connection is dead or in the middle of a COPY.
+            if engine.name != "sqlite":
+                connection.invalidate()
+
+
+def canceller(connection: "Connection") -> Callable[[], None]:
+    """What another thread calls to stop the running statement, as in `Control.interrupting`."""
+    driver: Any = connection.connection.driver_connection
+    errors = _driver_errors(connection.engine)
+
+    def cancel() -> None:
+        with suppress(*errors):  # The connection may have closed just now.
+            if isinstance(driver, sqlite3.Connection):
+                driver.interrupt()
+            elif hasattr(driver, "cancel_safe"):
+                driver.cancel_safe(timeout=5)
+            elif hasattr(driver, "cancel"):
+                driver.cancel()
+
+    return cancel
+
+
+def _driver_errors(engine: "Engine") -> tuple[type[Exception], ...]:
+    module = engine.dialect.loaded_dbapi
+    return tuple(getattr(module, name) for name in ("Error", "Warning") if hasattr(module, name))
+
+
+def _told(address: Address, error: Exception) -> DataError:
+    said = str(getattr(error, "orig", None) or error).strip() or type(error).__name__
+    secrets = {address.password, *address.secret_options.values()}
+    for option in address.secret_options.values():  # An ODBC string has a password inside.
+        inside = re.findall(r"(?i)(?:pwd|password)\s*=\s*(?:\{(.*?)\}(?!\})|([^;]*))", option)
+        secrets.update(braced or bare for braced, bare in inside)
+    spelt = {
+        spelling
+        for each in secrets - {""}
+        for spelling in (each, quote(each, safe=""), quote_plus(each), repr(each)[1:-1])
+    }
+    for each in sorted(spelt, key=len, reverse=True):
+        said = said.replace(each, "***")
+    return DataError(f"{address.name}: {said}" if address.name else said)
