@@ -21,6 +21,7 @@ def test_each_finding_leads_to_its_fix_and_the_check_follows(studio, new_tab):
 
     rewrite("select m from copy")
     expect(tab.node("compute_last").locator(".mark")).to_have_text("Broken")
+    expect(findings.get_by_role("button", name="Propagate from copy")).to_be_visible()
     findings.get_by_role("button", name="Open recipe").click()
     expect(page.get_by_role("textbox", name="Query")).to_be_focused()
     rewrite("select n from copy")

@@ -1,7 +1,8 @@
-import { Anchor, Button, UnstyledButton } from "@mantine/core";
+import { Anchor, Button, Group, UnstyledButton } from "@mantine/core";
 import { type CSSProperties, useEffect, useRef, useState } from "react";
 import { useNavigate } from "react-router";
 import { goTo, useCanvas } from "../../canvas/store";
+import { inputIds } from "../../flow/graph";
 import { useGraph } from "../../flow/queries";
 import { formatNumber } from "../../shell/format";
 import { paths } from "../../shell/paths";
@@ -48,7 +49,7 @@ interface RowProps {
 function Row({ finding, address, selected }: RowProps) {
   const { node, node_id: id, kind, message } = finding;
   const { caption, tone, icon: Icon } = KINDS[kind];
-  const [label, fix] = useFix(finding, address);
+  const fixes = useFixes(finding, address);
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
@@ -70,30 +71,42 @@ function Row({ finding, address, selected }: RowProps) {
       <p className="message" data-fault={!isNote(finding) || undefined}>
         {message}
       </p>
-      <Button size="compact-xs" variant="light" w="fit-content" mt={2} onClick={fix}>
-        {label}
-      </Button>
+      <Group gap={4} mt={2}>
+        {fixes.map(([label, fix]) => (
+          <Button key={label} size="compact-xs" variant="light" maw="100%" onClick={fix}>
+            <span className="ellipsis">{label}</span>
+          </Button>
+        ))}
+      </Group>
     </li>
   );
 }
 
-function useFix(
-  { node_id: id, fix, field, line }: Finding,
-  address: string,
-): [label: string, run: () => void] {
+type Fix = [label: string, run: () => void];
+
+const MOST_INPUTS = 3;
+
+function useFixes({ node_id: id, fix, field, line, message }: Finding, address: string): Fix[] {
   const graph = useGraph();
   const { key, recipes } = graph;
   const navigate = useNavigate();
-  if (fix === "propagate") {
-    const propagate = () => {
-      returnTo(key, address);
-      navigate(paths.tool(key, "propagate", { from: id }));
-    };
-    return ["Propagate schema from here", propagate];
-  }
-  if (fix !== "open") return [fix === "run" ? "Run…" : "Build…", () => offerBuild(graph, [id])];
-  if (!recipes.has(id))
-    return ["Open settings", () => navigate(paths.dataset(key, id, "settings"))];
+  const propagate = (from: string) => () => {
+    returnTo(key, address);
+    navigate(paths.tool(key, "propagate", { from }));
+  };
+  if (fix === "propagate") return [["Propagate schema from here", propagate(id)]];
+  if (fix !== "open") return [[fix === "run" ? "Run…" : "Build…", () => offerBuild(graph, [id])]];
+  const recipe = recipes.get(id);
+  if (!recipe) return [["Open settings", () => navigate(paths.dataset(key, id, "settings"))]];
+
+  // A missing column may have been renamed, which a propagation from that input follows.
+  const inputs = message.includes("no column") ? [...new Set(inputIds(recipe))] : [];
+  const named = inputs.filter((each) => message.startsWith(`${graph.nameOf(each)} has`));
   const at = { field: field ?? undefined, line: line?.toString() };
-  return ["Open recipe", () => navigate(paths.recipe(key, id, at))];
+  return [
+    ["Open recipe", () => navigate(paths.recipe(key, id, at))],
+    ...(named.length ? named : inputs)
+      .slice(0, MOST_INPUTS)
+      .map((each): Fix => [`Propagate from ${graph.nameOf(each)}`, propagate(each)]),
+  ];
 }
