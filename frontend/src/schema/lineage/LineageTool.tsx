@@ -61,6 +61,7 @@ export function LineageTool() {
           label="Column"
           placeholder="Choose"
           disabled={!item?.schema}
+          autoFocus={!asked}
           columns={item?.schema ?? []}
           value={column ?? null}
           onChange={(name) => item && navigate(tracePath(key, item.id, name))}
