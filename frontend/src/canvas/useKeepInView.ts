@@ -10,7 +10,7 @@ const MARGIN = { x: 70, top: 110, bottom: 180 };
 /** How far to move something at `at` so that it lies between two bounds. */
 const shift = (at: number, least: number, most: number) => Math.min(Math.max(at, least), most) - at;
 
-/** Pans just enough to show a newly selected node, and to make room for the job drawer. */
+/** Pans just enough to show a newly selected node, and to make room for the drawer or a tool. */
 export function useKeepInView(positions: Positions, selection: string[]) {
   const { fitView, getViewport, setViewport } = useReactFlow();
   const width = useViewportStore((store) => store.width);
@@ -50,6 +50,20 @@ export function useKeepInView(positions: Positions, selection: string[]) {
     if (up > 0) setViewport({ ...viewport, y: viewport.y - up });
   });
   useEffect(() => makeRoom(height), [height]);
+
+  // A Flow that was in full view stays so.
+  const formerWidth = useRef(0);
+  const narrow = useEffectEvent((now: number) => {
+    const [{ x, y, zoom }, before] = [getViewport(), formerWidth.current];
+    formerWidth.current = now;
+    if (now >= before || !now || !positions.size) return;
+    const xs = [...positions.values()].map((each) => each.x * zoom + x);
+    const right = Math.max(...xs);
+    if (Math.min(...xs) < 0 || right > before || right < now - MARGIN.x) return;
+    const scale = now / before;
+    setViewport({ x: x * scale, y: y * scale + (height * (1 - scale)) / 2, zoom: zoom * scale });
+  });
+  useEffect(() => narrow(width), [width]);
 
   const sought = useCanvas((canvas) => canvas.sought);
   useEffect(() => {
