@@ -92,12 +92,14 @@ def is_undone(row: Propagation, run: Run) -> bool:
 
 
 def choices_of(row: Propagation) -> Choices:
-    """A rename that was undone is offered again."""
+    """A rename that was undone is offered again, and what was remarked on it is void."""
     choices = Choices(**row.choices)
     applied = [each.revision for each in choices.answers if each.revision]
     undone = row.project.changes.filter(revision__in=applied).exclude(status=Change.Status.DONE)
     lapsed = {*undone.values_list("revision", flat=True)}
-    return choices.but(answers=tuple(a for a in choices.answers if a.revision not in lapsed))
+    answers = tuple(each for each in choices.answers if each.revision not in lapsed)
+    standing = any(each.revision is not None for each in answers)
+    return choices.but(answers=answers, remarks=choices.remarks if standing else {})
 
 
 def walk_of(row: Propagation, flow: Flow, only: Collection[str] | None = None) -> Walk:

@@ -119,8 +119,8 @@ class QueryReader(TableReader):
                 self.trace.append(names_of(branch.columns))
             places = []
             for at, column in enumerate(branch.columns):
-                key = (column.key() or column.origin) if by_name else at
-                places.append(positions.setdefault(key, len(positions)))
+                match = (column.key() or column.origin) if by_name else at
+                places.append(positions.setdefault(match, len(positions)))
                 if places[-1] == len(result.columns):
                     result.columns.append(
                         self.column(column.name, column.new, made_of=column.made_of)
