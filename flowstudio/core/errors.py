@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from flowstudio.core.remedies import Remedy
 
 
 class UserError(Exception):
@@ -11,6 +15,7 @@ class UserError(Exception):
     """
 
     code = "error"
+    remedy: "Remedy | None" = None
 
     def __init__(
         self,

@@ -34,6 +34,8 @@ class ReadSettings(Value):
     decimal_mark: Literal[".", ","] | None = None
     infer_types: bool = True
     """When false, detection makes every column a string."""
+    file_column: Annotated[Text, Field(pattern=r"\S", max_length=255)] | None = None
+    """The name of a column to add, which holds the name of each row's file."""
     ignored_columns: tuple[Text, ...] = ()
     """Columns of the files that detection does not add to the schema, and no read warns of."""
 

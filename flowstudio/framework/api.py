@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from flowstudio.core.errors import Conflict, NotFound, Refused, UserError
+from flowstudio.core.remedies import Remedy
 from flowstudio.core.storable import check_storable
 from flowstudio.core.values import Value, refusing_invalid
 
@@ -27,6 +28,8 @@ class Error(Value):
     field: str | None = None
     """A dotted path, such as `settings.query`."""
     line: int | None = None
+    remedy: Remedy | None = None
+    """For a source that cannot be read: what would mend it."""
 
     @classmethod
     def of(cls, error: UserError) -> "Error":
@@ -36,6 +39,7 @@ class Error(Value):
             node=error.node,
             field=error.field,
             line=error.line,
+            remedy=error.remedy,
         )
 
 

@@ -9,6 +9,7 @@ from flowstudio.core.partitions import WHOLE
 from flowstudio.core.planning.facts import Reads
 from flowstudio.core.planning.outdated import Reason
 from flowstudio.core.planning.plan import BuildRequest
+from flowstudio.core.remedies import Remedy
 from flowstudio.core.values import Value
 from flowstudio.jobs.models import Activity, Job
 from flowstudio.jobs.snapshots import flow_of
@@ -18,6 +19,7 @@ class LogLine(Value):
     at: datetime
     level: Literal["info", "warning", "error"]
     text: str
+    remedy: Remedy | None = None
 
 
 class ActivityReport(Value):
@@ -35,6 +37,8 @@ class ActivityReport(Value):
         "planned", "waiting", "queued", "running", "done", "skipped", "failed", "blocked", "aborted"
     ] = "planned"
     message: str = ""
+    remedy: Remedy | None = None
+    """If it failed on a source's files: what would mend that."""
     warnings: list[str] = []
     percent: int | None = None
     rows: int | None = None
@@ -93,6 +97,7 @@ def report_activity(flow: Flow, activity: Activity) -> ActivityReport:
         names_of(flow, activity.recipe, activity.outputs, activity.partition, activity.reads)
         | {field: getattr(activity, field) for field in _COPIED}
         | {"warnings": [line["text"] for line in activity.log if line["level"] == "warning"]}
+        | {"remedy": activity.log[-1].get("remedy") if activity.log else None}
     )
 
 

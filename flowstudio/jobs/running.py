@@ -214,7 +214,7 @@ class _Run:
     def _fail(self, error: Exception) -> tuple[State, str]:
         self._discard()
         message = storable(self._explain(error))
-        self.watcher.log(message, "error")
+        self.watcher.log(message, "error", error.remedy if isinstance(error, UserError) else None)
         return State.FAILED, message
 
     def _end(self, job: Job, state: State, message: str) -> tuple[State, dict[str, object]]:

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
+from flowstudio.core.remedies import Remedy
 from flowstudio.core.storable import legible
 from flowstudio.engines.control import Control
 from flowstudio.jobs.models import Activity
@@ -46,8 +47,14 @@ class Watcher:
         self._ended.set()
         self._thread.join()
 
-    def log(self, text: str, level: Literal["info", "warning", "error"] = "info") -> None:
-        self.lines.append(LogLine(at=timezone.now(), level=level, text=storable(text)).plain())
+    def log(
+        self,
+        text: str,
+        level: Literal["info", "warning", "error"] = "info",
+        remedy: Remedy | None = None,
+    ) -> None:
+        line = LogLine(at=timezone.now(), level=level, text=storable(text), remedy=remedy)
+        self.lines.append(line.brief())
 
     def stage(self, start: float, end: float) -> None:
         """The next query's progress fills this part of the activity's."""

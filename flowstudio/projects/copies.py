@@ -21,6 +21,7 @@ from flowstudio.projects.versions import Current, writing_parts, writing_version
 from flowstudio.storage import readers
 from flowstudio.storage.listing import SourceListing
 from flowstudio.storage.readers.paths import sql_path
+from flowstudio.storage.readers.warnings import kept
 
 _REMEMBERED = 64
 # By project and key. Failures too: the badge of an unreadable source must not read it every time.
@@ -85,13 +86,22 @@ class Copier(NamedTuple):
             writing_version(self.project, self.item, work.cursor, partition) as (version, target),
         ):
             version.imported_from = key
-            version.warnings = [*self.read(partition, listing, target, work)]
+            version.warnings = kept(self.read(partition, listing, target, work))
         with transaction.atomic():
             events.lock(self.project.pk)  # Against deleting the project at the same moment.
             version.save()
         return version
 
     def read(
+        self, partition: str, listing: SourceListing, target: Path, work: readers.Workspace
+    ) -> Sequence[str]:
+        try:
+            return self._read(partition, listing, target, work)
+        except DataError as error:
+            error.remedy = error.remedy and error.remedy.but(item=self.item.id)
+            raise
+
+    def _read(
         self, partition: str, listing: SourceListing, target: Path, work: readers.Workspace
     ) -> Sequence[str]:
         source, schema = self.item.source, self.item.columns
@@ -123,7 +133,7 @@ class Copier(NamedTuple):
         last = project.versions.filter(item=item.id, parts__isnull=False).last()
         before = {k: Current(*each) for k, each in ((last and last.parts) or {}).items()}
         with sources.workspace(self.timezone, self.control) as work:
-            warnings = [*self.read(ids.WHOLE, listing, whole := work.scratch / "whole", work)]
+            warnings = kept(self.read(ids.WHOLE, listing, whole := work.scratch / "whole", work))
             rows = f"FROM read_parquet({sql_path(whole, work)}, hive_partitioning = false)"
             if warnings != (last and last.warnings):
                 before = {}  # Each part carries them.

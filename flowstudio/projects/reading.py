@@ -23,7 +23,7 @@ from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, Version
 from flowstudio.projects.schemas import with_first_schemas
 from flowstudio.projects.versions import schema_of
-from flowstudio.storage.readers.warnings import abridged
+from flowstudio.storage.readers.warnings import abridged, recalled
 from flowstudio.storage.store import conform
 from flowstudio.storage.writers import WRITERS, Format
 
@@ -81,7 +81,7 @@ def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequenc
     declared = item.columns or (schema_of(versions[0]) if versions else None)
     if declared is None:
         raise DataError(f"{item.name} has no schema yet.", node=item.id)
-    queries, warnings = [], [warning for each in versions for warning in each.warnings]
+    queries, warnings = [], [warning for each in versions for warning in recalled(each.warnings)]
     filled = (each for each in versions if each.rows)
     for _, same in groupby(filled, lambda each: [*map(tuple, each.schema)]):
         alike = [*same]

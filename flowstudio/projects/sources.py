@@ -22,7 +22,8 @@ from flowstudio.projects.models import Project, sandbox_for
 from flowstudio.storage import readers
 from flowstudio.storage.listing import SourceListing, list_source
 from flowstudio.storage.pattern_listing import PatternListing, list_partitions
-from flowstudio.storage.readers.names import as_matched
+from flowstudio.storage.readers import glancing
+from flowstudio.storage.readers.names import as_matched, file_columns, trimmed
 
 
 def files_of(
@@ -56,8 +57,13 @@ def workspace(timezone: str, control: Control) -> Iterator[readers.Workspace]:
         yield readers.Workspace(cursor, Path(scratch), control.check)
 
 
-def detect(project: Project, item: Item, timezone: str) -> readers.Detection:
-    """What the files hold. A column that is declared goes by its declared name, aliases and all."""
+def detect(
+    project: Project, item: Item, timezone: str, *, sample: bool = False
+) -> readers.Detection:
+    """What the files hold. A column that is declared goes by its declared name, aliases and all.
+
+    A `sample` is quick, and no ground for a schema: it has only the first rows of some files.
+    """
     assert item.source
     declared = {as_matched(each.name): each for each in item.columns or ()}
     # Only what bears on the result, so that describing a column does not read the files again.
@@ -67,9 +73,10 @@ def detect(project: Project, item: Item, timezone: str) -> readers.Detection:
         if (aliases := tuple(name for name in each.aliases if as_matched(name) not in declared))
     )
     listings = tuple(files_of(project, item).partitions.values())
-    found = _detect(listings, item.source.but(ignored_columns=()), timezone, aliased)
-    if isinstance(found, str):
-        raise DataError(found)
+    _check_file_column(item)
+    found = _detect(listings, item.source.but(ignored_columns=()), timezone, aliased, sample)
+    if isinstance(found, tuple):
+        raise DataError(found[0], field=found[1])
 
     def named(name: str) -> str:
         known = declared.get(as_matched(name))
@@ -121,14 +128,44 @@ def with_pattern_columns(item: Item, schema: Schema) -> Schema:
     return (*schema, *(Column(name=name, type="string") for name in lacking))
 
 
+def with_file_column(item: Item, schema: Schema) -> Schema:
+    name = item.source and item.source.file_column
+    if not item.source or not name or file_columns(schema, item.source):
+        return schema
+    return (*schema, Column(name=trimmed(name), type="string"))
+
+
+def expected_in_files(item: Item) -> Schema:
+    """The declared columns, of which those that a file's path fills are optional."""
+    assert item.source and item.columns
+    given = {each.name.casefold() for each in item.dimensions if item.source.pattern}
+    given |= {name.casefold() for name in file_columns(item.columns, item.source)}
+    return tuple(c.but(optional=True) if c.name.casefold() in given else c for c in item.columns)
+
+
+def _check_file_column(item: Item) -> None:
+    name = item.source and item.source.pattern and item.source.file_column
+    if name and as_matched(name) in (as_matched(each.name) for each in item.dimensions):
+        raise DataError(
+            f'The pattern fills the column "{name}" already. Set file_column to another name.',
+            field="source.file_column",
+        )
+
+
 @lru_cache(maxsize=256)
 def _detect(
-    listings: tuple[SourceListing, ...], source: Source, timezone: str, aliased: Schema
-) -> readers.Detection | str:
+    listings: tuple[SourceListing, ...],
+    source: Source,
+    timezone: str,
+    aliased: Schema,
+    sample: bool,
+) -> readers.Detection | tuple[str, str | None]:
     """Failures are kept too: the badge of an unreadable source must not read it every time."""
     try:
         with workspace(timezone, Control()) as work:
             files = [file for each in listings for file in each.files]
+            if sample:
+                files = [glancing.shortened(f, source, work) for f in glancing.sample_of(files)]
             return readers.detect(files, source, work, aliased)
     except DataError as error:
-        return error.message
+        return error.message, error.field

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from flowstudio.core.errors import Broken, DataError
+from flowstudio.core.remedies import FileQuestion
 from flowstudio.core.schema import Column, Text
 from flowstudio.core.values import Value
 from flowstudio.engines.charts import ChartPoint, ChartSettings, plot
@@ -21,6 +22,7 @@ from flowstudio.projects.models import find_project
 from flowstudio.projects.reading import exported
 from flowstudio.projects.restoring import restore
 from flowstudio.recipes.base import Table
+from flowstudio.storage.readers.warnings import questions
 from flowstudio.storage.writers import Format
 
 
@@ -36,6 +38,8 @@ class MatchingRows(Value):
     total: int
     """Before the search and the filter."""
     warnings: tuple[str, ...]
+    questions: tuple[FileQuestion, ...] = ()
+    """Those of the warnings that a read setting answers."""
     matching: int = 0
     rows: list[list[str | None]] = []
     """Cells as text, so that every number is exact."""
@@ -85,7 +89,12 @@ class SearchView(APIView):
         wanted = body(request, RowSearch)
         explored = Explored.open(find_project(key), item, wanted)
         reading = explored.reading
-        found = MatchingRows(columns=reading.schema, total=reading.rows, warnings=reading.warnings)
+        found = MatchingRows(
+            columns=reading.schema,
+            total=reading.rows,
+            warnings=reading.warnings,
+            questions=questions(reading.warnings),
+        )
         try:
             with explored.cursor() as cursor:
                 rows, owners = explored.page(cursor, wanted.span, wanted.sort, wanted.descending)

@@ -1,21 +1,31 @@
 """Uploading files and trying a source out, which changes no Flow."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Annotated
+
 from django.core.files.uploadedfile import UploadedFile
+from pydantic import Field
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.core.errors import Refused
+from flowstudio.core.errors import DataError, Refused
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions.dimensions import Partitioning
+from flowstudio.core.remedies import FileQuestion, MissingColumn
 from flowstudio.core.schema import Column, Difference, Schema, difference, updated
 from flowstudio.core.sources import Source, Upload
 from flowstudio.core.values import Value, refusing_invalid
 from flowstudio.framework.api import answer, body, route
 from flowstudio.projects import sources
 from flowstudio.projects.flows import load
-from flowstudio.projects.models import find_project
+from flowstudio.projects.models import Project, find_project
+from flowstudio.projects.source_previews import first_rows
+from flowstudio.storage.readers import Detection, SourceFile, glancing
+from flowstudio.storage.readers.names import missing_columns
+from flowstudio.storage.readers.warnings import questions
 
 _FILE = {
     "type": "object",
@@ -56,6 +66,14 @@ class SourceDraft(Value):
     """For a source with a pattern. By default that of `item`."""
     item: str | None = None
     """A dataset whose declared schema to compare with."""
+    columns: Schema | None = None
+    """In place of that schema, to try aliases and optional columns before saving them."""
+    rows: Annotated[int, Field(ge=0, le=1000)] = 0
+    """How many rows to give."""
+    rows_from: tuple[str, ...] = ()
+    """The names of the files to take them from. By default the first files."""
+    sample: bool = False
+    """Whether to answer from the first rows where reading all would take long."""
 
 
 class SourcePreview(Value):
@@ -65,7 +83,26 @@ class SourcePreview(Value):
     """What was detected, by the name of the setting that overrides it."""
     files: list[str]
     warnings: tuple[str, ...]
+    questions: tuple[FileQuestion, ...]
+    """Those of the warnings that a read setting answers."""
+    missing: tuple[MissingColumn, ...]
+    """The declared columns that a file lacks, and that are not optional."""
+    rows: list[list[str | None]]
+    sampled: bool
+    """Then the other rows may change all of this, and there is no `update`."""
     update: SchemaUpdate | None
+
+
+def _sample(
+    project: Project, item: Item, files: Sequence[SourceFile], timezone: str
+) -> Detection | None:
+    """None where it saves no time, or fails: only the whole files tell what is wrong."""
+    assert item.source
+    with suppress(DataError):
+        many = len(files) > glancing.SAMPLE_FILES
+        if many or any(glancing.can_be_shortened(file, item.source) for file in files):
+            return sources.detect(project, item, timezone, sample=True)
+    return None
 
 
 class SourcePreviewView(APIView):
@@ -83,17 +120,29 @@ class SourcePreviewView(APIView):
                 name="draft",
                 source=draft.source,
                 partitioning=partitioning,
-                schema=known and known.columns,
+                schema=draft.columns or (known and known.columns),
             )
         timezone = flow.settings.timezone
-        found = sources.detect(project, item, timezone)
-        listings = sources.files_of(project, item).partitions.values()
+        listings = sources.files_of(project, item).partitions
+        files = {file: partition for partition, each in listings.items() for file in each.files}
+        sample = _sample(project, item, [*files], timezone) if draft.sample else None
+        found = sample or sources.detect(project, item, timezone)
+        update = None
+        if known and not sample:
+            declared = known.but(columns=item.columns)
+            update = schema_update(declared, sources.redetected(project, item, timezone))
+        expected = sources.expected_in_files(item) if item.columns else ()
+        wanted = (draft.rows, draft.rows_from)
         return answer(
             SourcePreview(
                 columns=found.schema,
                 found=dict(found.found),
-                files=[file.name for each in listings for file in each.files],
+                files=[file.name for file in files],
                 warnings=found.warnings,
-                update=known and schema_update(known, sources.redetected(project, item, timezone)),
+                questions=questions(found.warnings),
+                missing=missing_columns(found.headers, expected),
+                rows=first_rows(item, files, found, timezone, *wanted) if draft.rows else [],
+                sampled=sample is not None,
+                update=update,
             )
         )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from flowstudio.core.errors import DataError
 from flowstudio.core.nodes import Item
+from flowstudio.core.remedies import Remedy
 from flowstudio.projects import sources
 from flowstudio.projects.consistency.keeping import Kept, Verdict
 from flowstudio.projects.consistency.reports import finding
@@ -15,7 +16,6 @@ from flowstudio.storage.readers.names import listed
 from flowstudio.storage.readers.paths import scratch_file
 from flowstudio.storage.readers.table import shown
 
-_SAMPLE_FILES = 16
 _MOST_SENTENCES = 5
 
 Listings = Mapping[str, SourceListing]
@@ -42,18 +42,14 @@ def _judge(copier: Copier, listings: Listings, slow: bool) -> Verdict:
     item = copier.item
     assert item.source and item.columns
     files = {file: partition for partition, each in listings.items() for file in each.files}
-    in_paths = {each.name.casefold() for each in item.dimensions if item.source.pattern}
-    declared = tuple(
-        each.but(optional=True) if each.name.casefold() in in_paths else each
-        for each in item.columns
-    )
+    declared = sources.expected_in_files(item)
     # A missing column is told from the headers, and must not hide a value that does not fit.
     lenient = copier._replace(
         item=item.but(columns=tuple(each.but(optional=True) for each in declared))
     )
     with sources.workspace(copier.timezone, copier.control) as work:
         headers = [*glancing.headers([*files], item.source, declared, work)]
-        whole = slow or (len(files) <= _SAMPLE_FILES and all(map(glancing.is_small, files)))
+        whole = slow or (len(files) <= glancing.SAMPLE_FILES and all(map(glancing.is_small, files)))
         misfit = None
         try:
             if whole:
@@ -66,6 +62,11 @@ def _judge(copier: Copier, listings: Listings, slow: bool) -> Verdict:
     mends = bool(said) or (misfit is not None and _detection_mends(item, misfit))
     message = " ".join([*said, *([misfit.message] if misfit else [])])
     found = finding(item, "definition_data", message, "propagate" if mends else "open")
+    missing = {one.name: one for each in reversed(headers) for one in each.missing}
+    remedy = Remedy(item=item.id, missing=(*missing.values(),)) if missing else None
+    found = found.but(
+        remedy=remedy or (misfit and misfit.remedy and misfit.remedy.but(item=item.id))
+    )
     return Verdict(
         findings=(found,) if message else (),
         sampled=not whole,
@@ -80,10 +81,8 @@ def _read_all(copier: Copier, listings: Listings, work: Workspace) -> None:
 
 
 def _read_some(item: Item, files: Mapping[SourceFile, str], work: Workspace) -> None:
-    """The first and the last files, since a change of type mostly comes with time."""
     assert item.source and item.columns
-    every, half = [*files], _SAMPLE_FILES // 2
-    for file in dict.fromkeys([*every[:half], *every[-half:]]):
+    for file in glancing.sample_of([*files]):
         defaults = path_values(item, files[file])
         glancing.try_first_rows(file, item.source, item.columns, work, defaults)
 
@@ -91,7 +90,10 @@ def _read_some(item: Item, files: Mapping[SourceFile, str], work: Workspace) -> 
 def _differences(headers: Sequence[glancing.Header]) -> Iterator[str]:
     alike = defaultdict(list)
     for each in headers:
-        for verb, names in (("lack", each.missing), ("have", each.extra)):
+        for verb, names in (
+            ("lack", tuple(one.name for one in each.missing)),
+            ("have", each.extra),
+        ):
             if names:
                 alike[verb, names].append(each.file.name)
     for (verb, names), (first, *more) in alike.items():

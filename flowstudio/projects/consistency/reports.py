@@ -4,6 +4,7 @@ from typing import Literal
 
 from flowstudio.core.errors import UserError
 from flowstudio.core.nodes import Item, Recipe
+from flowstudio.core.remedies import Remedy
 from flowstudio.core.values import Value
 
 Kind = Literal["definition_data", "recipe_schema", "broken", "unchecked"]
@@ -38,6 +39,7 @@ class CheckFinding(Value):
     """The setting at fault, as a dotted path."""
     line: int | None = None
     """Within that setting."""
+    remedy: Remedy | None = None
 
 
 class CheckReport(Value):

@@ -27,7 +27,7 @@ from flowstudio.projects.flowfile.document import DatasetEntry, FlowFile, ItemEn
 from flowstudio.projects.flowfile.marks import with_marks
 from flowstudio.projects.flows import Loaded
 from flowstudio.projects.models import Change, Project, find_project
-from flowstudio.projects.sources import with_pattern_columns
+from flowstudio.projects.sources import with_file_column, with_pattern_columns
 
 
 def apply_file(
@@ -79,6 +79,8 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
                 item = Item(kind=kind, rebuild=rebuild, partitioning=entry.partitioning, **common)
             if item.columns and not entry.columns and _has_new_pattern(item, old):
                 item = item.but(columns=with_pattern_columns(item, item.columns))
+            if item.columns and not entry.columns and _has_new_file_column(item, old):
+                item = item.but(columns=with_file_column(item, item.columns))
             items.append(item)
     item_ids = _Ids("dataset, folder or model", items)
     recipes = []
@@ -103,6 +105,11 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
         variables=file.variables,
     )
     return Flow.of(settings, [*zones, *items, *recipes])
+
+
+def _has_new_file_column(item: Item, old: object) -> bool:
+    before = old.source if isinstance(old, Item) else None
+    return getattr(item.source, "file_column", None) != getattr(before, "file_column", None)
 
 
 def _has_new_pattern(item: Item, old: Node | None) -> bool:

@@ -34,3 +34,5 @@ class Detection:
     warnings: tuple[str, ...]
     empty: frozenset[str]
     """The columns without a value in any file, whose types are therefore mere defaults."""
+    headers: Mapping[tuple[str, ...], str]
+    """Each list of column names that occurs, with the first file that has it."""

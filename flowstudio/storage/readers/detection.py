@@ -8,7 +8,14 @@ from flowstudio.core.types import Type
 from flowstudio.storage.readers.base import Detection, SourceFile, Workspace
 from flowstudio.storage.readers.evidence import Evidence, kept_as_text
 from flowstudio.storage.readers.formats import blaming, open_table
-from flowstudio.storage.readers.names import as_matched, folded, locate
+from flowstudio.storage.readers.names import (
+    as_matched,
+    check_file_column,
+    folded,
+    header_of,
+    locate,
+    trimmed,
+)
 from flowstudio.storage.readers.spellings import declared_tiers, detected_tiers
 from flowstudio.storage.readers.spellings.numbers import number
 from flowstudio.storage.readers.survey import Answer, Question
@@ -26,6 +33,10 @@ def detect(
 ) -> Detection:
     """What the files hold under an alias of one of `aliased` counts as that column."""
     tables = [open_table(file, settings, work) for file in files]
+    headers: dict[tuple[str, ...], str] = {}
+    for table in tables:
+        check_file_column(table, settings)
+        headers.setdefault(header_of(table), table.file.name)
     question = Question(detected_tiers(settings))
 
     def questions(table: Table) -> dict[int, Question]:
@@ -53,7 +64,10 @@ def detect(
     # What differs from file to file cannot stand for the dataset.
     found = {setting: min(values) for setting, values in choices.items() if len(values) == 1}
     found["format"] = ", ".join(sorted(choices["format"]))
-    return Detection(tuple(columns), found, abridged(warnings), _empty(places, evidence, work))
+    empty = _empty(places, evidence, work)
+    if settings.file_column:
+        columns.append(Column(name=trimmed(settings.file_column), type="string"))
+    return Detection(tuple(columns), found, abridged(warnings), empty, headers)
 
 
 def _gathered(
@@ -65,7 +79,7 @@ def _gathered(
     places: dict[str, list[_Place]] = {}
     warnings: dict[str, str] = {}
     for table in tables:
-        claimed = dict(zip(locate(table, aliased), aliased, strict=True))
+        claimed = dict(zip(locate(table.names, aliased), aliased, strict=True))
         for column in table.columns:
             name = claimed[column].name if column in claimed else table.names[column]
             if column not in claimed and (owner := owners.get(folded(name))):

@@ -64,5 +64,5 @@ def which_mark(warning: str, value: str) -> Doubt:
 
 
 def _glimpse(cells: Iterable[str]) -> str:
-    text = " ".join(", ".join(cells).split())
+    text = "".join(each if each.isprintable() else " " for each in ", ".join(cells)[:41])
     return text if len(text) <= 40 else text[:40] + "…"

@@ -7,16 +7,24 @@ from dataclasses import dataclass
 from itertools import product
 
 from flowstudio.core.errors import DataError
+from flowstudio.core.remedies import MissingColumn
 from flowstudio.core.schema import Schema
 from flowstudio.core.sources import ReadSettings
 from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.delimited.beginning import beginning
 from flowstudio.storage.readers.formats import blaming, is_delimited, open_table
-from flowstudio.storage.readers.names import extra_names, match_columns
+from flowstudio.storage.readers.names import (
+    check_file_column,
+    extra_names,
+    header_of,
+    match_columns,
+    missing_columns,
+)
 from flowstudio.storage.readers.paths import scratch_file
 from flowstudio.storage.readers.reading import read
 
 SAMPLE_BYTES = 1 << 18
+SAMPLE_FILES = 16
 SAMPLE_ROWS = 10_000
 _LINE_BYTES = 1 << 14
 
@@ -28,7 +36,7 @@ class Header:
     file: SourceFile
     extra: tuple[str, ...]
     """Without those that are ignored on purpose."""
-    missing: tuple[str, ...]
+    missing: tuple[MissingColumn, ...]
     """Without the optional ones."""
 
 
@@ -44,13 +52,13 @@ def headers(
         if same := known.get(line):
             yield Header(file, same.extra, same.missing)
             continue
-        table = open_table(_shortened(file, settings, work), settings, work)
+        table = open_table(shortened(file, settings, work), settings, work)
+        check_file_column(table, settings)
         places = match_columns(table, lenient)
-        lacking = (each for each, place in zip(schema, places, strict=True) if place is None)
         header = Header(
             file,
             extra_names(table, places, settings.ignored_columns),
-            tuple(each.name for each in lacking if not each.optional),
+            missing_columns({header_of(table): file.name}, schema),
         )
         is_whole = line.endswith((b"\n", b"\r")) and line.count(b'"') % 2 == 0
         if is_whole and table.found.get("header_row") == "1":
@@ -61,6 +69,17 @@ def headers(
 def is_small(file: SourceFile) -> bool:
     """Whether its sample would be all of it."""
     return len(_head(file, SAMPLE_BYTES + 1)) <= SAMPLE_BYTES
+
+
+def can_be_shortened(file: SourceFile, settings: ReadSettings) -> bool:
+    head = _head(file, SAMPLE_BYTES + 1)
+    return len(head) > SAMPLE_BYTES and is_delimited(head, file.name, settings)
+
+
+def sample_of(files: Sequence[SourceFile]) -> list[SourceFile]:
+    """The first and the last files, since a change of type mostly comes with time."""
+    half = SAMPLE_FILES // 2
+    return [*dict.fromkeys([*files[:half], *files[-half:]])]
 
 
 def try_first_rows(
@@ -74,7 +93,7 @@ def try_first_rows(
 
     Later rows or other files may prove a date order or a decimal mark, so each is tried.
     """
-    short, errors = _shortened(file, settings, work), []
+    short, errors = shortened(file, settings, work), []
     orders = [settings.date_order] if settings.date_order else [None, "dmy", "mdy"]
     marks = [settings.decimal_mark] if settings.decimal_mark else [None, ".", ","]
     for order, mark in product(orders, marks):
@@ -88,13 +107,12 @@ def try_first_rows(
     raise max(errors, key=lambda error: error.line or 0)
 
 
-def _shortened(file: SourceFile, settings: ReadSettings, work: Workspace) -> SourceFile:
+def shortened(file: SourceFile, settings: ReadSettings, work: Workspace) -> SourceFile:
     """Opening text reads all of it, which other formats do not need."""
-    head = _head(file, SAMPLE_BYTES + 1)
-    if len(head) <= SAMPLE_BYTES or not is_delimited(head, file.name, settings):
+    if not can_be_shortened(file, settings):
         return file
     with blaming(file):
-        return beginning(file, head, settings, work) or file
+        return beginning(file, _head(file, SAMPLE_BYTES + 1), settings, work) or file
 
 
 def _head(file: SourceFile, size: int) -> bytes:

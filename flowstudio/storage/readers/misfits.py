@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from flowstudio.core.errors import DataError
 from flowstudio.core.quoting import quote_text
+from flowstudio.core.remedies import Remedy
 from flowstudio.core.schema import Column
 from flowstudio.storage.readers.base import Workspace
+from flowstudio.storage.readers.doubts import Doubt
 from flowstudio.storage.readers.table import Conversion, Table, cell, shown
+from flowstudio.storage.readers.warnings import questions
 
 
 def first_misfit(
@@ -39,7 +42,10 @@ def unclear_value(
 ) -> DataError:
     [found] = _first_rows(table, [(position, f"{cell(position)} = {quote_text(value)}")], work)
     problem = f"in the column {shown(column.name)}, {doubt}."
-    return table.error(found[0] if found else 1, position, problem)
+    error = table.error(found[0] if found else 1, position, problem)
+    if isinstance(doubt, Doubt):
+        error.remedy = Remedy(question=questions([doubt])[0])
+    return error
 
 
 def _first_rows(

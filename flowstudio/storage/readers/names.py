@@ -1,12 +1,18 @@
 """Column names: making a file's distinct, and finding the declared ones among them."""
 
 import unicodedata
-from collections.abc import Container, Iterable, Sequence
-from itertools import count
+from collections.abc import Container, Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
+from itertools import count, islice
 
-from flowstudio.core.errors import suggestion
+from flowstudio.core.errors import DataError, suggestion
+from flowstudio.core.remedies import MissingColumn, Remedy
 from flowstudio.core.schema import Column, Schema
+from flowstudio.core.sources import ReadSettings
 from flowstudio.storage.readers.table import Table, shown
+
+_MOST_CANDIDATES = 200
+_MOST_RANKED = 50
 
 
 def folded(name: str) -> str:
@@ -37,9 +43,13 @@ def as_matched(name: str) -> str:
     return folded(trimmed(name))
 
 
-def locate(table: Table, columns: Sequence[Column]) -> list[int | None]:
+def header_of(table: Table) -> tuple[str, ...]:
+    return tuple(table.names[each] for each in table.columns)
+
+
+def locate(names: Sequence[str], columns: Sequence[Column]) -> list[int | None]:
     """Where each declared column lies in the file. Names claim their columns before aliases do."""
-    free = {folded(name): position for position, name in enumerate(table.names)}
+    free = {folded(name): position for position, name in enumerate(names)}
     positions = [free.pop(as_matched(column.name), None) for column in columns]
     for index, column in enumerate(columns):
         for alias in column.aliases:
@@ -50,16 +60,59 @@ def locate(table: Table, columns: Sequence[Column]) -> list[int | None]:
 
 def match_columns(table: Table, schema: Schema) -> list[int | None]:
     """As `locate`, but only an optional column may be absent."""
-    positions = locate(table, schema)
-    missing = [
-        column.name
-        for column, position in zip(schema, positions, strict=True)
-        if position is None and not column.optional
-    ]
-    if missing:
-        others = [table.names[each] for each in table.columns if each not in positions]
-        raise table.error(0, 0, _missing(missing, others))
-    return positions
+    if missing := missing_columns({header_of(table): table.file.name}, schema):
+        names = [each.name for each in missing]
+        error = table.error(0, 0, _missing(names, missing[0].candidates))
+        error.remedy = Remedy(missing=missing)
+        raise error
+    return locate(table.names, schema)
+
+
+def missing_columns(
+    headers: Mapping[tuple[str, ...], str], schema: Schema
+) -> tuple[MissingColumn, ...]:
+    """The columns that a file lacks and may not. `headers` is as in `Detection`."""
+    found: dict[str, MissingColumn] = {}
+    for names, file in headers.items():
+        positions = locate(names, schema)
+        claimed = {*positions}
+        others = [*islice((n for n in range(len(names)) if n not in claimed), _MOST_CANDIDATES)]
+        for index, column in enumerate(schema):
+            if positions[index] is None and not column.optional and column.name not in found:
+                # Comparing names is slow, and past so many the file is simply another table.
+                is_few = len(found) < _MOST_RANKED
+                ranked = _ranked(column.name, index, names, others) if is_few else others[:10]
+                candidates = tuple(names[n] for n in ranked)
+                found[column.name] = MissingColumn(
+                    name=column.name, file=file, candidates=candidates
+                )
+    return tuple(found.values())
+
+
+def _ranked(name: str, place: int, names: Sequence[str], others: Sequence[int]) -> list[int]:
+    """A column that was renamed mostly keeps its place, or much of its name."""
+
+    def likeness(position: int) -> float:
+        spelling = SequenceMatcher(None, folded(name[:100]), folded(names[position][:100]))
+        return spelling.ratio() + 0.4 * (position == place)
+
+    return sorted(others, key=likeness, reverse=True)
+
+
+def file_columns(schema: Schema, settings: ReadSettings) -> list[str]:
+    """The declared column that `file_column` fills, if there is one."""
+    wanted = settings.file_column and as_matched(settings.file_column)
+    return [each.name for each in schema if as_matched(each.name) == wanted]
+
+
+def check_file_column(table: Table, settings: ReadSettings) -> None:
+    name = settings.file_column
+    if name and as_matched(name) in map(folded, header_of(table)):
+        raise DataError(
+            f"{table.file.name} has a column {shown(name)} of its own, so that name cannot be "
+            "used for the column of file names. Set file_column to another name.",
+            field="source.file_column",
+        )
 
 
 def extra_names(

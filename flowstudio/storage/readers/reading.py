@@ -15,7 +15,13 @@ from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.evidence import Evidence, kept_as_text
 from flowstudio.storage.readers.formats import blaming, open_table
 from flowstudio.storage.readers.misfits import first_misfit, unclear_value
-from flowstudio.storage.readers.names import extra_names, listed, match_columns
+from flowstudio.storage.readers.names import (
+    check_file_column,
+    extra_names,
+    file_columns,
+    listed,
+    match_columns,
+)
 from flowstudio.storage.readers.paths import scratch_file, sql_path
 from flowstudio.storage.readers.spellings import declared_tiers, detected_tiers, is_open
 from flowstudio.storage.readers.survey import Question, admitting, could_be_typed
@@ -39,7 +45,8 @@ def read(
     `defaults` has texts from the files' paths, by column, for a file that lacks that column.
     `most_rows` is for each file.
     """
-    schema = tuple(each.but(optional=True) if each.name in defaults else each for each in schema)
+    given = {*defaults, *file_columns(schema, settings)}
+    schema = tuple(each.but(optional=True) if each.name in given else each for each in schema)
     tables = [open_table(file, settings, work) for file in files]
     for table in tables if most_rows else ():
         table.rows = f"(FROM {table.rows} LIMIT {most_rows})"
@@ -140,6 +147,8 @@ class _Import:
         work: Workspace,
         defaults: Mapping[str, str],
     ) -> "_Import":
+        check_file_column(table, settings)
+        defaults = {**dict.fromkeys(file_columns(schema, settings), table.file.name), **defaults}
         pairs = [*zip(match_columns(table, schema), schema, strict=True)]
         columns = {position: column for position, column in pairs if position is not None}
         constants = {

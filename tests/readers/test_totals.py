@@ -1,0 +1,39 @@
+"""`totals_row: drop` takes totals, and never a row of data."""
+
+import pytest
+
+from tests.readers.helpers import load
+
+ROWS = 'name;city;amount\nAnn;Oslo;"1.200,50"\nBob;Rome;2,25\n'
+
+
+@pytest.mark.parametrize(
+    "last", ["Total;;9", "Sum of sales;all;1.202,75", ";;1202,75", "Total;all;1.202,75 €\n\n"]
+)
+def test_a_total_is_dropped_from_the_files_that_have_one(last):
+    result = load(ROWS + last, ROWS, totals_row="drop")
+    assert [row[2] for row in result.rows] == [1200.5, 2.25] * 2
+    assert not result.warnings
+
+
+@pytest.mark.parametrize(
+    ("last", "warned"),
+    [
+        ("Total;Paris;70", True),
+        ("Total Recall;;70", True),
+        ("Total Recall;Mars;70", False),
+        (";;70", False),
+        ('Eve;"Bonn\nTotal;;3";70', False),
+    ],
+)
+def test_a_row_that_may_be_data_is_kept(last, warned):
+    result = load(ROWS + last, totals_row="drop")
+    assert [row[2] for row in result.rows] == [1200.5, 2.25, 70]
+    assert result.warns("looks like a total", "not the sum") == warned
+
+
+def test_a_total_above_a_footer_is_dropped_with_it():
+    assert load(ROWS + "Total;;9\nPage 1", totals_row="drop", skip_footer=1).values == [
+        "Ann",
+        "Bob",
+    ]
