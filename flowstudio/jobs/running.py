@@ -22,6 +22,7 @@ from flowstudio.engines.queries import define_tables, write_parquet
 from flowstudio.engines.splitting import split
 from flowstudio.jobs import schemas, transitions
 from flowstudio.jobs.continuing import continue_jobs
+from flowstudio.jobs.delivering import deliver
 from flowstudio.jobs.models import Activity, Job, State
 from flowstudio.jobs.snapshots import flow_of, judges_now
 from flowstudio.jobs.watcher import Watcher, storable
@@ -183,6 +184,7 @@ class _Run:
             self.written[key] = written
             for version in written.new:
                 version.job, version.author = activity.job_id, activity.job.author
+                deliver(activity, self.flow, version, self.watcher)
             if schemas.is_open(self.recipe, item) or difference(
                 item.columns or (), compiled.schema
             ):

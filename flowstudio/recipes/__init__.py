@@ -31,6 +31,7 @@ from flowstudio.recipes.stack import StackSettings
 from flowstudio.recipes.sync import SyncSettings
 from flowstudio.recipes.top_n import TopNSettings
 from flowstudio.recipes.window import WindowSettings
+from flowstudio.recipes.write_table import WriteTableSettings
 
 TYPES: Mapping[str, type[Settings]] = {
     "distinct": DistinctSettings,
@@ -48,6 +49,7 @@ TYPES: Mapping[str, type[Settings]] = {
     "sync": SyncSettings,
     "top_n": TopNSettings,
     "window": WindowSettings,
+    "write_table": WriteTableSettings,
 }
 
 # Raise this only when stored results are wrong: it outdates everything that was ever built.

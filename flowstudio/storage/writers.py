@@ -50,13 +50,13 @@ def _json(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Path) 
 def _json_object(members: Iterable[tuple[str, str, Type]], depth: int) -> str:
     pairs = (
         f"{quote_text(json.dumps(name, ensure_ascii=False))} || ': ' || "
-        + _json_text(value, kind, depth)
+        + json_text(value, kind, depth)
         for name, value, kind in members
     )
     return f"'{{' || concat_ws(', ', {', '.join(pairs)}) || '}}'"
 
 
-def _json_text(value: str, kind: Type, depth: int) -> str:
+def json_text(value: str, kind: Type, depth: int = 0) -> str:
     """SQL for a value's JSON. Nested values are spelled part by part, by the same rules."""
     part = f"part{depth}"
 
@@ -66,10 +66,10 @@ def _json_text(value: str, kind: Type, depth: int) -> str:
 
     match kind.kind:
         case "list":
-            text = joined(value, _json_text(part, kind.parts[0], depth + 1), "[]")
+            text = joined(value, json_text(part, kind.parts[0], depth + 1), "[]")
         case "map":
             key = f"to_json(struct_extract({part}, 'key')::VARCHAR)::VARCHAR"
-            entry = _json_text(f"struct_extract({part}, 'value')", kind.parts[1], depth + 1)
+            entry = json_text(f"struct_extract({part}, 'value')", kind.parts[1], depth + 1)
             text = joined(f"map_entries({value})", f"{key} || ': ' || {entry}", "{}")
         case "struct":
             fields = (f"struct_extract({value}, {quote_text(name)})" for name in kind.names)

@@ -15,6 +15,7 @@ import { stackEditor } from "./StackForm";
 import { syncEditor } from "./SyncForm";
 import { topNEditor } from "./TopNForm";
 import { windowEditor } from "./WindowForm";
+import { writeTableEditor } from "./WriteTableForm";
 
 const EDITORS = {
   distinct: distinctEditor,
@@ -32,6 +33,7 @@ const EDITORS = {
   sync: syncEditor,
   top_n: topNEditor,
   window: windowEditor,
+  write_table: writeTableEditor,
 } satisfies Record<RecipeType, unknown>;
 
 /** The server stores settings in full, so a recipe's always have the shape that its form takes. */

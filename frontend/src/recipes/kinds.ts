@@ -7,6 +7,7 @@ import {
   Code,
   Combine,
   CopyMinus,
+  DatabaseZap,
   Funnel,
   Layers,
   type LucideIcon,
@@ -151,6 +152,15 @@ export const RECIPE_KINDS = {
     color: visual,
     inputs: [1, 1],
     suffix: "copy",
+  },
+  write_table: {
+    label: "Write table",
+    hint: "Hand the rows to a database",
+    family: "other",
+    icon: DatabaseZap,
+    color: visual,
+    inputs: [1, 1],
+    suffix: "written",
   },
   sql: {
     label: "SQL",
