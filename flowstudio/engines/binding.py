@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
@@ -13,6 +13,7 @@ from flowstudio.core.schema import Schema
 from flowstudio.engines.connections import Sandbox, open_cursor
 from flowstudio.engines.errors import reporting_data_errors
 from flowstudio.engines.queries import bind, define_tables, empty_table
+from flowstudio.recipes.sql_guard import fold
 
 _MOST_USES = 200
 
@@ -24,6 +25,23 @@ class _Binder:
     closing: ExitStack
     cursor: DuckDBPyConnection
     uses: int = 0
+    made: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """By folded name: each table's name and columns."""
+
+    def provide(self, tables: Mapping[str, Schema]) -> None:
+        """Renaming a table with the same columns costs less than making one."""
+        wanted = {*map(fold, tables)}
+        for name, schema in tables.items():
+            columns = ", ".join(f"{quote_name(c.name)} {c.parsed_type.sql()}" for c in schema)
+            if self.made.get(key := fold(name)) == (name, columns):
+                continue
+            alike = (k for k, (_, has) in self.made.items() if has == columns and k not in wanted)
+            if key not in self.made and (spare := next(alike, None)):
+                old, _ = self.made.pop(spare)
+                self.cursor.execute(f"ALTER TABLE {quote_name(old)} RENAME TO {quote_name(name)}")
+            else:
+                self.cursor.execute(f"CREATE OR REPLACE TEMP TABLE {quote_name(name)} ({columns})")
+            self.made[key] = (name, columns)
 
 
 # Keyed by process, as the connections are.
@@ -47,11 +65,7 @@ def schemas_of(
         binder = _Binder(closing, closing.enter_context(open_cursor(sandbox)))
     try:
         with reporting_data_errors():
-            for name, schema in tables.items():
-                columns = ", ".join(f"{quote_name(c.name)} {c.parsed_type.sql()}" for c in schema)
-                binder.cursor.execute(
-                    f"CREATE OR REPLACE TEMP TABLE {quote_name(name)} ({columns})"
-                )
+            binder.provide(tables)
         return [bind(binder.cursor, query, written_in=written_in) for query in queries]
     finally:
         binder.uses += 1

@@ -56,8 +56,9 @@ def unpaired_in(walk: Walk) -> list[Unpaired]:
         lost: list[str] = []
         new[item.id] = set()
         for before in (each for each in befores if each and each is not now):
-            lost += [each.name for each in before if each.name not in names]
-            new[item.id] |= names - {each.name for each in before}
+            had = [each.name for each in before]
+            lost += [name for name in had if name not in names]
+            new[item.id] |= names.difference(had)
         if not (lost and new[item.id]):
             continue
         paired = {old: to for each in befores for old, to in renames_between(each, now).items()}
