@@ -12,6 +12,7 @@ from django.db import connections
 from django.test import Client
 
 from flowstudio.accounts.models import User
+from flowstudio.administration.models import AllowedFolder
 from flowstudio.projects.flowfile.applying import apply_file
 from flowstudio.projects.flowfile.text import read_flow_file
 from flowstudio.projects.models import Project
@@ -108,6 +109,7 @@ class Studio:
     def __init__(self, username, folder, broker):
         self.folder, self.broker = folder, broker
         self.user = User.objects.create(username=username)
+        AllowedFolder.objects.get_or_create(path=str(folder))
         self.client = new_client()
         self.client.force_login(self.user)
 

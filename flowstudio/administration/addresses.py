@@ -125,7 +125,7 @@ def _split(text: str) -> Parts:
     secrets = {
         key: values[-1]
         for key, values in url.normalized_query.items()
-        if _SECRET_KEY.search(key) or any(map(_SECRET_INSIDE.search, values))
+        if _SECRET_KEY.search(key) or HIDDEN in values or any(map(_SECRET_INSIDE.search, values))
     }
     shown = url._replace(password=None).update_query_dict(dict.fromkeys(secrets, HIDDEN))
     return Parts(_text(shown).replace("%2A%2A%2A", HIDDEN), url.password or "", secrets)

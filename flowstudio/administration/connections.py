@@ -118,7 +118,7 @@ def _drafted(settings: ConnectionSettings, stored: Connection | None) -> Connect
     options = dict(parts.secret_options)
     # A new secret option, such as an ODBC string, may name another server.
     kept = stored if stored and same_account(stored.url, row.url) else None
-    if any(value != HIDDEN and "=" in value for value in options.values()):
+    if any("=" in value or "://" in value for value in options.values()):
         kept = None
     for key in [key for key, value in options.items() if value == HIDDEN]:
         if kept is None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 
 from django.db.models import Q, TextField
 from django.db.models.functions import Cast
@@ -22,11 +23,13 @@ from flowstudio.core.sources import FilesSource
 from flowstudio.engines.control import Control
 from flowstudio.engines.inference import compile_recipe
 from flowstudio.projects import sources
+from flowstudio.projects.allowed_folders import confinement_of
 from flowstudio.projects.copies import Copier
 from flowstudio.projects.dependency_calls import Calls, RecalledCalls, Returned
 from flowstudio.projects.models import CHUNK, Project
 from flowstudio.projects.versions import Current
 from flowstudio.recipes import logic_of, settings_of
+from flowstudio.storage.confinement import Confinement
 from flowstudio.storage.listing import marker_stamp
 from flowstudio.storage.pattern_listing import PatternListing
 
@@ -108,12 +111,19 @@ class StoredFacts:
     def failures(self, flow: Flow) -> Failures:
         return {key: self._of(item).failures for key, item in flow.items.items()}
 
+    @cached_property
+    def confinement(self) -> Confinement:
+        return confinement_of(self.project)
+
     def files(self, item: Item) -> PatternListing:
         if item.id not in self._files:
             only = self._only.get(item.id)
             try:
                 self._files[item.id] = sources.files_of(
-                    self.project, item, None if only is None else set(only)
+                    self.project,
+                    item,
+                    None if only is None else set(only),
+                    confinement=self.confinement,
                 )
             except DataError as error:
                 self._files[item.id] = error
@@ -130,7 +140,9 @@ class StoredFacts:
             try:
                 self._listings[item.id] = self._list(flow, item)
             except DataError as error:
-                stamps = {} if item.dimensions else {WHOLE: marker_stamp(item.source)}
+                stamps = (
+                    {} if item.dimensions else {WHOLE: marker_stamp(item.source, self.confinement)}
+                )
                 self._listings[item.id] = Listing(stamps, problem=error.message)
         return self._listings[item.id]
 

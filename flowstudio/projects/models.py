@@ -31,6 +31,8 @@ class Project(models.Model):
     revision = models.PositiveBigIntegerField(default=0)
     # The number of its last event. Locking this row also puts all job transitions in one order.
     sequence = models.PositiveBigIntegerField(default=0)
+    # Folders that its flow file was applied from, which its sources may read. No edit sets this.
+    flow_folders = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

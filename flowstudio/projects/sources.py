@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from django.conf import settings
-
 from flowstudio.core.errors import DataError
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
@@ -18,8 +16,10 @@ from flowstudio.core.sources import Source
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.control import Control
 from flowstudio.engines.errors import reporting_data_errors
+from flowstudio.projects.allowed_folders import confinement_of
 from flowstudio.projects.models import Project, sandbox_for
 from flowstudio.storage import readers
+from flowstudio.storage.confinement import Confinement
 from flowstudio.storage.listing import SourceListing, list_source
 from flowstudio.storage.pattern_listing import PatternListing, list_partitions
 from flowstudio.storage.readers import glancing
@@ -27,17 +27,23 @@ from flowstudio.storage.readers.names import as_matched, file_columns, trimmed
 
 
 def files_of(
-    project: Project, item: Item, only: Collection[str] | None = None, *, lenient: bool = False
+    project: Project,
+    item: Item,
+    only: Collection[str] | None = None,
+    *,
+    lenient: bool = False,
+    confinement: Confinement | None = None,
 ) -> PatternListing:
     """Without a pattern, all files are under `WHOLE`. `only` may leave other partitions out.
 
     Unless it is `lenient`, a pattern that matches nothing is an error.
     """
     assert item.source
+    confinement = confinement or confinement_of(project)
     if item.source.pattern is None:
-        return PatternListing({WHOLE: list_source(item.source, project.store, settings.HOME)}, ())
+        return PatternListing({WHOLE: list_source(item.source, project.store, confinement)}, ())
     pattern = pattern_of(item.source.pattern, item.dimensions)
-    found = list_partitions(item.source, pattern, project.store, settings.HOME, only)
+    found = list_partitions(item.source, pattern, project.store, confinement, only)
     if only is None and not lenient and not found.partitions:
         example = f" There is {found.unmatched[0]}, for one." if found.unmatched else ""
         raise DataError(f'No file matches the pattern "{item.source.pattern}".{example}')

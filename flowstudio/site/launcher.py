@@ -16,6 +16,8 @@ VERBS = {
     "checkflow": "Check that schemas, recipes and data agree",
     "lineage": "Print where a column comes from, and all that uses it",
     "partitions": "List an item's partitions",
+    "connections": "List, add, edit, test or remove connections to databases",
+    "allowedfolders": "List, add or remove the folders that sources may read",
     "createsuperuser": "Add an account",
     "changepassword": "Set an account's password",
 }

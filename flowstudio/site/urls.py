@@ -25,6 +25,7 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view()),
     path("api/v1/", include("flowstudio.accounts.api")),
     path("api/v1/", include("flowstudio.administration.api")),
+    path("api/v1/", include("flowstudio.projects.api.administration")),
     path("api/v1/functions/", FunctionsView.as_view()),
     path("api/v1/projects/", include("flowstudio.projects.api.urls")),
     path("api/v1/projects/<str:key>/", include("flowstudio.jobs.api")),
@@ -36,5 +37,5 @@ urlpatterns = [
     path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs/", login_required(SpectacularSwaggerView.as_view())),
     re_path(r"^api/", no_such_route),
-    re_path(r"^(?:$|projects/|tokens/?$)", studio),
+    re_path(r"^(?:$|projects/|(?:tokens|connections|allowed-folders)/?$)", studio),
 ]

@@ -1,9 +1,7 @@
 """Finding a source's files, and telling without reading them whether they changed."""
 
-import glob
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +9,10 @@ from flowstudio.core.errors import DataError
 from flowstudio.core.sources import FilesSource, Source, UploadSource
 from flowstudio.core.storable import legible
 from flowstudio.core.values import digest
+from flowstudio.storage.confinement import Confinement
 from flowstudio.storage.readers.base import SourceFile
 from flowstudio.storage.store import Store
-
-# What editors, spreadsheets and other writers leave beside the data: .DS_Store, _SUCCESS, ~$a.xlsx
-NOT_DATA = (".", "_", "~$")
+from flowstudio.storage.walking import below, matching
 
 
 @dataclass(frozen=True)
@@ -27,11 +24,10 @@ class SourceListing:
     """Changes whenever the files may have, whatever a marker says or a copy preserved."""
 
 
-def list_source(source: Source, store: Store, private: Path) -> SourceListing:
-    """`private` is the folder of the studio's own state, which no source may read."""
+def list_source(source: Source, store: Store, confinement: Confinement) -> SourceListing:
     with reporting_os_errors():
         if isinstance(source, FilesSource):
-            return listing_of(source, _server_files(source, private), source.marker)
+            return listing_of(source, _server_files(source, confinement), source.marker)
         return listing_of(source, uploaded_files(source, store), None)
 
 
@@ -54,10 +50,12 @@ def listing_of(source: Source, files: Sequence[SourceFile], marker: str | None) 
     return SourceListing(tuple(files), stamp, digest(exact))
 
 
-def marker_stamp(source: Source) -> str | None:
-    if not isinstance(source, FilesSource) or source.marker is None:
-        return None
-    return _marker_stamp(source, source.marker)
+def marker_stamp(source: Source, confinement: Confinement) -> str | None:
+    if isinstance(source, FilesSource) and source.marker:
+        with suppress(DataError):
+            confinement.check(source.marker)
+            return _marker_stamp(source, source.marker)
+    return None
 
 
 def _marker_stamp(source: FilesSource, marker: str) -> str:
@@ -78,44 +76,22 @@ def uploaded_files(source: UploadSource, store: Store) -> list[SourceFile]:
     return sorted(files, key=lambda file: file.name)
 
 
-def check_absolute(source: FilesSource) -> None:
+def _server_files(source: FilesSource, confinement: Confinement) -> list[SourceFile]:
     for given in filter(None, (source.path, source.marker)):
-        if not Path(given).is_absolute():  # Each worker would start it at its own folder.
-            raise DataError(f"{given} is a relative path. Write it in full, starting with /.")
-
-
-def _server_files(source: FilesSource, private: Path) -> list[SourceFile]:
-    check_absolute(source)
+        confinement.check(given)
     path = Path(source.path)
     root = next(each for each in (path, *path.parents) if each.exists())
     if root == path:
-        found = list(below(path)) if path.is_dir() else [path]
-    else:
-        # Unlike Path.glob, this leaves out hidden folders, and takes `a**b` as a shell would.
-        pattern = str(path.relative_to(root))
-        matches = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207
-        found = [root / match for match in matches if not Path(match).name.startswith(NOT_DATA)]
+        found = list(below(path, confinement)) if path.is_dir() else [path]
+    elif confinement.permits(str(root.resolve())):
+        found = list(matching(root, path.relative_to(root).parts, confinement))
+    else:  # The allowed folder itself is gone.
+        found = []
     marker = Path(source.marker) if source.marker else None
     found = sorted({each for each in found if each.is_file() and (each != marker or each == path)})
     if not found:
         raise DataError(f"There is no file at {source.path}. Put one there, or change the path.")
-    if any(each.resolve().is_relative_to(private) for each in found):
-        raise DataError(f"{source.path} reaches into Flow Studio's own home. Choose another path.")
     if odd := next((each for each in map(str, found) if legible(each) != each), None):
         raise DataError(f"The name of {legible(odd)} is not UTF-8. Rename the file.")
     base = root if root.is_dir() else root.parent
     return [SourceFile(each, str(each.relative_to(base))) for each in found]
-
-
-def below(folder: Path) -> Iterator[Path]:
-    def fail(error: OSError) -> None:
-        raise error
-
-    visited = set()
-    for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
-        if (real := Path(parent).resolve()) in visited:
-            folders.clear()
-            continue
-        visited.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith(NOT_DATA))
-        yield from (Path(parent, name) for name in names if not name.startswith(NOT_DATA))

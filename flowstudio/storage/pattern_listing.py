@@ -11,17 +11,16 @@ from flowstudio.core.errors import DataError
 from flowstudio.core.partitions.patterns import Pattern, Segment, Tokens
 from flowstudio.core.sources import FilesSource, Source
 from flowstudio.core.storable import legible
+from flowstudio.storage.confinement import Confinement, real_path
 from flowstudio.storage.listing import (
-    NOT_DATA,
     SourceListing,
-    below,
-    check_absolute,
     listing_of,
     reporting_os_errors,
     uploaded_files,
 )
 from flowstudio.storage.readers.base import SourceFile
 from flowstudio.storage.store import Store
+from flowstudio.storage.walking import NOT_DATA, below, is_folder
 
 _MOST_PER_STRAY_FOLDER = 100
 
@@ -33,14 +32,17 @@ class PatternListing:
 
 
 def list_partitions(
-    source: Source, pattern: Pattern, store: Store, private: Path, only: Collection[str] | None
+    source: Source,
+    pattern: Pattern,
+    store: Store,
+    confinement: Confinement,
+    only: Collection[str] | None,
 ) -> PatternListing:
     """With `only`, folders that cannot hold those partitions are not opened."""
     groups: dict[str, list[SourceFile]] = {}
     with reporting_os_errors():
         if isinstance(source, FilesSource):
-            check_absolute(source)
-            walk = _Walk(pattern, private, None if only is None else pattern.tokens_for(only))
+            walk = _Walk(pattern, confinement, None if only is None else pattern.tokens_for(only))
             files, unmatched = [*walk.files(source.path)], walk.unmatched
         else:
             files, unmatched = uploaded_files(source, store), []
@@ -53,6 +55,8 @@ def list_partitions(
         markers, not_data = {}, set()
         if isinstance(source, FilesSource) and source.marker:
             markers = {each: pattern.filled(source.marker, each) for each in groups}
+            for marker in {*filter(None, markers.values())}:
+                confinement.check(marker)
             not_data = {os.path.relpath(each, source.path) for each in markers.values() if each}
         partitions = {
             partition: listing_of(source, data, markers.get(partition))
@@ -65,15 +69,14 @@ def list_partitions(
 @dataclass
 class _Walk:
     pattern: Pattern
-    private: Path
+    confinement: Confinement
     allowed: Tokens | None
     unmatched: list[str] = field(default_factory=list)
 
     def files(self, root: str) -> Iterator[SourceFile]:
+        stack = [(root, self.confinement.check(root), "", 0)]
         if not Path(root).is_dir():
             raise DataError(f"There is no folder at {root}. A pattern names the files below one.")
-        home = f"{self.private}{os.sep}"
-        stack = [(root, str(Path(root).resolve()), "", 0)]
         while stack:
             folder, real_folder, prefix, depth = stack.pop()
             segment, last = self.pattern.segments[depth], depth == len(self.pattern.segments) - 1
@@ -82,31 +85,28 @@ class _Walk:
                     fits = segment.admits(entry.name, self.allowed or {})
                     if _is_clutter(entry.name, segment, fits) or not (fits or self.allowed is None):
                         continue
-                    real = f"{real_folder.rstrip(os.sep)}{os.sep}{entry.name}"
-                    real = os.path.realpath(real) if entry.is_symlink() else real
+                    real = real_path(entry, real_folder)
+                    if fits and (entry.is_symlink() or is_folder(entry) != last):
+                        self.confinement.check_real(entry.path, real)
                     if not fits or not (entry.is_file() if last else entry.is_dir()):
-                        self._note(entry, prefix)
-                    elif f"{real}{os.sep}".startswith(home):
-                        raise DataError(
-                            f"{root} reaches into Flow Studio's own home. Choose another path."
-                        )
+                        self._note(entry, real, prefix)
                     elif last:
                         yield SourceFile(Path(entry.path), prefix + entry.name)
                     else:
                         stack.append((entry.path, real, f"{prefix}{entry.name}/", depth + 1))
 
-    def _note(self, entry: os.DirEntry[str], prefix: str) -> None:
-        if self.allowed is not None:
+    def _note(self, entry: os.DirEntry[str], real: str, prefix: str) -> None:
+        if self.allowed is not None or self.confinement.is_private(real):
             return
-        if not entry.is_dir():
+        if not (self.confinement.permits(real) and is_folder(entry)):
             self.unmatched.append(prefix + entry.name)
             return
         folder = Path(entry.path)
+        inside = below(folder, self.confinement, lenient=True)
         with suppress(OSError):
             self.unmatched += (
                 f"{prefix}{path.relative_to(folder.parent)}"
-                for path in islice(below(folder), _MOST_PER_STRAY_FOLDER)
-                if not path.resolve().is_relative_to(self.private)
+                for path in islice(inside, _MOST_PER_STRAY_FOLDER)
             )
 
 

@@ -1,38 +1,12 @@
 import json
-from typing import NamedTuple
 
 import pytest
-from django.core.management import get_commands, load_command_class
 
 from flowstudio.jobs import recovery, running, tasks
 from flowstudio.jobs.models import Activity
 from flowstudio.projects.editing import delete_project
 from tests.partitions.flows import D1, D2, D3, by, files, flow, sql
 from tests.studio import ORDERS, SHOP, in_background, outcomes, wait_until
-
-
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def run(shop, capsys, monkeypatch):
-    """From the arguments on as on the command line, but in this process."""
-
-    def run(line):
-        verb, *arguments = line.split()
-        status = 0
-        try:
-            command = load_command_class(get_commands()[verb], verb)
-            command.run_from_argv(["flowstudio", verb, *arguments])
-        except SystemExit as end:
-            status = end.code
-        return Result(status, *capsys.readouterr())
-
-    monkeypatch.chdir(shop.folder)
-    return run
 
 
 def test_a_dry_run_tells_what_the_build_then_does(run, shop):

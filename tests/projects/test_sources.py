@@ -60,7 +60,7 @@ def test_paths_that_cannot_be_read_say_why(shop):
     shop.write("odd/" + os.fsdecode(b"caf\xe9.csv"), ORDERS)
     for path, words in (
         (shop.folder / "absent.csv", "There is no file at"),
-        (shop.folder / "link" / "secret_key", "reaches into Flow Studio's own home"),
+        (shop.folder / "link" / "secret_key", "follows a link out of"),
         (shop.folder / "odd", "is not UTF-8"),
         (shop.folder / ("x" * 5000), "Cannot read"),
         ("orders.csv", "is a relative path"),

@@ -10,6 +10,7 @@ from flowstudio.projects.api import (
     projects,
     python_previews,
     recipe_previews,
+    server_files,
 )
 
 urlpatterns = [
@@ -23,6 +24,7 @@ urlpatterns = [
     path("<str:key>/undo/", flow.UndoView.as_view()),
     path("<str:key>/redo/", flow.RedoView.as_view()),
     path("<str:key>/uploads/", previews.UploadsView.as_view()),
+    path("<str:key>/server-files/", server_files.ServerFilesView.as_view()),
     path("<str:key>/source-preview/", previews.SourcePreviewView.as_view()),
     path("<str:key>/recipe-preview/", recipe_previews.RecipePreviewView.as_view()),
     path("<str:key>/python-preview/", python_previews.PythonPreviewView.as_view()),

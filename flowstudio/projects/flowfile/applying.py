@@ -22,18 +22,29 @@ from flowstudio.core.nodes import (
 )
 from flowstudio.core.sources import FilesSource, Source
 from flowstudio.core.values import refusing_invalid
+from flowstudio.projects.allowed_folders import granting
 from flowstudio.projects.editing import change_flow, checked, create_project
 from flowstudio.projects.flowfile.document import DatasetEntry, FlowFile, ItemEntry, NodeEntry
 from flowstudio.projects.flowfile.marks import with_marks
 from flowstudio.projects.flows import Loaded
 from flowstudio.projects.models import Change, Project, find_project
 from flowstudio.projects.sources import with_file_column, with_pattern_columns
+from flowstudio.storage.confinement import lies_in
 
 
 def apply_file(
-    file: FlowFile, folder: Path, summary: str, status: Change.Status = Change.Status.DONE
+    file: FlowFile,
+    folder: Path,
+    summary: str,
+    status: Change.Status = Change.Status.DONE,
+    *,
+    grant: bool = False,
 ) -> tuple[Project, Change | None]:
-    """Relative paths in the file start at `folder`."""
+    """Relative paths in the file start at `folder`.
+
+    With `grant`, which is for the command line alone, the project may read that folder from now
+    on, if the file has a source there.
+    """
     project = Project.objects.filter(key=file.key).first()
     if project is None:
         empty = Flow(ProjectSettings(name=file.name or file.key), {})
@@ -51,7 +62,19 @@ def apply_file(
             if item.kind == "dataset" and item.name in written
         )
 
-    return project, change_flow(project, None, summary, edit, status)
+    with granting(project, folder if grant and _reads_from(file, folder) else None):
+        return project, change_flow(project, None, summary, edit, status)
+
+
+def _reads_from(file: FlowFile, folder: Path) -> bool:
+    entries = (*file.datasets.values(), *file.folders.values())
+    sources = (_anchored(getattr(each, "source", None), folder) for each in entries)
+    return any(
+        lies_in(Path(path), [folder.resolve()])
+        for each in sources
+        if isinstance(each, FilesSource)
+        for path in filter(None, (each.path, each.marker))
+    )
 
 
 def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:

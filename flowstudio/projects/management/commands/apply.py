@@ -19,7 +19,7 @@ class Command(Verb):
     def handle(self, *args: Any, **options: Any) -> None:
         path = Path(options["file"])
         project, change = apply_file(
-            read_flow_file(path), path.absolute().parent, f"Apply {legible(path.name)}"
+            read_flow_file(path), path.absolute().parent, f"Apply {legible(path.name)}", grant=True
         )
         nodes = load(project).flow.nodes
         for key, status in statuses(project).items():
