@@ -1,5 +1,7 @@
 import { createBrowserRouter } from "react-router";
 import { TokensPage } from "./accounts/TokensPage";
+import { AllowedFoldersPage } from "./administration/AllowedFoldersPage";
+import { ConnectionsPage } from "./administration/ConnectionsPage";
 import { FlowPage } from "./canvas/FlowPage";
 import { HistoryPage } from "./history/HistoryPage";
 import { JobPage } from "./jobs/JobPage";
@@ -20,6 +22,8 @@ export const router = createBrowserRouter([
     children: [
       { path: "/", Component: ProjectList },
       { path: "/tokens", Component: TokensPage },
+      { path: "/connections", Component: ConnectionsPage },
+      { path: "/allowed-folders", Component: AllowedFoldersPage },
       {
         path: "/projects/:key",
         Component: ProjectShell,

@@ -1,9 +1,9 @@
 import { Avatar, Group, Menu, UnstyledButton, useMantineColorScheme } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
-import { BookOpen, Check, KeyRound, LogOut } from "lucide-react";
+import { BookOpen, Check, Database, FolderLock, KeyRound, LogOut } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Link } from "react-router";
-import { api, csrfToken, ok } from "../api/client";
+import { useMe } from "../accounts/useMe";
+import { csrfToken } from "../api/client";
 
 export function Header({ children, status }: { children?: ReactNode; status?: ReactNode }) {
   return (
@@ -29,11 +29,7 @@ const THEMES = [
 
 function AccountMenu() {
   const { colorScheme, setColorScheme } = useMantineColorScheme();
-  const me = useQuery({
-    queryKey: ["me"],
-    queryFn: () => ok(api.GET("/api/v1/me/")),
-    staleTime: Infinity,
-  });
+  const me = useMe();
   const signOut = useRef<HTMLFormElement>(null);
   return (
     <Menu position="bottom-end" width={200}>
@@ -56,6 +52,22 @@ function AccountMenu() {
         <Menu.Item onClick={() => signOut.current?.submit()} leftSection={<LogOut size={15} />}>
           Sign out
         </Menu.Item>
+        {me.data?.administrator && (
+          <>
+            <Menu.Divider />
+            <Menu.Label>Administration</Menu.Label>
+            <Menu.Item component={Link} to="/connections" leftSection={<Database size={15} />}>
+              Connections
+            </Menu.Item>
+            <Menu.Item
+              component={Link}
+              to="/allowed-folders"
+              leftSection={<FolderLock size={15} />}
+            >
+              Allowed folders
+            </Menu.Item>
+          </>
+        )}
         <Menu.Divider />
         <Menu.Label>Theme</Menu.Label>
         {THEMES.map(([scheme, label]) => (

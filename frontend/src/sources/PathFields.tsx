@@ -1,4 +1,7 @@
-import { TextInput } from "@mantine/core";
+import { ActionIcon, TextInput } from "@mantine/core";
+import { FolderOpen } from "lucide-react";
+import { useState } from "react";
+import { ServerBrowser } from "../administration/ServerBrowser";
 
 interface Paths {
   path: string;
@@ -14,6 +17,7 @@ export function PathFields({
   markerError?: string;
   onChange: (paths: Paths) => void;
 }) {
+  const [browsing, setBrowsing] = useState(!value.path);
   return (
     <>
       <TextInput
@@ -27,7 +31,25 @@ export function PathFields({
         data-autofocus
         value={value.path}
         onChange={(event) => onChange({ marker: value.marker, path: event.target.value })}
+        rightSection={
+          <ActionIcon
+            variant={browsing ? "light" : "subtle"}
+            aria-label="Browse the server"
+            title="Browse the server"
+            aria-expanded={browsing}
+            onClick={() => setBrowsing(!browsing)}
+          >
+            <FolderOpen size={15} />
+          </ActionIcon>
+        }
+        rightSectionPointerEvents="all"
       />
+      {browsing && (
+        <ServerBrowser
+          path={value.path}
+          onPick={(path) => onChange({ marker: value.marker, path })}
+        />
+      )}
       <TextInput
         label="Marker file"
         description={

@@ -1,0 +1,53 @@
+import sqlite3
+from contextlib import closing
+
+from playwright.sync_api import expect
+
+
+def test_a_connection_is_tested_saved_renamed_and_deleted(studio, new_tab, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as database:
+        database.execute("create table orders (n)")
+    tab = new_tab(studio)
+    tab.click("Account")
+    tab.follow("Connections")
+    tab.click("New connection")
+    tab.click("Test")
+    expect(tab.dialog.get_by_text("Fill this in")).to_have_count(3)
+    tab.dialog.get_by_label("Name").fill("managed")
+    tab.choose("Kind", "SQLite")
+    tab.dialog.get_by_label("Path").fill(str(tmp_path / "shop.db"))
+    tab.click("Test")
+    expect(tab.dialog).to_contain_text("found 1 table")
+    tab.click("Save")
+    tab.click("Edit managed")
+    tab.dialog.get_by_label("Name").fill("renamed")
+    expect(tab.dialog).to_contain_text("No project uses managed")
+    tab.click("Save")
+    tab.click("Delete renamed")
+    tab.click("Delete connection")
+    expect(tab.page.get_by_text("renamed")).to_have_count(0)
+
+
+def test_a_folder_is_allowed_browsed_and_revoked(studio, new_tab, tmp_path):
+    (tmp_path / "shop").mkdir()
+    (tmp_path / "shop/stock.csv").write_text("n\n1\n")
+    key = studio.apply({})
+    admin = new_tab(studio)
+    admin.click("Account")
+    admin.follow("Allowed folders")
+    admin.page.get_by_label("Folder on the server").fill(str(tmp_path))
+    admin.click("Allow folder")
+    expect(admin.page.get_by_text(str(tmp_path))).to_be_visible()
+
+    tab = new_tab(studio, key)
+    tab.click("Dataset")
+    tab.follow("Files on the server")
+    for name in (str(tmp_path), "shop", "stock.csv"):
+        tab.click(name)
+    tab.click("Add dataset")
+    expect(tab.node("stock")).to_be_visible()
+
+    admin.page.bring_to_front()
+    admin.click(f"Revoke {tmp_path}")
+    admin.click("Revoke folder")
+    tab.expect_states(stock="broken")
