@@ -19,6 +19,7 @@ class Tab:
             ),
         )
         self.dialog = page.get_by_role("dialog")
+        self.schema_changes = self.dialog.get_by_role("region", name="Schema").get_by_role("row")
         self.drawer = page.get_by_role("region", name="Job")
         self.details = page.get_by_role("complementary", name="Details")
 
@@ -52,6 +53,13 @@ class Tab:
 
     def write_query(self, query):
         self.page.get_by_role("textbox", name="Query").fill(query)
+
+    def add_file(self, name, content, at=(200, 220)):
+        """Makes a dataset of a file that raises no question."""
+        self.drop(name, content, at=at)
+        expect(self.dialog.get_by_role("button", name="Add dataset")).to_be_focused()
+        self.page.keyboard.press("Enter")
+        expect(self.dialog).to_have_count(0)
 
     def drop(self, name, content, on=None, at=(200, 220)):
         """Drops a file on a node, or on the canvas."""

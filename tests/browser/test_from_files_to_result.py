@@ -30,9 +30,9 @@ def test_upload_join_group_build_edit_and_rebuild(served, new_tab):
     page.get_by_label("Name").fill("Monthly sales")
     tab.click("Create")
     expect(page.get_by_text("Drop a CSV or Parquet file here")).to_be_visible()
-    tab.drop("orders.csv", ORDERS, at=(120, 200))
+    tab.add_file("orders.csv", ORDERS, at=(120, 200))
     tab.expect_states(orders="source")
-    tab.drop("customers.csv", CUSTOMERS, at=(120, 340))
+    tab.add_file("customers.csv", CUSTOMERS, at=(120, 340))
 
     tab.menu("orders", "Add recipe", "Join")
     tab.choose("Add input", "customers")

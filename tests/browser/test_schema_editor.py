@@ -16,7 +16,7 @@ def edit_schema(tab, name):
 def test_a_source_is_edited_by_hand_and_keeps_that_when_its_file_is_replaced(studio, new_tab):
     key = studio.apply({})
     tab = new_tab(studio, key)
-    tab.drop("sales.csv", "id,amount,note\n1,5,late\n")
+    tab.add_file("sales.csv", "id,amount,note\n1,5,late\n")
     edit_schema(tab, "sales")
     field(tab, "Name of amount").fill("ID")
     expect(tab.page.get_by_text("Another column has this name.")).to_be_visible()
@@ -36,7 +36,7 @@ def test_a_source_is_edited_by_hand_and_keeps_that_when_its_file_is_replaced(stu
 
     tab.click("Back to the Flow", "link")
     tab.drop("may.csv", "id,amount,note,city\n2,7,,Oslo\n", on="sales")
-    expect(tab.dialog.get_by_role("row")).to_have_text(["Addedcitystring"])
+    expect(tab.schema_changes).to_have_text(["Addedcitystring"])
     tab.click("Replace")
     expect(tab.dialog).to_have_count(0)
     assert studio.rows(key, "sales") == [{"net": 7, "city": "Oslo", "id": "2"}]

@@ -82,6 +82,7 @@ class SourcePreview(Value):
     found: dict[str, str]
     """What was detected, by the name of the setting that overrides it."""
     files: list[str]
+    sheets: tuple[str, ...]
     warnings: tuple[str, ...]
     questions: tuple[FileQuestion, ...]
     """Those of the warnings that a read setting answers."""
@@ -138,6 +139,7 @@ class SourcePreviewView(APIView):
                 columns=found.schema,
                 found=dict(found.found),
                 files=[file.name for file in files],
+                sheets=found.sheets,
                 warnings=found.warnings,
                 questions=questions(found.warnings),
                 missing=missing_columns(found.headers, expected),

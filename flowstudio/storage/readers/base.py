@@ -36,3 +36,5 @@ class Detection:
     """The columns without a value in any file, whose types are therefore mere defaults."""
     headers: Mapping[tuple[str, ...], str]
     """Each list of column names that occurs, with the first file that has it."""
+    sheets: tuple[str, ...]
+    """Those of all workbooks among the files."""

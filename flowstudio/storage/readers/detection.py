@@ -67,7 +67,8 @@ def detect(
     empty = _empty(places, evidence, work)
     if settings.file_column:
         columns.append(Column(name=trimmed(settings.file_column), type="string"))
-    return Detection(tuple(columns), found, abridged(warnings), empty, headers)
+    sheets = tuple(dict.fromkeys(name for table in tables for name in table.sheets))
+    return Detection(tuple(columns), found, abridged(warnings), empty, headers, sheets)
 
 
 def _gathered(

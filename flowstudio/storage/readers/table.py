@@ -48,6 +48,8 @@ class Table(ABC):
     """SQL for a FROM clause: the rows in order, with the columns named by `cell`."""
     found: Mapping[str, str]
     warnings: Sequence[str] = ()
+    sheets: Sequence[str] = ()
+    """The names of all sheets, for a workbook."""
     unused: frozenset[int] = frozenset()
     """Columns with neither name nor values, which trailing separators leave."""
     examples: Mapping[int, Sequence[str]] = field(default_factory=dict)

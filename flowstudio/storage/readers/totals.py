@@ -58,7 +58,7 @@ def judge_last_row(
     return LastRow(warnings=(_doubt(file, filled[0], sure, settings),))
 
 
-def _doubt(file: SourceFile, first: str, sure: bool, settings: ReadSettings) -> Doubt:
+def _doubt(file: SourceFile, first: str, sure: bool, settings: ReadSettings) -> str:
     seen = f"{file.name}: the last row, which begins with {shown(first)}, looks like a total"
     footer = settings.skip_footer + 1
     keep: dict[str, Settings] = {"Keep it": {"totals_row": "keep"}}
@@ -69,9 +69,14 @@ def _doubt(file: SourceFile, first: str, sure: bool, settings: ReadSettings) -> 
             "The last row looks like a total. Drop it?",
             {"Drop the totals row": {"totals_row": "drop"}, **keep},
         )
-    return Doubt(
+    warning = (
         f"{seen}, but is not the sum of the rows above. It was kept. "
-        f"To drop every file's last row, set skip_footer to {footer}.",
+        f"To drop every file's last row, set skip_footer to {footer}."
+    )
+    if settings.totals_row:
+        return warning  # Either choice would undo what was decided for the other files.
+    return Doubt(
+        warning,
         "The last row is called a total, but does not add up. Drop it?",
         {"Drop the last row of every file, whatever it holds": {"skip_footer": footer}, **keep},
     )

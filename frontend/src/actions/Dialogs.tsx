@@ -5,6 +5,7 @@ import type { BuildRequest, FlowNode, Item } from "../api/types";
 import { BuildDialog } from "../build/BuildDialog";
 import { FilesDialog } from "../sources/FilesDialog";
 import { ServerFilesDialog } from "../sources/ServerFilesDialog";
+import { UploadDialog } from "../sources/UploadDialog";
 import type { Place } from "./edits";
 import { DescribeDialog, RenameDialog, ZoneDialog } from "./labelling";
 import { Palette } from "./Palette";
@@ -18,6 +19,7 @@ type Dialog =
   | { kind: "delete"; ids: string[] }
   | { kind: "clear"; item: Item; partitions?: string[] }
   | { kind: "files"; item: Item; files: File[] }
+  | { kind: "upload"; files: File[]; place?: Place }
   | { kind: "palette" | "shortcuts" }
   | { kind: "server-files"; place?: Place };
 
@@ -45,6 +47,8 @@ export function Dialogs() {
       return <ClearDialog {...dialog} onClose={onClose} />;
     case "files":
       return <FilesDialog {...dialog} onClose={onClose} />;
+    case "upload":
+      return <UploadDialog {...dialog} onClose={onClose} />;
     case "server-files":
       return <ServerFilesDialog {...dialog} onClose={onClose} />;
     case "palette":

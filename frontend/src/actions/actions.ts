@@ -33,7 +33,7 @@ import { checking } from "../schema/check/entry";
 import { tracingColumn } from "../schema/lineage/entry";
 import { propagating } from "../schema/propagation/entry";
 import { paths } from "../shell/paths";
-import { pickFiles, uploadAsDatasets } from "../sources/uploading";
+import { pickFiles } from "../sources/useUploads";
 import { inserting, newRecipes } from "./adding";
 import type { ArrivalQuery } from "./arriving";
 import { copying, pasting } from "./clipboard";
@@ -153,12 +153,8 @@ class Actions {
   }
 
   async chooseFiles(place?: Place) {
-    const { key } = this.graph;
-    const added = (await uploadAsDatasets(key, await pickFiles(), place)).at(-1);
-    // Unless the user has gone on to another page meanwhile.
-    if (added && location.pathname === paths.flow(key)) {
-      this.navigate(paths.flow(key, added), { replace: true });
-    }
+    const files = await pickFiles();
+    if (files.length) openDialog({ kind: "upload", files, place });
   }
 
   exports(item: Item, partitions?: string): Action {

@@ -12,6 +12,7 @@ export class ApiError extends Error {
     message: string,
     readonly code: string,
     readonly field: string | null = null,
+    readonly remedy: Problem["remedy"] = null,
   ) {
     super(message);
   }
@@ -24,8 +25,8 @@ function failure(status: number, body: unknown): ApiError {
     return new ApiError("You are signed out. Sign in again, then reload.", "signed_out");
   }
   if (typeof body === "object" && body && "message" in body) {
-    const { message, code, field } = body as Problem;
-    return new ApiError(message, code, field);
+    const { message, code, field, remedy } = body as Problem;
+    return new ApiError(message, code, field, remedy);
   }
   return new ApiError(`The server failed (status ${status}). Its log says why.`, "server");
 }
@@ -42,7 +43,12 @@ export async function ok<T>(
 }
 
 /** Not through `fetch`, which cannot report an upload's progress. */
-export function upload(key: string, file: File, onProgress: (percent: number) => void) {
+export function upload(
+  key: string,
+  file: File,
+  onProgress: (percent: number) => void,
+  signal: AbortSignal,
+) {
   return new Promise<Schemas["Upload"]>((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", `/api/v1/projects/${key}/uploads/`);
@@ -57,6 +63,8 @@ export function upload(key: string, file: File, onProgress: (percent: number) =>
       reject(
         new ApiError(`${file.name} was not sent. Is it a file, and the server up?`, "offline"),
       );
+    request.onabort = () => reject(signal.reason);
+    signal.addEventListener("abort", () => request.abort());
     const form = new FormData();
     form.append("file", file);
     request.send(form);

@@ -8,7 +8,6 @@ import { appearance } from "../flow/appearance";
 import type { Graph } from "../flow/graph";
 import { notifyError } from "../shell/notify";
 import { paths } from "../shell/paths";
-import { uploadAsDatasets } from "../sources/uploading";
 import { type ArrowEdge, edgeTypes } from "./Arrow";
 import { type Positions, rounded, zoneAt } from "./geometry";
 import { LinkHint, landingAt, type Pointing } from "./linking";
@@ -154,7 +153,7 @@ export function Canvas({ graph, positions, selection }: Props) {
         setDropHint("");
         if (!files.length) return;
         if (item) openDialog({ kind: "files", item, files });
-        else uploadAsDatasets(graph.key, files, placeOf(event)).then((ids) => select(() => ids));
+        else openDialog({ kind: "upload", files, place: placeOf(event) });
       }}
     >
       <Background gap={22} size={1.6} color="var(--line-strong)" />

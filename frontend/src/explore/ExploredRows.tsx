@@ -9,6 +9,7 @@ import { StatusNotice } from "../flow/StatusNotice";
 import { Notice } from "../shell/Notice";
 import { Placeholder, Waiting } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
+import { BrokenRemedy, RemedyOffer, SourceDoubts } from "../sources/remedies";
 import { FilterBar } from "./FilterBar";
 import { FilterPanel } from "./FilterPanel";
 import { PartitionBar } from "./PartitionBar";
@@ -74,6 +75,8 @@ export function ExploredRows({ explored, tools, children }: Props) {
         title={`${item.name} cannot be read`}
         text={failure?.message ?? status?.explanation}
       >
+        {error instanceof ApiError && <RemedyOffer remedy={error.remedy} />}
+        {!error && item.source && item.partitioning && <BrokenRemedy item={item} />}
         {item.source && (
           <Button component={Link} to={paths.dataset(key, item.id, "settings")} variant="default">
             Open its settings
@@ -117,11 +120,7 @@ export function ExploredRows({ explored, tools, children }: Props) {
             The filter in this address cannot be read, so it is not applied. Was the link cut short?
           </Notice>
         )}
-        {found.warnings.map((warning) => (
-          <Notice key={warning} tone="warning">
-            {warning}
-          </Notice>
-        ))}
+        <SourceDoubts item={item} doubts={found} />
       </Stack>
       <FilterBar {...{ explored, found, editing }} onEdit={setEditing}>
         {tools}

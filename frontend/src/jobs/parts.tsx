@@ -18,6 +18,7 @@ import { useGraph } from "../flow/queries";
 import { count, duration, formatNumber } from "../shell/format";
 import { Notice } from "../shell/Notice";
 import { paths } from "../shell/paths";
+import { RemedyOffer } from "../sources/remedies";
 import { isActive, useJobAction, useNow } from "./queries";
 
 export const STATES = {
@@ -111,6 +112,7 @@ function Failure({ activity, others }: { activity: Activity; others: number }) {
   return (
     <Notice title={`${subject} could not be built${more}`}>
       {message}
+      <RemedyOffer remedy={activity.remedy} next="Retry the job." />
       {graph.recipes.has(recipe) && (
         <Anchor
           component={Link}

@@ -23,7 +23,7 @@ export function SettingsTab({ item }: { item: Item }) {
 function Settings({ item }: { item: Item }) {
   const { key } = useGraph();
   const editing = useSettings(item);
-  const { draft, dirty, saveable, busy, error, submit, offer, detection } = editing;
+  const { draft, dirty, saveable, busy, error, submit, offer } = editing;
   const { source } = draft;
   useHotkeys([["mod+S", () => saveable && !busy && submit()]], [], true);
   return (
@@ -32,9 +32,7 @@ function Settings({ item }: { item: Item }) {
         <Stack gap="md">
           {source && <FilesFields {...{ item, source, editing }} />}
           <PartitioningFields {...{ item, editing }} />
-          {source && detection?.found.format !== "parquet" && (
-            <ReadingFields {...{ item, source, editing }} />
-          )}
+          {source && <ReadingFields {...{ item, source, editing }} />}
           <Card
             title="Schema"
             aside={

@@ -22,7 +22,7 @@ export function Placeholder({ icon: Icon = CircleAlert, title, text, children }:
         <Text c="dimmed" className="message">
           {text}
         </Text>
-        <Group gap="xs" mt={8}>
+        <Group gap="xs" mt={8} justify="center">
           {children}
         </Group>
       </Stack>

@@ -1,135 +1,162 @@
-import { Progress, Radio, SimpleGrid, Stack, Text } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
-import { useId, useState } from "react";
-import { upload } from "../api/client";
+import { Radio, Stack, Text } from "@mantine/core";
+import { useState } from "react";
 import type { Item, Schemas } from "../api/types";
 import { update, useSave } from "../flow/editing";
 import { useGraph } from "../flow/queries";
 import { PropagatingDialog } from "../schema/editor/PropagatingDialog";
-import { accepting } from "../schema/SchemaOffer";
 import { repartitioning } from "../settings/repartitioning";
 import { useTrial } from "../settings/trial";
 import { Notice } from "../shell/Notice";
 import { DetectedUpdate } from "./DetectionOffer";
-import { useDetection } from "./detection";
+import { isSeries, listFiles } from "./fileNames";
+import { IMPORT_WIDTH, ImportPanes } from "./ImportPanes";
+import { isSame, type Mend, MissingColumns, mended } from "./MissingColumns";
+import { type FilesDraft, type ReadSettings, usePreview } from "./preview";
 import { usePatternOffer } from "./usePatternOffer";
+import { arrived, useUploads } from "./useUploads";
 
-/** New files for an uploaded dataset: in place of the present ones, or beside them. */
-export function FilesDialog({
-  item,
-  files,
-  onClose,
-}: {
+interface Props {
   item: Item;
   files: File[];
   onClose: () => void;
-}) {
+}
+
+/** New files for an uploaded dataset: beside the present ones, or in place of some or all. */
+export function FilesDialog({ item, files, onClose }: Props) {
   const graph = useGraph();
-  const { key } = graph;
   const saving = useSave();
+  const uploads = useUploads(files);
   const present = item.source as Schemas["UploadSource"];
-  const [how, setHow] = useState(present.pattern ? "add" : "replace");
-  const [percent, setPercent] = useState(0);
+  const names = files.map((file) => file.name);
+  const twice = present.files.filter((file) => names.includes(file.name));
+  const others = present.files.filter((file) => !names.includes(file.name));
+  const grows = present.pattern || others.length > 1 || isSeries([...others, ...files]);
+  const [how, setHow] = useState(
+    !others.length ? "replace" : twice.length ? "namesakes" : grows ? "add" : "replace",
+  );
+  const [settings, setSettings] = useState<ReadSettings>({});
+  const [mends, setMends] = useState<Mend[]>([]);
   const [updating, setUpdating] = useState(true);
-  const uploads = useQuery({
-    queryKey: ["uploads", useId()],
-    queryFn: async () => {
-      const stored = [];
-      for (const [index, file] of files.entries()) {
-        stored.push(
-          await upload(key, file, (part) => setPercent((100 * index + part) / files.length)),
-        );
-      }
-      return stored;
-    },
-    staleTime: Infinity,
-    gcTime: 0,
-  });
-  const chosen = uploads.data && {
-    ...present,
-    files: [...(how === "add" ? present.files : []), ...uploads.data],
-  };
+
+  const stored = arrived(uploads);
+  const kept = how === "add" ? present.files : how === "namesakes" ? others : [];
+  const chosen = { ...present, files: [...kept, ...(stored ?? [])] };
   const offer = usePatternOffer(
-    !item.partitioning && chosen && chosen.files.length > 1 ? chosen : null,
+    stored && !item.partitioning && chosen.files.length > 1 ? chosen : null,
   );
-  const source = offer.source ?? chosen;
+  const located = offer.source ?? chosen;
+  const source = { ...located, ...settings } as FilesDraft;
   const { trial, stale } = useTrial(
-    source && present.pattern ? { item: item.id, source, partitioning: item.partitioning } : null,
+    stored && present.pattern
+      ? { item: item.id, source: located, partitioning: item.partitioning }
+      : null,
   );
-  const strays = files.map((file) => file.name).filter((name) => trial?.unmatched.includes(name));
-  const readable = source && offer.settled && !stale && trial?.total !== 0;
-  const { detection, error } = useDetection(readable ? source : null, item.id, offer.partitioning);
+  const strays = names.filter((name) => trial?.unmatched.includes(name));
+  const lacking = offer.error || (trial?.total === 0 && "No file matches the pattern.");
+  const columns = item.schema && mends.length ? mended(item.schema, mends) : undefined;
+  const previewing = usePreview(
+    stored && offer.settled && !stale && !lacking
+      ? { source, item: item.id, partitioning: offer.partitioning, columns, rows_from: names }
+      : null,
+  );
+  const { preview, complete } = previewing;
   const split = offer.partitioning && repartitioning(graph, item, offer.partitioning);
-  const change = detection?.update;
-  const names = (list: { name: string }[]) => list.map((file) => file.name).join(", ");
-  const twice =
-    how === "add" && files.find((file) => present.files.some((old) => old.name === file.name));
+  const change = preview?.update;
+  const schema = change && updating ? change.columns : columns;
+  const summaries: Record<string, string> = {
+    add: `Add ${listFiles(files)} to`,
+    namesakes: `Replace ${listFiles(twice)} in`,
+    replace: "Replace the files of",
+  };
+
+  function mend(next: Mend) {
+    const again = (each: Mend) => isSame(each.missing, next.missing);
+    setMends(mends.some(again) ? mends.map((e) => (again(e) ? next : e)) : [...mends, next]);
+  }
+
+  const notices = (
+    <>
+      {how === "add" && twice.length > 0 && (
+        <Notice tone="warning">
+          It has {listFiles(twice)} already. The rows of the old and the new will both count.
+        </Notice>
+      )}
+      {strays.length > 0 && (
+        <Notice tone="warning" title={`Not matched by the pattern ${present.pattern}`}>
+          {strays.join(", ")} would be left out. Rename {strays.length > 1 ? "them" : "it"}, or
+          change the pattern in the dataset's settings.
+        </Notice>
+      )}
+      {split?.notes.map((note) => (
+        <Notice key={note} tone="warning">
+          {note}
+        </Notice>
+      ))}
+      <MissingColumns missing={preview?.missing ?? []} mends={mends} onMend={mend} />
+    </>
+  );
   return (
     <PropagatingDialog
-      title={`${names(files)} for ${item.name}`}
-      size={offer.fields ? 980 : 540}
+      title={`${listFiles(files)} for ${item.name}`}
+      size={IMPORT_WIDTH}
       verb={how === "add" ? "Add" : "Replace"}
       changes={!!change && updating}
-      disabled={!detection && !error}
-      error={saving.error ?? uploads.error ?? error}
+      disabled={!complete}
+      error={saving.error}
       busy={saving.busy}
       {...{ item, onClose }}
       onSave={() =>
         saving.save({
-          summary: `${how === "add" ? "Add files to" : "Replace the files of"} ${item.name}`,
+          summary: `${summaries[how]} ${item.name}`,
           operations: [
-            update(item.id, { source, ...(split && { partitioning: offer.partitioning }) }),
+            update(item.id, {
+              source,
+              ...(schema && { schema }),
+              ...(split && { partitioning: offer.partitioning }),
+            }),
             ...(split?.operations ?? []),
-            ...accepting(change && updating ? [change] : []),
           ],
         })
       }
     >
-      <SimpleGrid cols={offer.fields ? 2 : 1} spacing="xl">
-        <Stack gap="sm">
-          <Radio.Group aria-label="What to do with the files" value={how} onChange={setHow}>
-            <Stack gap="xs">
+      <ImportPanes
+        {...{ source, previewing, uploads, lacking, notices }}
+        onChange={(fields) => setSettings({ ...settings, ...fields })}
+      >
+        <Radio.Group aria-label="What to do with the files" value={how} onChange={setHow}>
+          <Stack gap="xs">
+            {twice.length > 0 && others.length > 0 && (
               <Radio
-                value="replace"
-                label="Replace its files"
-                description={`In place of ${names(present.files)}`}
+                value="namesakes"
+                label={`Replace only ${listFiles(twice)}`}
+                description="It has that name already. Its other files stay"
               />
-              <Radio
-                value="add"
-                label="Add to its files"
-                description="The dataset gets the rows of all of them"
-              />
-            </Stack>
-          </Radio.Group>
-          {twice && (
-            <Notice tone="warning">
-              It has a file named {twice.name} already. The rows of both will count.
-            </Notice>
-          )}
-          {strays.length > 0 && (
-            <Notice tone="warning" title={`Not matched by the pattern ${present.pattern}`}>
-              {strays.join(", ")} would be left out. Rename {strays.length > 1 ? "them" : "it"}, or
-              change the pattern in the dataset's settings.
-            </Notice>
-          )}
-          {split?.notes.map((note) => (
-            <Notice key={note} tone="warning">
-              {note}
-            </Notice>
-          ))}
-          {(!source || readable) && !detection && !error && !uploads.error && (
-            <Progress value={percent} animated aria-label="Progress" />
-          )}
-          {detection?.warnings.map((warning) => (
-            <Notice key={warning} tone="warning">
-              {warning}
-            </Notice>
-          ))}
-          {detection && !change && <Text c="dimmed">The columns stay the same.</Text>}
-          {change && <DetectedUpdate update={change} updating={updating} onChange={setUpdating} />}
-        </Stack>
+            )}
+            <Radio
+              value="add"
+              label="Add to its files"
+              description="The dataset gets the rows of all of them"
+            />
+            <Radio
+              value="replace"
+              label="Replace its files"
+              description={`In place of ${listFiles(present.files)}`}
+            />
+          </Stack>
+        </Radio.Group>
         {offer.fields}
-      </SimpleGrid>
+        {preview && !preview.sampled && (
+          <Stack gap="xs" component="section" aria-label="Schema">
+            {change ? (
+              <DetectedUpdate update={change} updating={updating} onChange={setUpdating} />
+            ) : (
+              <Text size="sm" c="dimmed">
+                The columns stay the same.
+              </Text>
+            )}
+          </Stack>
+        )}
+      </ImportPanes>
     </PropagatingDialog>
   );
 }

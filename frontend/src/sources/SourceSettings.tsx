@@ -1,15 +1,5 @@
 /** The parts of a dataset's settings that only a source has. */
-import {
-  Button,
-  Checkbox,
-  Group,
-  NumberInput,
-  Select,
-  SimpleGrid,
-  Stack,
-  Text,
-  Title,
-} from "@mantine/core";
+import { Button, Group, Stack, Text, Title } from "@mantine/core";
 import { openDialog } from "../actions/Dialogs";
 import type { Item, Source } from "../api/types";
 import { DifferenceView } from "../schema/DifferenceView";
@@ -19,36 +9,19 @@ import type { SettingsEditing } from "../settings/useSettings";
 import { count } from "../shell/format";
 import { AddButton, RemoveButton } from "../shell/ListButtons";
 import { without } from "../shell/lists";
-import { ErrorNotice, Notice } from "../shell/Notice";
+import { ErrorNotice } from "../shell/Notice";
 import { PathFields } from "./PathFields";
-import { pickFiles } from "./uploading";
+import type { ReadSettings } from "./preview";
+import { Questions } from "./Questions";
+import { ReadFields } from "./ReadFields";
+import { RemedyOffer } from "./remedies";
+import { pickFiles } from "./useUploads";
 
 interface Props {
   item: Item;
   source: Source;
   editing: SettingsEditing;
 }
-
-const CHOICES = {
-  separator: [
-    "Separator",
-    { ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space" },
-  ],
-  encoding: [
-    "Encoding",
-    {
-      "utf-8": "UTF-8",
-      "utf-16": "UTF-16",
-      cp1252: "Windows-1252",
-      cp1250: "Windows-1250",
-      cp1251: "Windows-1251",
-      shift_jis: "Shift JIS",
-      gb18030: "GB 18030",
-    },
-  ],
-  date_order: ["Date order", { dmy: "Day first", mdy: "Month first" }],
-  decimal_mark: ["Decimal mark", { ".": "Point", ",": "Comma" }],
-} satisfies Record<string, [string, Record<string, string>]>;
 
 export function FilesFields({ item, source, editing }: Props) {
   const problem = editing.stale ? null : editing.trial?.problem;
@@ -90,7 +63,7 @@ export function FilesFields({ item, source, editing }: Props) {
   );
 }
 
-export function FilesSummary({ item, editing }: Props) {
+export function FilesSummary({ item, source, editing }: Props) {
   const { detection, unreadable, difference, dirty } = editing;
   const propagate = usePropagate(item);
   return (
@@ -108,6 +81,9 @@ export function FilesSummary({ item, editing }: Props) {
               : "."}
         </Text>
       )}
+      {detection && !dirty && (
+        <RemedyOffer remedy={{ item: item.id, missing: detection.missing, question: null }} />
+      )}
       {difference && <DifferenceView difference={difference.difference} />}
       {difference && !dirty && (
         <Group gap="xs">
@@ -121,64 +97,23 @@ export function FilesSummary({ item, editing }: Props) {
           </Button>
         </Group>
       )}
-      {detection?.warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Questions doubts={detection} source={source} onChange={changing(source, editing)} />
     </Stack>
   );
 }
 
 export function ReadingFields({ source, editing }: Props) {
-  const found = editing.detection?.found ?? {};
-  const set = (fields: Partial<Source>) =>
-    editing.set({ source: { ...source, ...fields } as Source });
   return (
     <Card title="Reading">
-      <SimpleGrid cols={2} spacing="sm">
-        {Object.entries(CHOICES).map(([field, [label, known]]) => {
-          const value = source[field as keyof typeof CHOICES];
-          const options: Record<string, string> = { ...(value && { [value]: value }), ...known };
-          const detected = found[field];
-          const automatic =
-            detected && !value ? `Detect (${options[detected] ?? detected})` : "Detect";
-          return (
-            <Select
-              key={field}
-              label={label}
-              data={Object.entries({ detect: automatic, ...options }).map(([value, label]) => ({
-                value,
-                label,
-              }))}
-              value={value ?? "detect"}
-              onChange={(next) => set({ [field]: next === "detect" ? null : next })}
-            />
-          );
-        })}
-        <NumberInput
-          label="Header row"
-          placeholder={found.header_row ? `Detect (${found.header_row})` : "Detect"}
-          min={1}
-          allowDecimal={false}
-          allowNegative={false}
-          value={source.header_row ?? ""}
-          onChange={(row) => set({ header_row: Number(row) || null })}
-        />
-        <NumberInput
-          label="Skip footer rows"
-          allowDecimal={false}
-          allowNegative={false}
-          value={source.skip_footer}
-          onChange={(rows) => set({ skip_footer: Number(rows) })}
-        />
-      </SimpleGrid>
-      <Checkbox
-        label="Detect types"
-        description="Otherwise every column is a string"
-        checked={source.infer_types}
-        onChange={(event) => set({ infer_types: event.target.checked })}
+      <ReadFields
+        source={source}
+        detection={editing.detection}
+        error={editing.unreadable}
+        onChange={changing(source, editing)}
       />
     </Card>
   );
 }
+
+const changing = (source: Source, editing: SettingsEditing) => (fields: ReadSettings) =>
+  editing.set({ source: { ...source, ...fields } as Source });

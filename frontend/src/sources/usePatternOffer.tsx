@@ -31,6 +31,7 @@ export function usePatternOffer<S extends SourceDraft>(files: S | null) {
   const { trial } = tried;
   const problem = (tried.error ?? trial?.problem)?.message;
   const error = unfinished || problem || (trial?.total === 0 && "No file matches it.") || undefined;
+  const fault = tried.stale ? undefined : error;
   const fields = suggestion && (
     <Stack gap="xs">
       <Checkbox
@@ -47,7 +48,7 @@ export function usePatternOffer<S extends SourceDraft>(files: S | null) {
         <>
           <PatternField
             value={pattern}
-            error={tried.stale ? undefined : error}
+            error={fault}
             onChange={(next) =>
               setTyped({ pattern: next, dimensions: dimensionsOf(next, pattern, dimensions) })
             }
@@ -60,5 +61,6 @@ export function usePatternOffer<S extends SourceDraft>(files: S | null) {
       )}
     </Stack>
   );
-  return { source, partitioning, fields, settled: !offered.stale && !tried.stale && !error };
+  const settled = !offered.stale && !tried.stale && !error;
+  return { source, partitioning, fields, settled, error: fault };
 }

@@ -6,6 +6,7 @@ import { inputIds } from "../../flow/graph";
 import { useGraph } from "../../flow/queries";
 import { formatNumber } from "../../shell/format";
 import { paths } from "../../shell/paths";
+import { RemedyOffer } from "../../sources/remedies";
 import { returnTo } from "../toolAddress";
 import { type Finding, KINDS, offerBuild } from "./findings";
 
@@ -71,6 +72,7 @@ function Row({ finding, address, selected }: RowProps) {
       <p className="message" data-fault={!isNote(finding) || undefined}>
         {message}
       </p>
+      <RemedyOffer remedy={finding.remedy} next="Check again to confirm." />
       <Group gap={4} mt={2}>
         {fixes.map(([label, fix]) => (
           <Button key={label} size="compact-xs" variant="light" maw="100%" onClick={fix}>
