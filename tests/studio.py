@@ -133,7 +133,7 @@ class Studio:
     def url(self, path):
         return f"/api/v1{path}" if path.startswith("/") else f"/api/v1/projects/shop/{path}"
 
-    def get(self, path, status=200, **query):
+    def get(self, path, /, status=200, **query):
         return _answer(self.client.get(self.url(path), query), status)
 
     def post(self, path, body=None, status=200):

@@ -113,6 +113,13 @@ class Flow:
             raise NotFound(f"{item.name} is a {item.kind}, not a dataset.")
         return item
 
+    def find_folder(self, reference: str) -> Item:
+        """Or a model, which is stored like one."""
+        item = self.find_item(reference)
+        if item.kind == "dataset":
+            raise NotFound(f"{item.name} is a dataset, not a folder.")
+        return item
+
     def find_zone(self, reference: str) -> Zone:
         for zone in self.zones.values():
             if reference == zone.id or reference.casefold() == zone.name.casefold():

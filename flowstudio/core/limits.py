@@ -14,6 +14,10 @@ MAX_UNPACKED_BYTES = 200 * 10**9
 # Real data packs up to some 100 times with deflate, and a run of one byte 1,000 times.
 MAX_INFLATION = 300
 ALWAYS_UNPACKED_BYTES = 10**9
+# In one version of a folder. Code is given local copies, so the paths must suit file systems.
+MAX_FOLDER_FILES = 100_000
+MAX_NAME_BYTES = 255
+MAX_PATH_BYTES = 800
 
 
 def size_text(size: int) -> str:

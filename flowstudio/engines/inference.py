@@ -20,6 +20,7 @@ from flowstudio.engines.queries import typed
 from flowstudio.engines.splitting import keys_of
 from flowstudio.recipes import check_kinds, context_of, settings_of
 from flowstudio.recipes.base import Context, Note, Reference, Settings, Table
+from flowstudio.recipes.export import ExportSettings
 from flowstudio.recipes.python import PythonSettings
 
 
@@ -47,12 +48,18 @@ class _Key:
 def compile_recipe(
     sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str = WHOLE
 ) -> tuple[Compiled, ...] | Broken:
-    """One for each output. The schemas are the same for every partition. Python has no query."""
+    """One for each output. The schemas are the same for every partition.
+
+    Python has no query, and an export's folder has an empty one, without columns.
+    """
     try:
         if isinstance(code := settings_of(recipe), PythonSettings):
             check_kinds(flow, recipe)
             return code.misfit(flow.outputs(recipe)) or ()
         context, settings = context_in(sandbox, flow, recipe), settings_of(recipe)
+        if isinstance(settings, ExportSettings):
+            settings.files(context)
+            return (Compiled("", ()),)
         tables = [*map(_signature, context.tables)]
         text = canonical(
             [recipe.type, recipe.settings, context.variables, tables, len(recipe.outputs)]

@@ -39,12 +39,14 @@ class CodeRun:
     settings: PythonSettings
     partition: str
     tables: Mapping[str, str]
-    """By alias: a query for each input."""
+    """By alias: a query for each input that is a dataset."""
     wanted: Sequence[str]
     """The outputs that the code must write."""
     control: Control
     log: Log
     preview_seconds: float | None = None
+    folders: Mapping[str, Mapping[str, Mapping[str, str]]] = field(default_factory=dict)
+    """By alias, partition and path: where the files of the other inputs are stored."""
     variables_read: set[str] = field(default_factory=set)
     """Known after a failure too."""
     _failure: dict[str, Any] | None = None
@@ -52,7 +54,10 @@ class CodeRun:
 
     @contextmanager
     def written(self, scratch: Path) -> Iterator[dict[str, list[Path]]]:
-        """Runs the code. Gives Parquet files for each wanted output, which last for the block."""
+        """Runs the code. Gives, for each wanted output, Parquet files or a folder's directory.
+
+        They last for the block.
+        """
         scratch.mkdir(parents=True, exist_ok=True)
         near, far = os.pipe()
         with os.fdopen(near, "rb") as events:
@@ -96,15 +101,21 @@ class CodeRun:
             "variables": flow.settings.variables,
             "partition": ids.values_of(self.partition, [d.name for d in outputs[0].dimensions]),
             "inputs": [
-                {"name": e.alias, "dataset": flow.items[e.item].name, "query": self.tables[e.alias]}
-                for e in recipe.inputs
+                {
+                    "name": each.alias,
+                    "item": flow.items[each.item].name,
+                    "query": self.tables.get(each.alias),
+                    "files": self.folders.get(each.alias),
+                }
+                for each in recipe.inputs
             ],
             "input_types": dict(shape(tuple(reversed(columns)))),
             "outputs": [
                 {
                     "id": item.id,
                     "name": name,
-                    "dataset": item.name,
+                    "item": item.name,
+                    "kind": item.kind,
                     "wanted": item.id in self.wanted,
                     "declared": dict(shape(item.columns or ())),
                 }

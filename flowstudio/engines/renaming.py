@@ -11,6 +11,7 @@ from flowstudio.engines.connections import Sandbox
 from flowstudio.engines.inference import compile_recipe, context_in
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.base import Settings
+from flowstudio.recipes.export import ExportSettings
 from flowstudio.recipes.following import Renaming, by_position, same_types
 from flowstudio.recipes.mentions import mentions
 from flowstudio.recipes.pivot import PivotSettings
@@ -31,7 +32,7 @@ def rewritten(
     """
     settings = settings_of(recipe)
     renames = {each.id: _real(each, renames.get(each.id, {})) for each in flow.inputs(recipe)}
-    if not any(renames.values()):
+    if not any(renames.values()) or isinstance(settings, ExportSettings):
         return Rewrite(recipe, ({},) * len(recipe.outputs))
     if isinstance(settings, PythonSettings):
         return _pointed_out(recipe, settings.code, [*renames.values()])

@@ -1,6 +1,6 @@
 """Sending a file of any size."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Any, BinaryIO
 
 from asgiref.sync import sync_to_async
@@ -31,4 +31,18 @@ def download(file: BinaryIO, name: str, size: int) -> StreamingHttpResponse:
             "Content-Disposition": content_disposition_header(True, name) or "attachment",
             "Content-Length": size,
         },
+    )
+
+
+def download_stream(parts: Iterator[bytes], name: str) -> StreamingHttpResponse:
+    """For a file that is made as it is sent, so that its size is not known."""
+
+    async def chunks() -> AsyncIterator[bytes]:
+        while chunk := await sync_to_async(lambda: next(parts, b""))():
+            yield chunk
+
+    return StreamingHttpResponse(
+        chunks(),
+        content_type="application/octet-stream",
+        headers={"Content-Disposition": content_disposition_header(True, name) or "attachment"},
     )

@@ -77,13 +77,13 @@ class StoredFacts:
         found = self.project.partitions.filter(wanted).values_list(
             # As text for pydantic's parser, which is quicker and shares repeated strings.
             *("item", "layout", "partition", Cast("record", TextField()), "failure"),
-            *("version", "version__content", "version__rows"),
+            *("version", "version__content", "version__rows", "version__size"),
         )
-        for item, layout, partition, text, failure, version, content, count in found:
+        for item, layout, partition, text, failure, version, content, count, size in found:
             rows, record = self._rows[item][layout], text and from_json(text)
             if version is not None:
                 rows.stored[partition] = Stored(content, record)
-                rows.current[partition] = Current(version, content, count)
+                rows.current[partition] = Current(version, content, count, size)
             elif partition == WHOLE:
                 rows.redispatched = record
             if failure:
@@ -169,6 +169,8 @@ class StoredFacts:
     def inferred(self, flow: Flow, recipe: Recipe) -> tuple[Schema, ...] | Broken | None:
         if isinstance(compiled := compile_recipe(self._sandbox, flow, recipe), Broken):
             return compiled
+        if all(each.kind != "dataset" for each in flow.outputs(recipe)):
+            return ((),) * len(recipe.outputs)
         if settings_of(recipe).has_runtime_schema():
             return None
         return tuple(each.schema for each in compiled)

@@ -31,6 +31,18 @@ def target_of(project: Project, flow: Flow, item: Item, spec: str | None) -> str
             "dataset that is no source.",
             node=item.id,
         )
+    if (partition := one_partition(project, flow, item, spec)) is None:
+        raise Refused(
+            f"{item.name} is written one partition at a time. Name it: "
+            f"{'dataset' if item.kind == 'dataset' else 'write_folder'}"
+            f'("{item.name}", partitions="ID").',
+            node=item.id,
+        )
+    return partition
+
+
+def one_partition(project: Project, flow: Flow, item: Item, spec: str | None) -> str | None:
+    """None unless the spec names exactly one, which need not exist."""
     if spec is None and not item.dimensions:
         return WHOLE
     # A partition that counts as empty while it is missing can be named all the same.
@@ -39,13 +51,7 @@ def target_of(project: Project, flow: Flow, item: Item, spec: str | None) -> str
     )
     facts = StoredFacts(project, {item.id: None})
     named = named_partitions(facts, flow.with_nodes([strict]), strict, spec) if spec else []
-    if len(named) != 1 or ids.is_vague(named[0]):
-        raise Refused(
-            f"{item.name} is written one partition at a time. Name it: "
-            f'dataset("{item.name}", partitions="ID").',
-            node=item.id,
-        )
-    return named[0]
+    return named[0] if len(named) == 1 and not ids.is_vague(named[0]) else None
 
 
 def store_written(

@@ -46,9 +46,10 @@ class _Inputs:
         if recipe.id in self.reach.broken:
             raise DataError(f"Recipe {recipe.name} is broken. Mend it to see a preview.")
         # Only the first input is cut: samples of both sides of a join would rarely match.
+        datasets = (each for each in recipe.inputs if items[each.item].kind == "dataset")
         return {
             each.alias: self._query(items[each.item], reads[each.item], sample and not n, depth)
-            for n, each in enumerate(recipe.inputs)
+            for n, each in enumerate(datasets)
         }
 
     def _query(self, item: Item, partitions: Sequence[str], sample: bool, depth: int) -> str:
@@ -105,7 +106,7 @@ class Sample:
 def sample_tables(
     facts: StoredFacts, reach: Reach, recipe: Recipe, partition: str
 ) -> tuple[dict[str, str], bool, list[str]]:
-    """A query for each input, whether the first is cut short, and warnings about them."""
+    """A query for each input dataset, whether the first is cut short, and warnings about them."""
     inputs = _Inputs(facts, reach)
     tables = inputs.tables(recipe, partition, sample=True, depth=0)
     return tables, inputs.sampled, list(dict.fromkeys(inputs.warnings))

@@ -13,6 +13,7 @@ from flowstudio.core.values import Value
 from flowstudio.projects import events
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import load
+from flowstudio.projects.folders.browsing import FilesChange, files_change
 from flowstudio.projects.models import Project, Version
 from flowstudio.projects.reading import named_partitions
 from flowstudio.projects.versions import schema_of
@@ -28,9 +29,14 @@ class VersionChange(Value):
     values: tuple[str, ...] | None
     """Of the columns that both have with the same type: those whose values, or their order,
     differ. Null where digests cannot tell: the rows differ in number, or the engine's release."""
+    files: FilesChange | None = None
+    """For a folder, in place of the others."""
 
 
 def change_between(before: Version, after: Version) -> VersionChange:
+    if after.entries is not None:
+        files = files_change(before.entries or (), after.entries)
+        return VersionChange(rows=0, columns=None, values=(), files=files)
     old, new = schema_of(before), schema_of(after)
     found = counterparts(old, new)
     pairs = {

@@ -27,7 +27,7 @@ def with_first_schemas(project: Project, flow: Flow, sources: Container[str] | N
                 found = detect(project, item, flow.settings.timezone)
                 draft.items[item.id] = item.but(columns=found.schema)
     for recipe in flow.order:
-        lacks = any(not item.columns for item in draft.outputs(recipe))
+        lacks = any(item.kind == "dataset" and not item.columns for item in draft.outputs(recipe))
         if lacks and not settings_of(recipe).has_runtime_schema():
             compiled = compile_recipe(project.sandbox, draft, recipe)
             if not isinstance(compiled, Broken):

@@ -15,10 +15,17 @@ from flowstudio.projects.models import Project, Version
 from flowstudio.projects.reading import flow_to_read
 
 
+def _amounts(count: int | None, size: int | None) -> dict[str, int | None]:
+    return {"rows": count} if size is None else {"rows": None, "files": count, "size": size}
+
+
 class VersionInfo(Value):
     id: int
     partition: str | None
-    rows: int
+    rows: int | None
+    """Null for a folder, which has `files` and their `size` in bytes."""
+    files: int | None = None
+    size: int | None = None
     created_at: datetime
     job: int | None
     author: str | None
@@ -29,7 +36,7 @@ class VersionInfo(Value):
         return cls(
             id=version.pk,
             partition=version.partition or None,
-            rows=version.rows,
+            **_amounts(version.rows, version.size),
             created_at=version.created_at,
             job=version.job,
             author=version.author.username if version.author else None,
@@ -39,6 +46,9 @@ class VersionInfo(Value):
 class Status(NodeState):
     rows: int | None = None
     """For a source, known once its present files have been read."""
+    files: int | None = None
+    """For a folder, as is their `size` in bytes."""
+    size: int | None = None
     version: VersionInfo | None = None
     """Of a partitioned item: the newest among its partitions'."""
 
@@ -54,6 +64,9 @@ class PartitionStatus(Value):
     explanation: str
     failed_job: int | None
     rows: int | None
+    files: int | None = None
+    """For a folder, as is their `size` in bytes."""
+    size: int | None = None
     version: int | None
 
 
@@ -69,9 +82,12 @@ def statuses(project: Project) -> dict[str, Status]:
     newest = [
         max(each.version for each in current.values()) for current in built.values() if current
     ]
-    for version in Version.objects.filter(pk__in=newest).select_related("author"):
-        total = sum(each.rows for each in built[version.item].values())
-        result[version.item] = result[version.item].but(rows=total, version=VersionInfo.of(version))
+    found = Version.objects.filter(pk__in=newest).defer("files", "entries")
+    for version in found.select_related("author"):
+        parts = built[version.item].values()
+        size = version.size if version.size is None else sum(each.size or 0 for each in parts)
+        amounts = _amounts(sum(each.rows for each in parts), size)
+        result[version.item] = result[version.item].but(**amounts, version=VersionInfo.of(version))
     return result
 
 
@@ -87,7 +103,7 @@ def partition_statuses(facts: StoredFacts, flow: Flow, item: Item) -> list[Parti
             id=key or None,
             values=[*map(ids.unescape, ids.split(key))] if key else [],
             exists=key in existing,
-            rows=rows.get(key),
+            **_amounts(rows.get(key), current[key].size if key in current else None),
             version=current[key].version if key in current and not item.source else None,
             **state._asdict(),
         )

@@ -30,6 +30,9 @@ class Current(NamedTuple):
     version: int
     content: str
     rows: int
+    """Of a folder: how many files it holds."""
+    size: int | None = None
+    """Of a folder: their bytes."""
 
 
 def schema_of(version: Version) -> Schema:
@@ -71,6 +74,13 @@ def writing_version(
 class WrittenParts:
     kept: dict[str, Current] = field(default_factory=dict)
     new: list[Version] = field(default_factory=list)
+    shared: set[str] = field(default_factory=set)
+    """The files that they have from earlier versions."""
+
+    @property
+    def fresh(self) -> list[str]:
+        """The files to discard, unless it is published."""
+        return [file for each in self.new for file in each.files if file not in self.shared]
 
     @property
     def rows(self) -> int:
@@ -104,7 +114,7 @@ def writing_parts(
             written.new.append(version)
         yield written
     except BaseException:
-        project.store.discard(file for each in written.new for file in each.files)
+        project.store.discard(written.fresh)
         raise
 
 
@@ -125,7 +135,7 @@ def _set(project: Project, item: Item, fields: Mapping[str, Mapping[str, object]
         )
 
 
-def publish(locked: Project, item: Item, version: Version, record: BuildRecord) -> None:
+def publish(locked: Project, item: Item, version: Version, record: BuildRecord | None) -> None:
     version.save()
     _set(locked, item, {version.partition: {"version": version, "record": record, "failure": None}})
 

@@ -17,6 +17,7 @@ from flowstudio.core.values import canonical, digest, refusing_invalid
 from flowstudio.core.variables import PARTITION, StandIn
 from flowstudio.recipes.base import Context, Settings, Table
 from flowstudio.recipes.distinct import DistinctSettings
+from flowstudio.recipes.export import ExportSettings
 from flowstudio.recipes.filter import FilterSettings
 from flowstudio.recipes.fuzzy_join import FuzzyJoinSettings
 from flowstudio.recipes.group import GroupSettings
@@ -35,6 +36,7 @@ from flowstudio.recipes.write_table import WriteTableSettings
 
 TYPES: Mapping[str, type[Settings]] = {
     "distinct": DistinctSettings,
+    "export": ExportSettings,
     "filter": FilterSettings,
     "fuzzy_join": FuzzyJoinSettings,
     "group": GroupSettings,
@@ -148,10 +150,15 @@ def with_names_kept(before: Flow, after: Flow) -> Flow:
 
 
 def check_kinds(flow: Flow, recipe: Recipe) -> None:
-    for verb, items in (("reads", flow.inputs(recipe)), ("writes", flow.outputs(recipe))):
+    settings = settings_of(recipe)
+    for verb, items, kinds in (
+        ("reads", flow.inputs(recipe), settings.input_kinds),
+        ("writes", flow.outputs(recipe), settings.output_kinds),
+    ):
         for item in items:
-            if item.kind != "dataset":
-                raise Broken(f"It {verb} datasets only, and {item.name} is a {item.kind}.")
+            if item.kind not in kinds:
+                taken = " and ".join(f"{each}s" for each in kinds)
+                raise Broken(f"It {verb} {taken} only, and {item.name} is a {item.kind}.")
 
 
 def context_of(

@@ -6,7 +6,7 @@ from dataclasses import field as attribute
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 from flowstudio.core.errors import Broken, suggestion
-from flowstudio.core.nodes import Item, Scalar
+from flowstudio.core.nodes import Item, ItemKind, Scalar
 from flowstudio.core.schema import Column, Renames, Schema
 from flowstudio.core.values import Value
 from flowstudio.core.variables import as_text, expand
@@ -94,6 +94,8 @@ class Note(NamedTuple):
 class Settings(Value):
     input_count: ClassVar[tuple[int, int | None]] = (1, 1)
     output_count: ClassVar[tuple[int, int | None]] = (1, 1)
+    input_kinds: ClassVar[tuple[ItemKind, ...]] = ("dataset",)
+    output_kinds: ClassVar[tuple[ItemKind, ...]] = ("dataset",)
     names_its_inputs: ClassVar[bool] = False
     """Whether the settings refer to inputs by alias, as code does, or by position."""
 

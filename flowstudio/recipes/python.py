@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar, Self
 from pydantic import Field
 
 from flowstudio.core.errors import Broken
-from flowstudio.core.nodes import Item, Name
+from flowstudio.core.nodes import Item, ItemKind, Name
 from flowstudio.core.schema import Text
 from flowstudio.recipes.base import Settings
 
@@ -16,6 +16,8 @@ from flowstudio.recipes.base import Settings
 class PythonSettings(Settings):
     input_count: ClassVar[tuple[int, int | None]] = (0, None)
     output_count: ClassVar[tuple[int, int | None]] = (1, None)
+    input_kinds: ClassVar[tuple[ItemKind, ...]] = ("dataset", "folder")
+    output_kinds: ClassVar[tuple[ItemKind, ...]] = ("dataset", "folder")
     names_its_inputs: ClassVar[bool] = True
 
     code: Text

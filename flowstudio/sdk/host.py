@@ -17,6 +17,7 @@ from typing import Any
 
 from flowstudio.core.errors import DataError, UserError
 from flowstudio.sdk import recipe
+from flowstudio.sdk.folders import FolderReader, FolderWriter
 from flowstudio.sdk.reading import Readable
 from flowstudio.sdk.writing import Writer
 
@@ -98,21 +99,30 @@ def _abridged(text: str) -> str:
     return text if len(text) <= _MOST_CHARACTERS else f"{text[:half]}\n…\n{text[-half:]}"
 
 
-def _prepare(orders: dict[str, Any], folder: Path, tell: recipe.Tell) -> dict[str, Output]:
+def _prepare(
+    orders: dict[str, Any], folder: Path, tell: recipe.Tell
+) -> dict[str, Output | FolderWriter]:
     """Gives the outputs that must be written, by id."""
     warn = cache(lambda text: tell("warning", text))
-    inputs = [Input(e["name"], e["query"], orders["timezone"], warn) for e in orders["inputs"]]
+    inputs = [
+        Input(e["name"], e["query"], orders["timezone"], warn)
+        if e["files"] is None
+        else FolderReader(e["name"], e["files"], folder.parent)
+        for e in orders["inputs"]
+    ]
     outputs = [
         Output(e["name"], Writer(e["name"], folder / e["id"], e["declared"], orders["input_types"]))
+        if e["kind"] == "dataset"
+        else FolderWriter(e["name"], folder / e["id"])
         for e in orders["outputs"]
     ]
     # After a rename, the code may use either name.
     recipe.inputs.fill(
         {each.name: each for each in inputs},
-        {told["dataset"]: each for told, each in zip(orders["inputs"], inputs, strict=True)},
+        {told["item"]: each for told, each in zip(orders["inputs"], inputs, strict=True)},
     )
     pairs = [*zip(orders["outputs"], outputs, strict=True)]
-    recipe.outputs.fill({e.name: e for e in outputs}, {told["dataset"]: e for told, e in pairs})
+    recipe.outputs.fill({e.name: e for e in outputs}, {told["item"]: e for told, e in pairs})
     recipe.partition.fill(orders["partition"])
     recipe.variables.fill(orders["variables"])
     recipe.begin(tell)

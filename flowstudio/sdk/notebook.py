@@ -1,20 +1,24 @@
-"""Reading and writing a project's datasets from a notebook or a script."""
+"""Reading and writing a project's datasets and folders from a notebook or a script."""
 
 import tempfile
 import warnings
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Scalar
 from flowstudio.core.schema import shape
 from flowstudio.projects import models
+from flowstudio.projects.folders.filling import store_files
+from flowstudio.projects.folders.reading import located, read_chosen_files
 from flowstudio.projects.outside import store_written, target_of
 from flowstudio.projects.reading import flow_to_read, named_or_all, read_named
+from flowstudio.sdk.folders import FolderReader, FolderWriter
 from flowstudio.sdk.reading import Readable
 from flowstudio.sdk.startup import apart
 from flowstudio.sdk.writing import Writer
+from flowstudio.storage.folders import files_below
 
 
 class Project:
@@ -32,12 +36,41 @@ class Project:
         return sorted(each.name for each in self._flow().items.values() if each.kind == "dataset")
 
     @property
+    def folders(self) -> list[str]:
+        return sorted(each.name for each in self._flow().items.values() if each.kind == "folder")
+
+    @property
     def variables(self) -> dict[str, Scalar]:
         return dict(self._flow().settings.variables)
 
     def dataset(self, name: str, partitions: str | None = None) -> "Dataset":
         """`partitions` is a spec. Without one, all that exist are read."""
         return Dataset(self, self._flow().find_dataset(name), partitions)
+
+    def folder(self, name: str, partitions: str | None = None) -> FolderReader:
+        """Its files as they are now. `partitions` is a spec: by default all that exist."""
+        flow, stored = self._flow(), self._stored
+        item = flow.find_folder(name)
+        held = apart(lambda: read_chosen_files(stored, flow, item, partitions))
+        return FolderReader(item.name, located(stored, held))
+
+    @contextmanager
+    def write_folder(self, name: str, partitions: str | None = None) -> Iterator[FolderWriter]:
+        """What the block writes takes the place of the present files, unless it raises."""
+        flow, stored = self._flow(), self._stored
+        item = flow.find_folder(name)
+        partition = apart(lambda: target_of(stored, flow, item, partitions))
+        (scratch := stored.sandbox.spill).mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=scratch) as folder:
+            yield (writer := FolderWriter(item.name, Path(folder) / "files"))
+            files = files_below(item.name, *writer._finish())
+            apart(lambda: store_files(stored, item, partition, files))
+        if item.rebuild == "normal" and item.id in flow.parents:
+            warnings.warn(
+                f"The next build of {item.name} replaces these files with those of its recipe. "
+                "To keep them, write-protect it.",
+                stacklevel=3,
+            )
 
     def __repr__(self) -> str:
         return f"<project {self.key}>"

@@ -2,12 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from flowstudio.core.errors import Refused, suggestion
-
-if TYPE_CHECKING:
-    from flowstudio.sdk.host import Input, Output
 
 T = TypeVar("T")
 Tell = Callable[[str, object], None]
@@ -87,8 +84,9 @@ class Variables(Names[Any]):
         return dict, (dict(self),)
 
 
-inputs: "Names[Input]" = Names("inputs", "The recipe", "input")
-outputs: "Names[Output]" = Names("outputs", "The recipe", "output")
+# Each is a dataset or a folder, which only the Flow can tell.
+inputs: Names[Any] = Names("inputs", "The recipe", "input")
+outputs: Names[Any] = Names("outputs", "The recipe", "output")
 partition: Names[str | None] = Names("partition", "The output", "dimension")
 variables = Variables()
 

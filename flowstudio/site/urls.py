@@ -34,6 +34,10 @@ urlpatterns = [
     path(
         "api/v1/projects/<str:key>/items/<str:item>/", include("flowstudio.projects.api.exploring")
     ),
+    path(
+        "api/v1/projects/<str:key>/items/<str:item>/files/",
+        include("flowstudio.projects.api.folders"),
+    ),
     path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs/", login_required(SpectacularSwaggerView.as_view())),
     re_path(r"^api/", no_such_route),

@@ -19,10 +19,10 @@ class Store:
     def versions(self) -> Path:
         return self.root / "versions"
 
-    def new_version_file(self, item: str) -> str:
+    def new_version_file(self, item: str, ending: str = ".parquet") -> str:
         """A fresh name, relative to `versions`. No user's text is ever part of a path."""
         (self.versions / item).mkdir(parents=True, exist_ok=True)
-        return f"{item}/{uuid4().hex}.parquet"
+        return f"{item}/{uuid4().hex}{ending}"
 
     def flush(self, file: str) -> None:
         """Before a version is published, so that a power cut cannot leave it hollow."""

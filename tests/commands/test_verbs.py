@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from flowstudio.jobs import recovery, running, tasks
+from flowstudio.jobs import producing, recovery, tasks
 from flowstudio.jobs.models import Activity
 from flowstudio.projects.editing import delete_project
 from tests.partitions.flows import D1, D2, D3, by, files, flow, sql
@@ -100,7 +100,7 @@ def test_a_build_leaves_the_work_to_a_live_server(run, shop, monkeypatch):
 
 
 def test_a_build_whose_project_is_deleted_has_status_1(run, shop, monkeypatch):
-    monkeypatch.setattr(running, "write_parquet", lambda *_: delete_project(shop.project))
+    monkeypatch.setattr(producing, "write_parquet", lambda *_: delete_project(shop.project))
     status, out, err = run("build shop big --json")
     assert (status, out) == (1, "")
     assert "its project was deleted" in err

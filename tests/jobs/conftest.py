@@ -1,6 +1,6 @@
 import pytest
 
-from flowstudio.jobs import running
+from flowstudio.jobs import producing
 
 
 @pytest.fixture
@@ -8,13 +8,13 @@ def meanwhile(monkeypatch):
     """Does something once, when the next activity has written its file but not yet published."""
 
     def arrange(action):
-        write = running.write_parquet
+        write = producing.write_parquet
 
         def write_and_act(*arguments):
-            monkeypatch.setattr(running, "write_parquet", write)
+            monkeypatch.setattr(producing, "write_parquet", write)
             write(*arguments)
             action()
 
-        monkeypatch.setattr(running, "write_parquet", write_and_act)
+        monkeypatch.setattr(producing, "write_parquet", write_and_act)
 
     return arrange

@@ -1,6 +1,6 @@
 import threading
 
-from flowstudio.jobs import running
+from flowstudio.jobs import producing
 from tests.studio import ORDERS, SHOP, in_background, outcomes, sql_flow
 
 
@@ -69,8 +69,8 @@ def test_warnings_about_a_source_are_repeated_at_every_read(shop):
 
 
 def test_independent_activities_run_at_the_same_time(shop, monkeypatch):
-    both, write = threading.Barrier(2, timeout=60), running.write_parquet
-    monkeypatch.setattr(running, "write_parquet", lambda *given: (both.wait(), write(*given)))
+    both, write = threading.Barrier(2, timeout=60), producing.write_parquet
+    monkeypatch.setattr(producing, "write_parquet", lambda *given: (both.wait(), write(*given)))
     job = shop.start("big", "copy")
     with in_background(shop.broker.deliver), in_background(shop.broker.deliver):
         pass

@@ -1,4 +1,4 @@
-from flowstudio.jobs import running
+from flowstudio.jobs import producing
 from flowstudio.storage.store import Store
 from tests.studio import ORDERS, outcomes, sql_flow
 
@@ -57,7 +57,7 @@ def test_of_several_outputs_none_is_published_if_one_fails(shop, monkeypatch):
 
 
 def test_a_bug_fails_the_activity_and_is_logged(shop, monkeypatch, caplog):
-    monkeypatch.setattr(running, "write_parquet", lambda *_: 1 / 0)
+    monkeypatch.setattr(producing, "write_parquet", lambda *_: 1 / 0)
     assert "has a bug here (ZeroDivisionError" in shop.build("big", ending="failed")["message"]
     assert caplog.records[-1].exc_info[0] is ZeroDivisionError
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from flowstudio.jobs import running
+from flowstudio.jobs import producing, running
 from flowstudio.jobs.models import Job
 from tests.studio import ORDERS, outcomes
 
@@ -52,13 +52,14 @@ def test_an_input_that_is_cleared_during_a_job_fails_its_reader(shop):
 def test_a_project_that_is_deleted_during_an_activity_leaves_nothing(
     shop, monkeypatch, caplog, step
 ):
-    original, store = getattr(running, step), shop.project.store
+    module = running if step == "flow_of" else producing
+    original, store = getattr(module, step), shop.project.store
 
     def delete_first(*arguments):
         shop.delete("")
         return original(*arguments)
 
-    monkeypatch.setattr(running, step, delete_first)
+    monkeypatch.setattr(module, step, delete_first)
     shop.start()
     shop.broker.drain()
     assert (store.root.exists(), Job.objects.count(), caplog.records) == (False, 0, [])

@@ -218,5 +218,5 @@ def test_data_that_does_not_fit_fails_the_build(store, kind, case):
 
 
 def test_every_recipe_type_has_cases():
-    assert {kind for kind, _ in CASES} == set(TYPES)
+    assert {kind for kind, _ in CASES} == TYPES.keys() - {"export"}  # It gives files, not rows.
     assert all(len(case.keys() & {"gives", "broken", "fails"}) == 1 for case in CASES.values())

@@ -97,6 +97,9 @@ def absent(
         there = compact(facts.listing(flow, item).stamps, item.dimensions) if item.source else []
         if item.dimensions and 0 < len(there) <= 6:
             advice = f"It has {', '.join(there)}. {advice}"
+    elif item.id not in flow.parents and item.kind == "folder":
+        subject = subject if item.dimensions else f"{item.name} has no files yet"
+        advice = "Upload files to it first."
     elif item.id not in flow.parents:
         advice = "No recipe builds it: add one, or read another input."
     elif item.rebuild == "protected":

@@ -19,9 +19,11 @@ from flowstudio.engines.lineage.plans import Unclear, plan_of
 from flowstudio.engines.lineage.relations import Cell
 from flowstudio.engines.queries import empty_table
 from flowstudio.recipes import settings_of
+from flowstudio.recipes.export import ExportSettings
 from flowstudio.recipes.pivot import PivotSettings
 
 _PYTHON = Opaque("unknown", "Python code may use any column of its inputs.")
+_EXPORT = Opaque("unknown", "It writes every column to a file, where none can be traced.")
 _UNCLEAR = Opaque("unknown", "Its query has a part that cannot be traced.")
 
 
@@ -36,6 +38,8 @@ def derive(sandbox: Sandbox, flow: Flow, recipe: Recipe) -> tuple[Derivation, ..
         return Opaque("unknown" if isinstance(compiled, Unknown) else "broken", compiled.message)
     if not compiled:
         return _PYTHON
+    if isinstance(settings, ExportSettings):
+        return _EXPORT
     tables = tuple((e.alias, empty_table(flow.items[e.item].columns or ())) for e in recipe.inputs)
     derived = []
     for output, each in zip(flow.outputs(recipe), compiled, strict=True):

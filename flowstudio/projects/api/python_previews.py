@@ -1,14 +1,16 @@
 """Trying a Python recipe out. Unlike the other previews, this runs only when someone asks."""
 
 from contextlib import closing
+from pathlib import Path
 
+from duckdb import DuckDBPyConnection
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from flowstudio.core.errors import Broken, Refused, UserError
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Name, Recipe
+from flowstudio.core.nodes import Item, Name, Recipe
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.schema import Column
@@ -25,11 +27,13 @@ from flowstudio.projects import sources
 from flowstudio.projects.api.recipe_previews import RecipeDraft, target_to_try, with_draft
 from flowstudio.projects.dependency_calls import LiveCalls
 from flowstudio.projects.facts import StoredFacts
+from flowstudio.projects.folders.reading import located, read_folder
 from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.previews import ROWS, sample_tables
 from flowstudio.projects.reading import flow_to_read
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.python import PythonSettings
+from flowstudio.storage.folders import files_below
 
 SECONDS = 20
 
@@ -45,10 +49,17 @@ class PrintedLine(Value):
     text: str
 
 
+class WrittenFile(Value):
+    path: str
+    size: int
+
+
 class OutputSample(Value):
-    columns: tuple[Column, ...]
-    rows: list[list[str | None]]
+    columns: tuple[Column, ...] = ()
+    rows: list[list[str | None]] = []
     """The first 100."""
+    files: list[WrittenFile] | None = None
+    """For a folder, in place of rows: the first 100."""
     total: int
 
 
@@ -71,6 +82,19 @@ def _named(project: Project, draft: PythonDraft) -> tuple[Flow, Recipe]:
     ), recipe
 
 
+def _sample(cursor: DuckDBPyConnection, item: Item, written: list[Path]) -> OutputSample:
+    if item.kind != "dataset":
+        found = sorted(files_below(item.name, *written).items())
+        files = [WrittenFile(path=path, size=file.stat().st_size) for path, file in found[:ROWS]]
+        return OutputSample(files=files, total=len(found))
+    read = reading_back(cursor, written)
+    return OutputSample(
+        columns=read.schema,
+        rows=text_rows(cursor, read.query, ROWS),
+        total=ask(cursor, f"SELECT count(*) FROM ({read.query})")[0][0],
+    )
+
+
 def _run(project: Project, draft: PythonDraft, calls: LiveCalls) -> PythonPreview:
     preview, printed = PythonPreview(), list[PrintedLine]()
 
@@ -90,20 +114,19 @@ def _run(project: Project, draft: PythonDraft, calls: LiveCalls) -> PythonPrevie
             target = target_to_try(reach, output, draft.recipe.partition, possible)
         tables, sampled, warnings = sample_tables(facts, reach, recipe, target)
         preview = preview.but(sampled=sampled, warnings=warnings)
-        control = Control()
-        run = CodeRun(flow, recipe, settings, target, tables, recipe.outputs, control, log, SECONDS)
+        reads, control = reach.reads(recipe, [target])[target], Control()
+        folders = {
+            each.alias: located(project, read_folder(facts, flow, item, reads[item.id]))
+            for each in recipe.inputs
+            if (item := flow.items[each.item]).kind != "dataset"
+        }
+        where = (target, tables, recipe.outputs)
+        run = CodeRun(flow, recipe, settings, *where, control, log, SECONDS, folders)
         with (
             run.written(project.sandbox.spill) as files,
             sources.workspace(flow.settings.timezone, control) as work,
         ):
-            samples = [
-                OutputSample(
-                    columns=each.schema,
-                    rows=text_rows(work.cursor, each.query, ROWS),
-                    total=ask(work.cursor, f"SELECT count(*) FROM ({each.query})")[0][0],
-                )
-                for each in (reading_back(work.cursor, files[key]) for key in recipe.outputs)
-            ]
+            samples = [_sample(work.cursor, each, files[each.id]) for each in flow.outputs(recipe)]
         return preview.but(outputs=samples, printed=printed)
     except UserError as error:
         return preview.but(problem=Error.of(error), printed=printed)

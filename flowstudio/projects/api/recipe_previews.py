@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from flowstudio.core.errors import Broken, DataError, NotFound, Refused, Unknown, UserError
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Id, Input, Item, Recipe, new_id
+from flowstudio.core.nodes import Id, Input, Item, ItemKind, Recipe, new_id
 from flowstudio.core.partitions import WHOLE, ids
 from flowstudio.core.partitions.dependencies import Dependency
 from flowstudio.core.partitions.dimensions import Partitioning
@@ -22,7 +22,7 @@ from flowstudio.core.planning.catalogue import Catalogue
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.schema import Column, Text
 from flowstudio.core.values import Value, refusing_invalid
-from flowstudio.engines.inference import compile_recipe
+from flowstudio.engines.inference import compile_recipe, context_in
 from flowstudio.engines.notes import Finding
 from flowstudio.framework.api import Error, Number, answer, body, route
 from flowstudio.projects.api.previews import SchemaUpdate, schema_update
@@ -35,6 +35,7 @@ from flowstudio.projects.previews import commonest_values, first_rows
 from flowstudio.projects.reading import flow_to_read
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.base import Reference
+from flowstudio.recipes.export import ExportSettings
 
 _MOST_LISTED = 1000
 
@@ -49,6 +50,8 @@ class RecipeDraft(Value):
     """As in a recipe. A fault in one is told as a `problem`."""
     outputs: Annotated[tuple[Id | None, ...], Field(min_length=1, max_length=1000)] | None = None
     """Null among them is a new dataset. By default the recipe's own, or one new dataset."""
+    output_kinds: tuple[ItemKind, ...] = ()
+    """By position: what the new outputs are, where they are no datasets."""
     shown: Number = 0
     """The position of the output whose columns and rows to give."""
     partitioning: Partitioning | None = None
@@ -104,6 +107,8 @@ class RecipePreview(Value):
     values: list[ValueCount] = []
     """For `values_of`: the 1,000 commonest, sorted by value."""
     values_total: int | None = None
+    files: list[str] = []
+    """For an export, in place of rows: the paths that it writes."""
 
 
 def _dependencies(draft: RecipeDraft) -> dict[str, dict[str, Dependency]]:
@@ -137,8 +142,11 @@ def with_draft(flow: Flow, draft: RecipeDraft) -> tuple[Flow, Recipe]:
     # A recipe lies in the zone of its outputs, and they are partitioned alike.
     first = flow.items.get(next(filter(None, given), ""))
     shared = {"zone": first.zone, "partitioning": first.partitioning} if first else {}
+    kinds = dict(zip(keys, draft.output_kinds, strict=False))
     flow = flow.with_nodes(
-        Item(kind="dataset", id=key, name=key, **shared) for key in keys if key not in given
+        Item(kind=kinds.get(key, "dataset"), id=key, name=key, **shared)
+        for key in keys
+        if key not in given
     )
     if draft.id is None:
         recipe = Recipe(kind="recipe", id=(key := new_id()), name=key, **fields)
@@ -244,6 +252,9 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
             return preview.but(problem=Error.of(broken))
         if not outputs:  # Python code runs only when someone asks for it.
             return preview
+        if isinstance(settings := settings_of(recipe), ExportSettings):
+            context = context_in(project.sandbox, flow, recipe, target)
+            return preview.but(files=[*settings.files(context)])
         if draft.values_of is not None:
             counts, total = commonest_values(
                 facts, reach, recipe, target, draft.values_of, _MOST_LISTED

@@ -61,6 +61,8 @@ def _judge(sandbox: Sandbox, flow: Flow, recipe: Recipe) -> tuple[CheckFinding, 
     compiled = compile_recipe(sandbox, flow, recipe)
     if isinstance(compiled, Broken):
         return (fault(recipe, compiled),)
+    if all(each.kind != "dataset" for each in flow.outputs(recipe)):
+        return ()
     if settings_of(recipe).has_runtime_schema():
         return (finding(recipe, "unchecked", "Its schema is known only by running it.", "run"),)
     said = [

@@ -124,7 +124,7 @@ function Versions({ item, partition }: { item: Item; partition?: string }) {
       link(paths.dataset(key, item.id, "", view), `Version ${number}`),
       when(version.created_at),
       who(version.author),
-      formatNumber(version.rows),
+      formatNumber(version.rows ?? 0),
       <div key="change" style={{ maxWidth: 320 }}>
         {whatChanged(version)}
       </div>,
@@ -198,7 +198,7 @@ function Restore({
       {...{ error, onClose }}
     >
       <Text size="sm">
-        It becomes the current data, with its {count(version.rows, "row")}. Whatever was built from
+        It becomes the current data, with its {count(version.rows ?? 0, "row")}. Whatever was built from
         other data turns outdated. No version is deleted, so you can go back.
       </Text>
       {parents.has(item.id) && (

@@ -1,18 +1,19 @@
-import shutil
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from flowstudio.core.errors import Refused
 from flowstudio.framework.commands import Verb
+from flowstudio.projects.folders.reading import as_one_tree, read_chosen_files, zip_of
 from flowstudio.projects.models import find_project
 from flowstudio.projects.reading import exported, flow_to_read, read_named
 from flowstudio.storage.writers import WRITERS
 
 
 class Command(Verb):
-    help = "Write a built or source dataset to standard output, or to a file."
+    help = "Write a built or source dataset, or a folder as a zip, to standard output or a file."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("project")
@@ -25,22 +26,42 @@ class Command(Verb):
 
     def handle(self, *args: Any, **options: Any) -> None:
         output: Path | None = options["output"]
-        ending = output.suffix[1:].lower() if output else ""
-        kind: Any = options["format"] or (ending if ending in WRITERS else "csv")
-        if kind in ("parquet", "xlsx") and not output and sys.stdout.isatty():
-            raise Refused(f"A terminal cannot show {kind}. Add --output FILE.")
         project = find_project(options["project"])
         flow = flow_to_read(project)
-        item = flow.find_dataset(options["dataset"])
+        item = flow.find_item(options["dataset"])
+        if item.kind != "dataset":
+            if options["format"]:
+                raise Refused(
+                    f"{item.name} is a {item.kind}, and goes out as a zip. Omit --format."
+                )
+            _check_target("a zip", output)
+            entries = as_one_tree(
+                item, read_chosen_files(project, flow, item, options["partitions"])
+            )
+            _send(zip_of(project, entries), output)
+            return
+        ending = output.suffix[1:].lower() if output else ""
+        kind: Any = options["format"] or (ending if ending in WRITERS else "csv")
+        if kind in ("parquet", "xlsx"):
+            _check_target(kind, output)
         reading = read_named(project, flow, item, options["partitions"])
         for warning in reading.warnings:
             self.warn(warning)
         with exported(flow, reading, kind) as path, path.open("rb") as data:
-            if output is None:
-                shutil.copyfileobj(data, sys.stdout.buffer)
-                return
-            try:
-                with output.open("wb") as target:
-                    shutil.copyfileobj(data, target)
-            except OSError as error:
-                raise Refused(f"Cannot write {output}: {error.strerror}.") from None
+            _send(iter(lambda: data.read(1 << 20), b""), output)
+
+
+def _check_target(kind: str, output: Path | None) -> None:
+    if not output and sys.stdout.isatty():
+        raise Refused(f"A terminal cannot show {kind}. Add --output FILE.")
+
+
+def _send(chunks: Iterable[bytes], output: Path | None) -> None:
+    if output is None:
+        sys.stdout.buffer.writelines(chunks)
+        return
+    try:
+        with output.open("wb") as target:
+            target.writelines(chunks)
+    except OSError as error:
+        raise Refused(f"Cannot write {output}: {error.strerror}.") from None

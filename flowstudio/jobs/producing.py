@@ -1,0 +1,234 @@
+"""An activity's work: reading its inputs, running its recipe, and writing unpublished versions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from flowstudio.core.entries import files_text
+from flowstudio.core.errors import Broken
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import Item, Recipe
+from flowstudio.core.partitions.specs import listed
+from flowstudio.core.planning.facts import BuildRecord
+from flowstudio.core.planning.outdated import variable_values
+from flowstudio.core.schema import difference, updated
+from flowstudio.engines.connections import open_cursor
+from flowstudio.engines.inference import Compiled, compile_recipe, context_in, notes_of, refreshed
+from flowstudio.engines.notes import findings
+from flowstudio.engines.python import CodeRun, reading_back
+from flowstudio.engines.queries import define_tables, write_parquet
+from flowstudio.engines.splitting import split
+from flowstudio.jobs import schemas
+from flowstudio.jobs.delivering import deliver
+from flowstudio.jobs.models import Activity
+from flowstudio.jobs.watcher import Watcher
+from flowstudio.projects import sources, versions
+from flowstudio.projects.facts import StoredFacts
+from flowstudio.projects.folders.exporting import export_files
+from flowstudio.projects.folders.reading import Held, located, read_folder
+from flowstudio.projects.folders.writing import write_files
+from flowstudio.projects.reading import Reading, read_dataset
+from flowstudio.projects.versions import WrittenParts
+from flowstudio.recipes import settings_of
+from flowstudio.recipes.export import ExportSettings
+from flowstudio.recipes.python import PythonSettings
+from flowstudio.storage.folders import files_below
+
+
+@dataclass
+class Production:
+    activity: Activity
+    flow: Flow
+    watcher: Watcher
+    records: dict[str, BuildRecord] = field(default_factory=dict)
+    """By output. Python code adds the variables that it reads."""
+    written: dict[str, WrittenParts] = field(default_factory=dict)
+    """By output. Unless it is redispatched, each has one new version."""
+    found: dict[str, schemas.Found] = field(default_factory=dict)
+    """By output: the schemas that publishing may have to declare."""
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.flow.recipes[self.activity.recipe]
+
+    @property
+    def redispatches(self) -> bool:
+        return settings_of(self.recipe).redispatches()
+
+    @property
+    def rows(self) -> int | None:
+        """Those written to datasets, if it has any."""
+        items = self.flow.items
+        counts = [each.rows for key, each in self.written.items() if items[key].kind == "dataset"]
+        return sum(counts) if counts else None
+
+    def produce(self, facts: StoredFacts) -> None:
+        readings = self._read_datasets(facts)
+        tables = {alias: each.query for alias, each in readings.items()}
+        match settings := settings_of(self.recipe):
+            case PythonSettings():
+                self._run_code(facts, tables, settings)
+            case ExportSettings():
+                self._export(facts, readings, settings)
+            case _:
+                self._compute(facts, tables)
+
+    def discard(self) -> None:
+        fresh = (file for each in self.written.values() for file in each.fresh)
+        self.activity.job.project.store.discard(fresh)
+        self.written = {}
+
+    def _read_datasets(self, facts: StoredFacts) -> dict[str, Reading]:
+        inputs, readings = self.recipe.inputs, {}
+        for index, each in enumerate(inputs):
+            item = self.flow.items[each.item]
+            if item.kind != "dataset":
+                continue
+            if item.source:
+                self.watcher.stage(40 * index / len(inputs), 40 * (index + 1) / len(inputs))
+                self.watcher.log(f"Reading the files of {item.name}")
+            reading = read_dataset(facts, self.flow, item, self.activity.reads[item.id])
+            self._tell_input(item, _count(reading.rows))
+            for warning in reading.warnings:
+                self.watcher.log(warning, "warning")
+            readings[each.alias] = reading
+        return readings
+
+    def _read_folder(self, facts: StoredFacts, item: Item) -> Held:
+        held = read_folder(facts, self.flow, item, self.activity.reads[item.id])
+        sizes = [each.size for entries in held.values() for each in entries]
+        self._tell_input(item, files_text(len(sizes), sum(sizes)))
+        return held
+
+    def _tell_input(self, item: Item, amount: str) -> None:
+        partitions = self.activity.reads[item.id]
+        which = (
+            f" in {listed(partitions, item.dimensions)}" if item.dimensions and partitions else ""
+        )
+        self.watcher.log(f"{item.name} has {amount}{which}")
+
+    def _export(
+        self, facts: StoredFacts, readings: dict[str, Reading], settings: ExportSettings
+    ) -> None:
+        project, partition, watcher = facts.project, self.activity.partition, self.watcher
+        paths = settings.files(context_in(project.sandbox, self.flow, self.recipe, partition))
+        files = {path: [(each, readings[each]) for each in names] for path, names in paths.items()}
+        [item] = self.flow.outputs(self.recipe)
+        watcher.stage(watcher.percent, 99)
+        watcher.log(f"Writing {', '.join(files)}")
+        where = (project, self.flow, item, partition)
+        self._add_files(item, export_files(*where, settings.format, files, watcher.control))
+
+    def _compute(self, facts: StoredFacts, tables: dict[str, str]) -> None:
+        flow, sandbox, partition = self.flow, facts.project.sandbox, self.activity.partition
+        with (
+            open_cursor(sandbox, flow.settings.timezone) as cursor,
+            self.watcher.control.watching(cursor),
+        ):
+            define_tables(cursor, tables)
+            recipe = refreshed(sandbox, flow, self.recipe, partition, cursor)
+            outputs = compile_recipe(sandbox, flow, recipe, partition)
+            if isinstance(outputs, Broken):
+                raise Broken(outputs.message)
+            notes = notes_of(sandbox, flow, recipe, partition)
+            for finding in findings(cursor, (each for each in notes if each.level == "warning")):
+                self.watcher.log(finding.text, "warning")
+            self.watcher.log(f"Running {recipe.name}")
+            by_item = dict(zip(recipe.outputs, outputs, strict=True))
+            self._write_all(facts, cursor, by_item, self.watcher.percent)
+
+    def _run_code(self, facts: StoredFacts, tables: dict[str, str], code: PythonSettings) -> None:
+        flow, recipe, activity, watcher = self.flow, self.recipe, self.activity, self.watcher
+        where = (activity.partition, tables, activity.outputs)
+        folders = {
+            each.alias: located(facts.project, self._read_folder(facts, item))
+            for each in recipe.inputs
+            if (item := flow.items[each.item]).kind != "dataset"
+        }
+        run = CodeRun(flow, recipe, code, *where, watcher.control, watcher.log, folders=folders)
+        watcher.stage(watcher.percent, 90)
+        watcher.control.report(0)
+        watcher.log(f"Running {recipe.name}")
+        try:
+            with (
+                run.written(facts.project.sandbox.spill) as files,
+                sources.workspace(flow.settings.timezone, watcher.control) as work,
+            ):
+                outputs = {}
+                for key, written in files.items():
+                    if (item := flow.items[key]).kind == "dataset":
+                        outputs[key] = reading_back(work.cursor, written)
+                    else:
+                        self._write_folder(facts, item, *written)
+                self._write_all(facts, work.cursor, outputs, 90)
+        finally:
+            read = variable_values(flow.settings.variables, run.variables_read)
+            for record in self.records.values():
+                record["variables"] = record["variables"] | read
+
+    def _write_folder(self, facts: StoredFacts, item: Item, directory: Path) -> None:
+        files, check = files_below(item.name, directory), self.watcher.control.check
+        self._add_files(
+            item, write_files(facts.project, item, self.activity.partition, files, check)
+        )
+
+    def _add_files(self, item: Item, written: WrittenParts) -> None:
+        self._add(item, written)
+        [version] = written.new
+        self.watcher.log(f"Wrote {files_text(version.rows, version.size or 0)} to {item.name}")
+
+    def _add(self, item: Item, written: WrittenParts) -> None:
+        self.written[item.id] = written
+        for version in written.new:
+            version.job, version.author = self.activity.job_id, self.activity.job.author
+
+    def _write_all(
+        self,
+        facts: StoredFacts,
+        cursor: DuckDBPyConnection,
+        outputs: Mapping[str, Compiled],
+        start: float,
+    ) -> None:
+        activity = self.activity
+        datasets = [key for key in activity.outputs if self.flow.items[key].kind == "dataset"]
+        share = (99 - start) / max(len(datasets), 1)
+        for key in datasets:
+            schemas.check_fit(activity.job, self.recipe, self.flow.items[key], outputs[key].schema)
+        for index, key in enumerate(datasets):
+            item, compiled = self.flow.items[key], outputs[key]
+            self.watcher.stage(start + share * index, start + share * (index + 1))
+            declared = item.but(columns=updated(item.columns, compiled.schema))
+            written = self._write(facts, declared, cursor, compiled.query)
+            self._add(item, written)
+            for version in written.new:
+                deliver(activity, self.flow, version, self.watcher)
+            if schemas.is_open(self.recipe, item) or difference(
+                item.columns or (), compiled.schema
+            ):
+                self.found[key] = schemas.Found(compiled.schema, empty=not written.rows)
+
+    def _write(
+        self, facts: StoredFacts, item: Item, cursor: DuckDBPyConnection, query: str
+    ) -> WrittenParts:
+        assert item.columns
+        if not self.redispatches:
+            writing = versions.writing_version(facts.project, item, cursor, self.activity.partition)
+            with writing as (version, target):
+                write_parquet(cursor, query, target)
+            self.watcher.log(f"Wrote {_count(version.rows)} to {item.name}")
+            return WrittenParts(new=[version])
+        before, check = facts.current(item), self.watcher.control.check
+        parts = split(cursor, query, item.columns, item.dimensions)
+        with versions.writing_parts(facts.project, item, cursor, parts, before, check) as written:
+            gone = len(before.keys() - {each.partition for each in parts})
+            self.watcher.log(
+                f"Split {_count(written.rows)} into the partitions of {item.name}: "
+                f"{len(written.new):,} written, {len(written.kept):,} unchanged, {gone:,} removed"
+            )
+        return written
+
+
+def _count(rows: int) -> str:
+    return "1 row" if rows == 1 else f"{rows:,} rows"
