@@ -77,7 +77,7 @@ def save_connection(new: NewConnection, stored: Connection | None = None) -> Con
         message = "A name starts with a letter, and has up to 50 letters, digits, _ and -."
         raise Refused(message, field="name")
     row = _drafted(new, stored)
-    row.pk, row.name = stored and stored.pk, new.name
+    row.pk, row.name = stored.pk if stored else None, new.name
     try:
         with transaction.atomic():
             row.save()

@@ -42,8 +42,10 @@ def test_a_folder_is_allowed_browsed_and_revoked(studio, new_tab, tmp_path):
     tab = new_tab(studio, key)
     tab.click("Dataset")
     tab.follow("Files on the server")
-    for name in (str(tmp_path), "shop", "stock.csv"):
+    for name in (str(tmp_path), "shop", "Use this folder"):
         tab.click(name)
+    expect(tab.dialog.get_by_role("textbox", name="Path")).to_have_value(str(tmp_path / "shop"))
+    tab.click("stock.csv")
     tab.click("Add dataset")
     expect(tab.node("stock")).to_be_visible()
 

@@ -53,11 +53,12 @@ def connected(address: Address, *, writing: bool = False) -> Iterator["Connectio
             begin(connection, address, writing)
         except Exception as error:  # Drivers answer an odd option with any exception.
             raise _told(address, error) from None
+        expected = (SQLAlchemyError, *_driver_errors(engine))
         try:
             yield connection
             if writing:
                 connection.commit()
-        except (SQLAlchemyError, *_driver_errors(engine)) as error:
+        except expected as error:
             raise _told(address, error) from None
         finally:
             # Hanging up rolls back, even if the connection is dead or in the middle of a COPY.
@@ -89,6 +90,7 @@ def _driver_errors(engine: "Engine") -> tuple[type[Exception], ...]:
 
 def _told(address: Address, error: Exception) -> DataError:
     said = str(getattr(error, "orig", None) or error).strip() or type(error).__name__
+    said = re.sub(r"^connection failed: |(FATAL|ERROR):  ", "", said)
     secrets = {address.password, *address.secret_options.values()}
     for option in address.secret_options.values():  # An ODBC string has a password inside.
         inside = re.findall(r"(?i)(?:pwd|password)\s*=\s*(?:\{(.*?)\}(?!\})|([^;]*))", option)

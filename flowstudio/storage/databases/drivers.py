@@ -97,7 +97,8 @@ def _one_statement_cursor() -> type:
         """The extended protocol takes no second statement, such as one after a COMMIT."""
 
         def _execute_send(self, *arguments: Any, **options: Any) -> None:
-            super()._execute_send(*arguments, **options | {"force_extended": True})
+            options["force_extended"] = True
+            super()._execute_send(*arguments, **options)
 
     return OneStatement
 

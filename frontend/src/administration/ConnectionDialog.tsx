@@ -131,7 +131,7 @@ export function ConnectionDialog({ saved, onClose }: { saved?: Connection; onClo
             <PasswordInput
               label="Password"
               autoComplete="new-password"
-              placeholder={keeps ? "Unchanged" : "None"}
+              placeholder={errorAt("password") ? undefined : keeps ? "Unchanged" : "None"}
               error={errorAt("password")}
               value={password ?? ""}
               onChange={(event) => set({ password: event.target.value || null })}

@@ -1,4 +1,4 @@
-import { ActionIcon, Anchor, Group, NavLink, Paper, Text } from "@mantine/core";
+import { ActionIcon, Anchor, Button, Group, NavLink, Paper, Text } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ChevronRight, File, Folder } from "lucide-react";
 import { useState } from "react";
@@ -10,7 +10,6 @@ import { ErrorNotice, Notice } from "../shell/Notice";
 
 interface Props {
   path: string;
-  /** Opening a folder picks it too. */
   onPick: (path: string) => void;
 }
 
@@ -47,6 +46,17 @@ export function ServerBrowser({ path, onPick }: Props) {
         <Text fz="sm" c="dimmed" truncate title={folder}>
           {folder ?? "Allowed folders"}
         </Text>
+        {folder && (
+          <Button
+            size="compact-xs"
+            variant="light"
+            ml="auto"
+            flex="none"
+            onClick={() => onPick(folder)}
+          >
+            Use this folder
+          </Button>
+        )}
       </Group>
       <div style={{ maxHeight: 150, overflow: "auto" }}>
         <ErrorNotice error={error} />
@@ -64,7 +74,7 @@ export function ServerBrowser({ path, onPick }: Props) {
             onClick={() => {
               if (isPlaceholderData) return;
               if (each.is_folder) setTrail([...trail, each.path]);
-              onPick(each.path);
+              else onPick(each.path);
             }}
           />
         ))}

@@ -198,8 +198,8 @@ function Restore({
       {...{ error, onClose }}
     >
       <Text size="sm">
-        It becomes the current data, with its {count(version.rows ?? 0, "row")}. Whatever was built from
-        other data turns outdated. No version is deleted, so you can go back.
+        It becomes the current data, with its {count(version.rows ?? 0, "row")}. Whatever was built
+        from other data turns outdated. No version is deleted, so you can go back.
       </Text>
       {parents.has(item.id) && (
         <Text size="sm">
