@@ -41,10 +41,12 @@ def _verb(arguments, folder, environment, log):
 
 
 def run_forked(arguments, folder, environment):
-    """For setting a test up: the verb must succeed."""
+    """The verb must succeed. Gives all that it printed."""
     with tempfile.NamedTemporaryFile("r") as log:
         process = _context.Process(target=_verb, args=(arguments, folder, environment, log.name))
         process.start()
         process.join(120)
         process.kill()
-        assert process.exitcode == 0, log.read()
+        output = log.read()
+        assert process.exitcode == 0, output
+        return output

@@ -72,6 +72,7 @@ def _single_value(value: object) -> object:
 Id = Annotated[str, Field(pattern=r"^[a-z0-9]{1,32}$")]
 Name = Annotated[str, AfterValidator(_valid_name)]
 Key = Annotated[str, AfterValidator(_valid_key)]
+ProjectName = Annotated[Text, Field(min_length=1, max_length=200)]
 TimeZone = Annotated[str, AfterValidator(_valid_timezone)]
 Scalar = Annotated[bool | int | float | Text | None, BeforeValidator(_single_value)]
 Variables = dict[Annotated[str, AfterValidator(_valid_variable)], Scalar]
@@ -172,7 +173,7 @@ class Recipe(Described):
 
 
 class ProjectSettings(Value):
-    name: Annotated[Text, Field(min_length=1, max_length=200)]
+    name: ProjectName
     description: Text = ""
     timezone: TimeZone = "UTC"
     variables: Variables = Field(default_factory=dict)

@@ -29,12 +29,22 @@ from flowstudio.projects.schemas import with_first_schemas
 from flowstudio.recipes import check_recipe, logic_of, settings_of, with_names_kept
 
 
+class KeyTaken(Refused):
+    def __init__(self, key: str) -> None:
+        super().__init__(f'There is a project "{key}" already. Choose another key.', field="key")
+
+
 def create_project(key: str, settings: ProjectSettings) -> Project:
+    return save_new(Project(key=key, settings=settings.plain()))
+
+
+def save_new(project: Project) -> Project:
     try:
         with transaction.atomic():
-            return Project.objects.create(key=key, settings=settings.plain())
+            project.save()
     except IntegrityError:
-        raise Refused(f'There is a project "{key}" already.', field="key") from None
+        raise KeyTaken(project.key) from None
+    return project
 
 
 def delete_project(project: Project) -> None:

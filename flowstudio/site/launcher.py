@@ -18,6 +18,9 @@ VERBS = {
     "partitions": "List an item's partitions",
     "connections": "List, add, edit, test or remove connections to databases",
     "allowedfolders": "List, add or remove the folders that sources may read",
+    "archive": "Write a whole project to an archive",
+    "unarchive": "Make a new project from an archive",
+    "duplicate": "Make an independent copy of a project",
     "createsuperuser": "Add an account",
     "changepassword": "Set an account's password",
 }

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from flowstudio.core.entries import Entry, check_count, check_path
 from flowstudio.core.errors import DataError
 from flowstudio.core.storable import legible
 from flowstudio.storage.store import Store
+from flowstudio.storage.zipping import zip_stream
 
 _CHUNK = 1 << 20
 
@@ -88,38 +88,5 @@ class Keeper:
                 yield chunk
 
 
-class _Outlet:
-    """A file that cannot seek, so that zipfile never goes back to what was sent."""
-
-    def __init__(self) -> None:
-        self._held = bytearray()
-
-    def write(self, data: bytes) -> int:
-        self._held += data
-        return len(data)
-
-    def flush(self) -> None:
-        pass
-
-    def close(self) -> None:
-        pass
-
-    def taken(self, least: int = 1) -> Iterator[bytes]:
-        if len(self._held) >= least:
-            yield bytes(self._held)
-            self._held.clear()
-
-
 def zipped(store: Store, entries: Iterable[Entry]) -> Iterator[bytes]:
-    outlet = _Outlet()
-    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for each in entries:
-            large = each.size > zipfile.ZIP64_LIMIT // 2
-            with (
-                (store.versions / each.file).open("rb") as source,
-                archive.open(each.path, "w", force_zip64=large) as target,
-            ):
-                while chunk := source.read(_CHUNK):
-                    target.write(chunk)
-                    yield from outlet.taken(_CHUNK)
-    yield from outlet.taken()
+    return zip_stream((each.path, (store.versions / each.file).open("rb")) for each in entries)

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from flowstudio.projects.api import (
+    archives,
     consistency,
     datasets,
     flow,
@@ -16,6 +17,9 @@ from flowstudio.projects.api import (
 urlpatterns = [
     path("", projects.ProjectsView.as_view()),
     path("<str:key>/", projects.ProjectView.as_view()),
+    path("<str:key>/archive/", archives.ArchiveView.as_view()),
+    path("<str:key>/archive-size/", archives.ArchiveSizeView.as_view()),
+    path("<str:key>/duplicate/", archives.DuplicateView.as_view()),
     path("<str:key>/flow/", flow.FlowView.as_view()),
     path("<str:key>/flow-file/", flow.FlowFileView.as_view()),
     path("<str:key>/states/", flow.StatesView.as_view()),

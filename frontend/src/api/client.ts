@@ -42,16 +42,26 @@ export async function ok<T>(
   return data as T;
 }
 
-/** Not through `fetch`, which cannot report an upload's progress. */
 export function upload(
   key: string,
   file: File,
   onProgress: (percent: number) => void,
   signal: AbortSignal,
 ) {
-  return new Promise<Schemas["Upload"]>((resolve, reject) => {
+  return sendFile<Schemas["Upload"]>(`/api/v1/projects/${key}/uploads/`, file, onProgress, signal);
+}
+
+/** Not through `fetch`, which cannot report an upload's progress. */
+export function sendFile<T>(
+  url: string,
+  file: File,
+  onProgress: (percent: number) => void,
+  signal: AbortSignal,
+  fields: Record<string, string> = {},
+) {
+  return new Promise<T>((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open("POST", `/api/v1/projects/${key}/uploads/`);
+    request.open("POST", url);
     request.setRequestHeader("X-CSRFToken", csrfToken);
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress((100 * loaded) / total);
@@ -66,6 +76,7 @@ export function upload(
     request.onabort = () => reject(signal.reason);
     signal.addEventListener("abort", () => request.abort());
     const form = new FormData();
+    for (const [name, value] of Object.entries(fields)) form.append(name, value);
     form.append("file", file);
     request.send(form);
   });

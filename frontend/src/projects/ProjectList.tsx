@@ -1,30 +1,36 @@
-import { Button, Card, Group, SimpleGrid, Text, TextInput, Title } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { Plus, Workflow } from "lucide-react";
+import { Button, Group, SimpleGrid, TextInput, Title } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { Plus, Upload, Workflow } from "lucide-react";
 import { useState } from "react";
-import { Link, useNavigate } from "react-router";
+import { useNavigate } from "react-router";
 import { api, ok } from "../api/client";
 import { FormDialog } from "../shell/FormDialog";
-import { count, when } from "../shell/format";
 import { Header } from "../shell/Header";
 import { ErrorNotice } from "../shell/Notice";
 import { Placeholder } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
-
-export function useProjects() {
-  return useQuery({ queryKey: ["projects"], queryFn: () => ok(api.GET("/api/v1/projects/")) });
-}
+import { ImportProject } from "./ImportProject";
+import { KEY_HINT, keyFrom, useProjects } from "./known";
+import { ProjectCard } from "./ProjectCard";
 
 export function ProjectList() {
   const { data, error } = useProjects();
   const [creating, setCreating] = useState(false);
+  const [importing, setImporting] = useState(false);
   return (
     <>
       <title>Projects · Flow Studio</title>
       <Header />
       <main className="page">
-        <Group justify="space-between" mb="lg">
-          <Title>Projects</Title>
+        <Group gap="xs" mb="lg">
+          <Title mr="auto">Projects</Title>
+          <Button
+            variant="default"
+            leftSection={<Upload size={16} />}
+            onClick={() => setImporting(true)}
+          >
+            Import…
+          </Button>
           <Button leftSection={<Plus size={16} />} onClick={() => setCreating(true)}>
             New project
           </Button>
@@ -39,43 +45,14 @@ export function ProjectList() {
         )}
         <SimpleGrid cols={{ base: 1, sm: 2, md: 3 }}>
           {data?.projects.map((project) => (
-            <Card
-              key={project.key}
-              component={Link}
-              to={paths.flow(project.key)}
-              className="project-card"
-              withBorder
-              radius="lg"
-              padding="lg"
-              mih={160}
-            >
-              <Group gap={10} wrap="nowrap" mb={6}>
-                <Workflow size={18} color="var(--accent)" style={{ flex: "none" }} />
-                <Title order={2} className="ellipsis">
-                  {project.name}
-                </Title>
-              </Group>
-              <Text c="dimmed" size="sm" lineClamp={2}>
-                {project.description}
-              </Text>
-              <Text size="sm" mt="auto" pt="sm">
-                {count(project.datasets, "dataset")} · {count(project.recipes, "recipe")}
-              </Text>
-              <Text c="dimmed" size="xs">
-                Edited {when(project.edited_at)}
-              </Text>
-            </Card>
+            <ProjectCard key={project.key} project={project} />
           ))}
         </SimpleGrid>
       </main>
       {creating && <NewProject onClose={() => setCreating(false)} />}
+      {importing && <ImportProject onClose={() => setImporting(false)} />}
     </>
   );
-}
-
-function keyFrom(name: string): string {
-  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return (plain.match(/[a-z0-9]+/g) ?? []).join("_").slice(0, 50);
 }
 
 function NewProject({ onClose }: { onClose: () => void }) {
@@ -105,7 +82,7 @@ function NewProject({ onClose }: { onClose: () => void }) {
       />
       <TextInput
         label="Key"
-        description="Stands for the project in addresses and commands. It cannot change later."
+        description={KEY_HINT}
         value={key}
         onChange={(event) => setTypedKey(event.target.value)}
       />

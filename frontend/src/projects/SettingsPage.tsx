@@ -11,7 +11,7 @@ import {
   Title,
 } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { Download, Trash2 } from "lucide-react";
+import { Archive, Copy, Download, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
 import { api, ok } from "../api/client";
@@ -22,6 +22,8 @@ import { same } from "../shell/lists";
 import { ErrorNotice } from "../shell/Notice";
 import { notify } from "../shell/notify";
 import { SAVED, UnsavedGuard } from "../shell/UnsavedGuard";
+import { DuplicateProject } from "./DuplicateProject";
+import { ExportProject } from "./ExportProject";
 import { VariablesEditor } from "./VariablesEditor";
 import { fromRows, nameProblem, toRows, valueProblem } from "./variables";
 
@@ -35,7 +37,8 @@ export function SettingsPage() {
   const { key, settings } = useGraph();
   const stored = { ...settings, variables: toRows(settings.variables) };
   const { draft, original, setDraft, dirty, save, discard, error, busy } = useDraft(stored);
-  const [deleting, setDeleting] = useState(false);
+  const [dialog, setDialog] = useState<"export" | "duplicate" | "delete" | null>(null);
+  const opened = { project: { key, name: settings.name }, onClose: () => setDialog(null) };
   const rows = draft.variables.filter((row) => row.name || row.text);
   const invalid =
     !draft.name.trim() || rows.some((row) => nameProblem(row, rows) ?? valueProblem(row));
@@ -102,7 +105,21 @@ export function SettingsPage() {
             onChange={(event) => setDraft({ ...draft, description: event.target.value })}
           />
         </Section>
-        <Group justify="space-between">
+        <Group gap="xs">
+          <Button
+            variant="default"
+            leftSection={<Archive size={15} />}
+            onClick={() => setDialog("export")}
+          >
+            Export…
+          </Button>
+          <Button
+            variant="default"
+            leftSection={<Copy size={15} />}
+            onClick={() => setDialog("duplicate")}
+          >
+            Duplicate…
+          </Button>
           <Button
             component="a"
             href={`/api/v1/projects/${key}/flow-file/`}
@@ -115,15 +132,18 @@ export function SettingsPage() {
           <Button
             variant="default"
             c="red"
+            ml="auto"
             leftSection={<Trash2 size={15} />}
-            onClick={() => setDeleting(true)}
+            onClick={() => setDialog("delete")}
           >
             Delete project…
           </Button>
         </Group>
       </Stack>
       <UnsavedGuard dirty={dirty} />
-      {deleting && <DeleteProject onClose={() => setDeleting(false)} />}
+      {dialog === "export" && <ExportProject {...opened} />}
+      {dialog === "duplicate" && <DuplicateProject {...opened} />}
+      {dialog === "delete" && <DeleteProject onClose={opened.onClose} />}
     </div>
   );
 }

@@ -6,7 +6,7 @@ import { Dialogs } from "../actions/Dialogs";
 import { GraphContext, useFlowQuery } from "../flow/queries";
 import { follow } from "../live/socket";
 import { useLive } from "../live/store";
-import { useProjects } from "../projects/ProjectList";
+import { useProjects } from "../projects/known";
 import { Header } from "./Header";
 import { PaletteButton } from "./PaletteButton";
 import { NoSuchPage, Waiting } from "./Placeholder";

@@ -31,3 +31,11 @@ export function when(iso: string): string {
 }
 
 export const who = (author: string | null) => author ?? "the command line";
+
+/** In powers of 1,000, as in `2.5 GB`. */
+export function fileSize(bytes: number): string {
+  const units = ["kB", "MB", "GB", "TB"];
+  const power = Math.min(units.length, Math.floor(Math.log10(bytes || 1) / 3));
+  if (!power) return count(bytes, "byte");
+  return `${Number((bytes / 1000 ** power).toFixed(1))} ${units[power - 1]}`;
+}

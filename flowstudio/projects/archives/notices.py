@@ -1,0 +1,76 @@
+"""What to tell whoever made a copy of a project, before they build it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from flowstudio.administration.models import Connection
+from flowstudio.core.errors import DataError
+from flowstudio.core.flow import Flow
+from flowstudio.core.sources import FilesSource
+from flowstudio.core.values import Value
+from flowstudio.projects.allowed_folders import confinement_of
+from flowstudio.projects.archives.disarming import Disarmed
+from flowstudio.projects.archives.layout import uploads_of
+from flowstudio.projects.models import Project
+from flowstudio.recipes import settings_of
+from flowstudio.recipes.write_table import WriteTableSettings
+
+Kind = Literal["turned_off", "missing_connections", "closed_paths", "missing_uploads", "python"]
+
+_MESSAGES: dict[Kind, str] = {
+    "turned_off": "These recipes no longer write to their tables. Open one to turn it on again",
+    "missing_connections": "These connections are not set up here. An administrator can add them",
+    "closed_paths": "Sources may not read these paths until an administrator allows their folders",
+    "missing_uploads": "The uploaded files of these datasets are missing. Upload them again",
+    "python": "These recipes hold Python code, which can do all that the server can. Read it "
+    "before you build",
+}
+
+
+class CopyNotice(Value):
+    kind: Kind
+    message: str
+    """To be followed by the names."""
+    names: list[str]
+
+
+def notices_for(project: Project, disarmed: Disarmed) -> list[CopyNotice]:
+    flow, root = disarmed.flow, project.store.root
+    known = {name.lower() for name in Connection.objects.values_list("name", flat=True)}
+    found: dict[Kind, Iterable[str]] = {
+        "turned_off": (each.name for each in disarmed.recipes),
+        "missing_connections": (name for name in _connections(flow) if name.lower() not in known),
+        "closed_paths": _closed_paths(project, flow),
+        "missing_uploads": (
+            name for name, _, file in uploads_of(flow) if not (root / file).exists()
+        ),
+        "python": _with_code(flow),
+    }
+    return [
+        CopyNotice(kind=kind, message=_MESSAGES[kind], names=names)
+        for kind, each in found.items()
+        if (names := sorted({*each}))
+    ]
+
+
+def _connections(flow: Flow) -> Iterator[str]:
+    for settings in map(settings_of, flow.recipes.values()):
+        if isinstance(settings, WriteTableSettings) and settings.connection:
+            yield settings.connection
+
+
+def _closed_paths(project: Project, flow: Flow) -> Iterator[str]:
+    confinement = confinement_of(project)
+    sources = (each.source for each in flow.items.values() if isinstance(each.source, FilesSource))
+    for path in (path for each in sources for path in (each.path, each.marker) if path):
+        try:
+            confinement.check(path)
+        except DataError:
+            yield path
+
+
+def _with_code(flow: Flow) -> Iterator[str]:
+    for recipe in flow.recipes.values():
+        dependencies = (each for given in recipe.dependencies.values() for each in given.values())
+        if recipe.type == "python" or any(each.code for each in dependencies):
+            yield recipe.name
