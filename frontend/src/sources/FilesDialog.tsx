@@ -95,6 +95,20 @@ export function FilesDialog({ item, files, onClose }: Props) {
       <MissingColumns missing={preview?.missing ?? []} mends={mends} onMend={mend} />
     </>
   );
+  const outcome = preview && !preview.sampled && (
+    <Stack gap="xs" component="section" aria-label="Schema">
+      <Text className="caption" mt={4}>
+        Schema
+      </Text>
+      {change ? (
+        <DetectedUpdate update={change} updating={updating} onChange={setUpdating} />
+      ) : (
+        <Text size="sm" c="dimmed">
+          The columns stay the same.
+        </Text>
+      )}
+    </Stack>
+  );
   return (
     <PropagatingDialog
       title={`${listFiles(files)} for ${item.name}`}
@@ -120,7 +134,7 @@ export function FilesDialog({ item, files, onClose }: Props) {
       }
     >
       <ImportPanes
-        {...{ source, previewing, uploads, lacking, notices }}
+        {...{ source, previewing, uploads, lacking, notices, outcome }}
         onChange={(fields) => setSettings({ ...settings, ...fields })}
       >
         <Radio.Group aria-label="What to do with the files" value={how} onChange={setHow}>
@@ -145,17 +159,6 @@ export function FilesDialog({ item, files, onClose }: Props) {
           </Stack>
         </Radio.Group>
         {offer.fields}
-        {preview && !preview.sampled && (
-          <Stack gap="xs" component="section" aria-label="Schema">
-            {change ? (
-              <DetectedUpdate update={change} updating={updating} onChange={setUpdating} />
-            ) : (
-              <Text size="sm" c="dimmed">
-                The columns stay the same.
-              </Text>
-            )}
-          </Stack>
-        )}
       </ImportPanes>
     </PropagatingDialog>
   );

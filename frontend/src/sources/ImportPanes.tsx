@@ -4,6 +4,7 @@ import { lazy, type ReactNode, Suspense } from "react";
 import { count } from "../shell/format";
 import { Notice } from "../shell/Notice";
 import { Placeholder, Waiting } from "../shell/Placeholder";
+import { FileColumnField } from "./FileColumnField";
 import type { FilesDraft, Previewing, ReadSettings } from "./preview";
 import { Questions } from "./Questions";
 import { ReadFields } from "./ReadFields";
@@ -22,8 +23,10 @@ interface Props {
   lacking?: string | false;
   /** Stands above the questions. */
   notices?: ReactNode;
+  /** Stands above the read settings: what saving will do. */
+  outcome?: ReactNode;
   onChange: (settings: ReadSettings) => void;
-  /** The fields above the read settings. */
+  /** The first fields. */
   children: ReactNode;
 }
 
@@ -34,8 +37,10 @@ export function ImportPanes({ source, notices, onChange, children, ...props }: P
     <div className="import">
       <Stack gap="xs" className="import-settings">
         {children}
+        <FileColumnField {...{ source, error, onChange }} />
+        {props.outcome}
         <Text className="caption" mt={4}>
-          Read as {preview?.found.format}
+          {preview ? `Read as ${preview.found.format}` : "Reading"}
         </Text>
         <ReadFields {...{ source, error, onChange }} detection={preview} size="xs" />
       </Stack>

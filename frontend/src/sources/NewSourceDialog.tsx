@@ -1,6 +1,7 @@
 import { TextInput } from "@mantine/core";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { addSource, type Place } from "../actions/edits";
+import { ApiError } from "../api/client";
 import { useSave } from "../flow/editing";
 import { newId } from "../flow/graph";
 import { useGraph } from "../flow/queries";
@@ -56,13 +57,15 @@ export function NewSourceDialog(props: Props) {
     if (agreed && complete) proceed();
   }, [agreed, complete]);
 
-  const hopeless = !!offer.error || (uploads ? uploads.some((each) => each.error) : !located);
+  const refused = error instanceof ApiError && error.code === "refused";
+  const hopeless =
+    refused || !!offer.error || (uploads ? uploads.some((each) => each.error) : !located);
   if (agreed && (hopeless || !name.trim() || taken)) setAgreed(null);
   return (
     <FormDialog
       title={props.title}
       size={IMPORT_WIDTH}
-      submit={error ? "Add it anyway" : "Add dataset"}
+      submit={error && !refused ? "Add it anyway" : "Add dataset"}
       focusSubmit={!!uploads}
       disabled={hopeless || !name.trim() || taken}
       busy={!!agreed || saving.busy}

@@ -1,6 +1,5 @@
 import { Checkbox, NumberInput, Select, SimpleGrid, TextInput } from "@mantine/core";
 import { useState } from "react";
-import { ApiError } from "../api/client";
 import type { Schemas } from "../api/types";
 import type { FilesDraft, ReadSettings } from "./preview";
 
@@ -26,7 +25,11 @@ const CHOICES = {
   totals_row: ["Totals row", { drop: "Drop, if there is one", keep: "Keep" }],
 } satisfies Record<string, [string, Record<string, string>]>;
 
-const FILE_COLUMN = "file_name";
+/** For a workbook that cannot be read, and so does not tell its sheets. */
+const namesWorkbook = (source: FilesDraft) =>
+  (source.type === "files" ? [source.path] : (source.files ?? []).map((file) => file.name)).some(
+    (name) => /\.xls\w?$/i.test(name),
+  );
 
 interface Props {
   source: FilesDraft;
@@ -69,8 +72,17 @@ export function ReadFields({ source, detection, error, size, onChange }: Props) 
 
   return (
     <>
-      {(sheets.length > 0 || source.sheet) &&
-        select("sheet", "Sheet", Object.fromEntries(sheets.map((name) => [name, name])))}
+      {sheets.length > 0
+        ? select("sheet", "Sheet", Object.fromEntries(sheets.map((name) => [name, name])))
+        : (source.sheet || (error && namesWorkbook(source))) && (
+            <TextInput
+              label="Sheet"
+              size={size}
+              placeholder="The first with data"
+              value={source.sheet ?? ""}
+              onChange={(event) => onChange({ sheet: event.target.value || null })}
+            />
+          )}
       {textual && (
         <SimpleGrid cols={2} spacing={size ?? "sm"}>
           {delimited && choice("separator")}
@@ -100,48 +112,14 @@ export function ReadFields({ source, detection, error, size, onChange }: Props) 
               />
             </>
           )}
-          <Checkbox
-            label="Detect types"
-            description="Otherwise all are strings"
-            size={size}
-            style={{ alignSelf: "end" }}
-            checked={source.infer_types ?? true}
-            onChange={(event) => onChange({ infer_types: event.target.checked })}
-          />
         </SimpleGrid>
       )}
-      <FileColumnField {...{ source, error, size, onChange }} />
-    </>
-  );
-}
-
-function FileColumnField({ source, error, size, onChange }: Props) {
-  const [blank, setBlank] = useState(false);
-  const name = source.file_column;
-  return (
-    <>
-      <Checkbox
-        label="Add a column with each row's file name"
-        size={size}
-        checked={!!name}
-        onChange={(event) => onChange({ file_column: event.target.checked ? FILE_COLUMN : null })}
-      />
-      {name && (
-        <TextInput
-          aria-label="Column for the file name"
+      {textual && (
+        <Checkbox
+          label="Detect types, or else read every column as a string"
           size={size}
-          maxLength={255}
-          placeholder={FILE_COLUMN}
-          value={blank && name === FILE_COLUMN ? "" : name}
-          error={
-            error instanceof ApiError &&
-            error.field === "source.file_column" &&
-            "Another column has this name."
-          }
-          onChange={({ target: { value } }) => {
-            setBlank(!value.trim());
-            onChange({ file_column: value.trim() ? value : FILE_COLUMN });
-          }}
+          checked={source.infer_types ?? true}
+          onChange={(event) => onChange({ infer_types: event.target.checked })}
         />
       )}
     </>

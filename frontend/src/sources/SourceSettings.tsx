@@ -10,6 +10,7 @@ import { count } from "../shell/format";
 import { AddButton, RemoveButton } from "../shell/ListButtons";
 import { without } from "../shell/lists";
 import { ErrorNotice } from "../shell/Notice";
+import { FileColumnField } from "./FileColumnField";
 import { PathFields } from "./PathFields";
 import type { ReadSettings } from "./preview";
 import { Questions } from "./Questions";
@@ -59,6 +60,11 @@ export function FilesFields({ item, source, editing }: Props) {
           {!editing.dirty && <AddButton label="Add or replace files…" onClick={addFiles} />}
         </div>
       )}
+      <FileColumnField
+        source={source}
+        error={editing.unreadable}
+        onChange={changing(source, editing)}
+      />
     </Card>
   );
 }
@@ -103,6 +109,7 @@ export function FilesSummary({ item, source, editing }: Props) {
 }
 
 export function ReadingFields({ source, editing }: Props) {
+  if (editing.detection?.found.format === "parquet") return null;
   return (
     <Card title="Reading">
       <ReadFields

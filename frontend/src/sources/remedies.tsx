@@ -113,7 +113,7 @@ export function RemedyOffer({ remedy, next }: Props) {
     );
   }
   return (
-    <Stack gap={6} mt={6} w="100%" ta="left">
+    <Stack gap={6} my={6} w="100%" ta="left">
       <MissingColumns
         missing={missing}
         taken={schema.flatMap((each) => [each.name, ...each.aliases])}
