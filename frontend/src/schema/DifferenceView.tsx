@@ -27,7 +27,9 @@ export function DifferenceView({ difference }: { difference: Schemas["Difference
                   {what}
                 </Badge>
               </Table.Td>
-              <Table.Td className="message">{name}</Table.Td>
+              <Table.Td className="message" miw={110}>
+                {name}
+              </Table.Td>
               <Table.Td c="dimmed" ta="right">
                 {type}
               </Table.Td>
