@@ -116,6 +116,8 @@ def logic_of(flow: Flow, recipe: Recipe) -> Logic:
     inputs: list[object] = [each.item for each in recipe.inputs]
     if settings.names_its_inputs:
         inputs = [*sorted((each.alias, each.item) for each in recipe.inputs)]
+    elif isinstance(settings, ExportSettings):  # They name its files, and order its sheets.
+        inputs = [(each.alias, each.item) for each in recipe.inputs]
     chosen = [(*place, each.brief()) for *place, each in chosen_dependencies(flow, recipe)]
     # A badge calls no function, so it could not otherwise tell that one would now answer anew.
     codes = (each.code for given in recipe.dependencies.values() for each in given.values())

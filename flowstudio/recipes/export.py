@@ -16,11 +16,12 @@ _FIELD = "settings.file_name"
 class ExportSettings(Settings):
     input_count: ClassVar[tuple[int, int | None]] = (1, None)
     output_kinds: ClassVar[tuple[ItemKind, ...]] = ("folder",)
-    names_its_inputs: ClassVar[bool] = True
 
     format: Literal["csv", "xlsx", "json", "parquet"] = "csv"
     file_name: Template = ""
     """A path in the folder. Where it is empty or ends with /, the input's name is the file's."""
+    one_workbook: bool = False
+    """For xlsx: whether the inputs are the sheets of one file."""
 
     def files(self, context: Context) -> dict[str, list[str]]:
         """By path: the aliases of the inputs that go into each file. Raises `Broken`."""
@@ -29,8 +30,8 @@ class ExportSettings(Settings):
         aliases = [each.name for each in context.tables]
         if name in (".", ".."):
             raise Broken("A file's name cannot be . or ..", field=_FIELD)
-        if stem and not aliases[1:]:
-            stems = {stem: aliases}
+        if not aliases[1:] or (self.one_workbook and self.format == "xlsx"):
+            stems = {stem or aliases[0]: aliases}
         else:
             stems = {f"{stem}_{alias}" if stem else alias: [alias] for alias in aliases}
         try:

@@ -1,7 +1,8 @@
 """Writing a query's rows as a file for people and other programs."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -93,30 +94,56 @@ def _parquet(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Pat
 
 
 def _xlsx(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Path) -> None:
+    write_workbook(cursor, [("Sheet1", query, schema)], target)
+
+
+def write_workbook(
+    cursor: DuckDBPyConnection, sheets: Sequence[tuple[str, str, Schema]], target: Path
+) -> None:
+    """Each sheet is a name, a query and its schema."""
     from xlsxwriter import Workbook
 
-    [(count,)] = cursor.execute(f"SELECT count(*) FROM ({query})").fetchall()
-    if count > _XLSX_ROWS or len(schema) > _XLSX_COLUMNS:
-        raise DataError(
-            f"A sheet holds {_XLSX_ROWS:,} rows of {_XLSX_COLUMNS:,} columns, and this has "
-            f"{count:,} of {len(schema):,}. Export it as CSV or Parquet."
-        )
-    cursor.execute(f"SELECT {', '.join(map(_xlsx_cell, schema))} FROM ({query})")
+    for _, query, schema in sheets:
+        [(count,)] = cursor.execute(f"SELECT count(*) FROM ({query})").fetchall()
+        if count > _XLSX_ROWS or len(schema) > _XLSX_COLUMNS:
+            raise DataError(
+                f"A sheet holds {_XLSX_ROWS:,} rows of {_XLSX_COLUMNS:,} columns, and this has "
+                f"{count:,} of {len(schema):,}. Export it as CSV or Parquet."
+            )
     options = {"constant_memory": True, "tmpdir": str(target.parent)}
     with Workbook(str(target), options) as book:
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        patterns = {"date": "yyyy-mm-dd", "time": "hh:mm:ss", "timestamp": "yyyy-mm-dd hh:mm:ss"}
-        styles = {kind: book.add_format({"num_format": each}) for kind, each in patterns.items()}
-        for index, column in enumerate(schema):
-            sheet.set_column(index, index, 20 if column.type == "timestamp" else 14)
-            sheet.write_string(0, index, column.name, bold)
-        line = 0
-        while rows := cursor.fetchmany(_BATCH):
-            for row in rows:
-                line += 1
-                for index, column in enumerate(schema):
-                    native, text = row[2 * index], row[2 * index + 1]
-                    _write_cell(sheet, line, index, column, native, text, styles.get(column.type))
+        for name, query, schema in sheets:
+            taken = [each.name for each in book.worksheets()]
+            _fill_sheet(cursor, book, _sheet_name(name, taken), query, schema)
+
+
+def _sheet_name(name: str, taken: Iterable[str]) -> str:
+    """As Excel allows it."""
+    stem = found = re.sub(r"[][:*?/\\]|^'|'$", "_", name[:31])
+    others, number = {"history", *map(str.lower, taken)}, 1
+    while found.lower() in others:
+        number += 1
+        found = f"{stem[:26]} {number}"
+    return found
+
+
+def _fill_sheet(
+    cursor: DuckDBPyConnection, book: Any, name: str, query: str, schema: Schema
+) -> None:
+    cursor.execute(f"SELECT {', '.join(map(_xlsx_cell, schema))} FROM ({query})")
+    sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
+    patterns = {"date": "yyyy-mm-dd", "time": "hh:mm:ss", "timestamp": "yyyy-mm-dd hh:mm:ss"}
+    styles = {kind: book.add_format({"num_format": each}) for kind, each in patterns.items()}
+    for index, column in enumerate(schema):
+        sheet.set_column(index, index, 20 if column.type == "timestamp" else 14)
+        sheet.write_string(0, index, column.name, bold)
+    line = 0
+    while rows := cursor.fetchmany(_BATCH):
+        for row in rows:
+            line += 1
+            for index, column in enumerate(schema):
+                native, text = row[2 * index], row[2 * index + 1]
+                _write_cell(sheet, line, index, column, native, text, styles.get(column.type))
 
 
 def _xlsx_cell(column: Column) -> str:

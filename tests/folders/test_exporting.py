@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 
 import pyarrow.parquet as pq
@@ -127,3 +128,16 @@ def test_schema_tools_pass_over_folders(shop):
     assert shop.nodes()["out"]["schema"] is None
     shop.build("out")
     assert b"town" in held(shop, "out")["orders.csv"]
+
+
+def test_inputs_are_the_sheets_of_one_workbook(shop):
+    names = ["history", "a[1]" + "x" * 30, "a:1?" + "x" * 30]
+    inputs = [{"item": "orders", "as": each} for each in names]
+    apply(shop, write=export(inputs, format="xlsx", file_name="all", one_workbook=True))
+    shop.build("out")
+    with zipfile.ZipFile(io.BytesIO(held(shop, "out")["all.xlsx"])) as book:
+        sheets = re.findall('<sheet name="(.*?)"', book.read("xl/workbook.xml").decode())
+        assert b"Rome" in book.read("xl/worksheets/sheet3.xml")
+    assert sheets == ["history 2", "a_1_" + "x" * 27, "a_1_" + "x" * 22 + " 2"]
+    shop.update("write", inputs=shop.nodes()["write"]["inputs"][::-1])
+    assert shop.outdated() == {"out": "recipe_changed"}

@@ -15,7 +15,7 @@ from flowstudio.projects.folders.writing import keeping, recent_versions, versio
 from flowstudio.projects.models import Project
 from flowstudio.projects.reading import Reading
 from flowstudio.projects.versions import WrittenParts
-from flowstudio.storage.writers import WRITERS, Format
+from flowstudio.storage.writers import WRITERS, Format, write_workbook
 
 # The same rows give other bytes from run to run: a workbook holds the time, and Parquet's row
 # groups depend on threads. So a version notes what each such file was made from, as its `digests`,
@@ -52,8 +52,12 @@ def export_files(
                     entries.append(same._replace(path=path))
                     continue
             target = work.scratch / f"export.{kind}"
-            [(_, reading)] = inputs
-            WRITERS[kind](work.cursor, reading.query, reading.schema, target)
+            sheets = [(name, each.query, each.schema) for name, each in inputs]
+            if kind == "xlsx":
+                write_workbook(work.cursor, sheets, target)
+            else:
+                [(_, query, schema)] = sheets
+                WRITERS[kind](work.cursor, query, schema, target)
             entries.append(keeper.keep(path, target, link=True))
             target.unlink()
         version = version_of(project, item, partition, entries)
