@@ -26,7 +26,7 @@ MEMOS = "memos.json"
 DOCUMENTS = (MANIFEST, FLOW_FILE, FLOW, PARTITIONS, MEMOS)
 
 MAX_FILES = 1_000_000
-MAX_DOCUMENT_BYTES = 64 * 10**6
+MAX_DOCUMENT_BYTES = 128 * 10**6
 """For what is read whole: a JSON file, or a line of `PARTITIONS`."""
 
 _VERSION_FILE = r"[a-z0-9]{1,32}/[0-9a-f]{32}(\.[a-z]{1,16})?"

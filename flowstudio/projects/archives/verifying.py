@@ -72,7 +72,7 @@ def _check_entries(store: Store, item: Item, version: ArchivedVersion) -> None:
     entries = [Entry(*each) for each in version.entries or ()]
     if version.entries is None or {each.file for each in entries} != {*version.files}:
         raise Refused("Its entries are not those of its stored files.")
-    if version.columns or version.digests:
+    if version.columns:
         raise Refused(f"A {item.kind} has no columns.")
     paths = [check_path(each.path) for each in entries]
     if paths != sorted({*paths}):
