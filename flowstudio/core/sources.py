@@ -66,4 +66,5 @@ class FilesSource(_Files):
     """A file that alone tells whether the source has changed. It may use a pattern's tokens."""
 
 
+FileSource = UploadSource | FilesSource
 Source = Annotated[UploadSource | FilesSource, Field(discriminator="type"), UNTAGGED]

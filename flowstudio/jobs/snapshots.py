@@ -12,6 +12,7 @@ from flowstudio.engines.control import Control
 from flowstudio.jobs.models import Activity, Job, JobFlow
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import NODES
+from flowstudio.projects.origins import Occasion
 
 
 def store_flow(job: Job, plan: Plan) -> None:
@@ -30,11 +31,17 @@ def flow_of(job: Job) -> Flow:
 def judges_now(
     activity: Activity, control: Control | None = None
 ) -> tuple[StoredFacts, dict[str, Judge]]:
-    """What an activity would read if it ran now, and a judge for each of its outputs."""
+    """What an activity would read if it ran now, and a judge for each of its outputs.
+
+    Without `control` it is not about to run, and no slow source is waited for.
+    """
     flow = flow_of(activity.job)
     own = None if activity.partition == WHOLE else [activity.partition]
     only = {**activity.reads, **dict.fromkeys(activity.outputs, own)}
-    facts = StoredFacts(activity.job.project, only, control=control)
+    occasion = Occasion("hurried")
+    if control:
+        occasion = Occasion("fresh", control, activity.job_id, activity.reason == "forced")
+    facts = StoredFacts(activity.job.project, only, occasion=occasion)
     return facts, {key: Judge(flow, facts, flow.items[key]) for key in activity.outputs}
 
 

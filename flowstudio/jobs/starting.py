@@ -22,6 +22,7 @@ from flowstudio.projects.editing import make_change
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project
+from flowstudio.projects.origins import Occasion
 from flowstudio.projects.reading import flow_to_read
 from flowstudio.projects.schemas import with_first_schemas
 
@@ -39,7 +40,7 @@ def plan_on(
     settled: Container[Slice] = (),
 ) -> Plan:
     with calling(project) as calls:
-        facts = StoredFacts(project, now=now, calls=calls)
+        facts = StoredFacts(project, now=now, calls=calls, occasion=Occasion("fresh"))
         return make_plan(flow, facts, request, _succeeded(retry_of), settled)
 
 

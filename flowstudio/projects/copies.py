@@ -104,8 +104,8 @@ class Copier(NamedTuple):
     def _read(
         self, partition: str, listing: SourceListing, target: Path, work: readers.Workspace
     ) -> Sequence[str]:
-        source, schema = self.item.source, self.item.columns
-        assert source and schema
+        source, schema = sources.file_source(self.item), self.item.columns
+        assert schema
         defaults = path_values(self.item, partition)
         try:
             return readers.read(listing.files, source, schema, target, work, defaults)

@@ -11,7 +11,7 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 from pydantic_core import from_json
 
-from flowstudio.core.errors import Broken, DataError
+from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions import WHOLE
@@ -19,19 +19,12 @@ from flowstudio.core.partitions.dimensions import layout_of
 from flowstudio.core.planning.facts import BuildRecord, Call, Listing, Logic, Stored
 from flowstudio.core.planning.states import Failure, Failures
 from flowstudio.core.schema import Schema
-from flowstudio.core.sources import FilesSource
-from flowstudio.engines.control import Control
 from flowstudio.engines.inference import compile_recipe
-from flowstudio.projects import sources
-from flowstudio.projects.allowed_folders import confinement_of
-from flowstudio.projects.copies import Copier
 from flowstudio.projects.dependency_calls import Calls, RecalledCalls, Returned
 from flowstudio.projects.models import CHUNK, Project
+from flowstudio.projects.origins import Occasion, Origin, origin_of
 from flowstudio.projects.versions import Current
 from flowstudio.recipes import logic_of, settings_of
-from flowstudio.storage.confinement import Confinement
-from flowstudio.storage.listing import marker_stamp
-from flowstudio.storage.pattern_listing import PatternListing
 
 Only = Mapping[str, Collection[str] | None]
 """By item: the partitions that matter, or None for all."""
@@ -57,15 +50,15 @@ class StoredFacts:
         *,
         now: datetime | None = None,
         calls: Calls | None = None,
-        control: Control | None = None,
+        occasion: Occasion | None = None,
     ) -> None:
         self.project, self.now = project, now or timezone.now()
-        self.control = control or Control()
+        self._occasion = occasion or Occasion("recent")
+        self.control = self._occasion.control
         self._only, self._calls = only or {}, calls or RecalledCalls(project)
         self._sandbox = project.sandbox
-        self._files: dict[str, PatternListing | DataError] = {}
+        self._origins: dict[str, Origin] = {}
         self._listings: dict[str, Listing] = {}
-        self._parts: dict[str, Mapping[str, Current]] = {}
         self._rows: dict[str, dict[str, _Rows]] = defaultdict(lambda: defaultdict(_Rows))
         self._load(only)
 
@@ -105,63 +98,23 @@ class StoredFacts:
         return self._of(item).redispatched
 
     def current(self, item: Item) -> Mapping[str, Current]:
-        """For a source, these are known once its listing is, if it is split by columns."""
-        return self._parts.get(item.id, {}) if item.source else self._of(item).current
+        return {} if item.source else self._of(item).current
 
     def failures(self, flow: Flow) -> Failures:
         return {key: self._of(item).failures for key, item in flow.items.items()}
 
-    @cached_property
-    def confinement(self) -> Confinement:
-        return confinement_of(self.project)
-
-    def files(self, item: Item) -> PatternListing:
-        if item.id not in self._files:
+    def origin(self, flow: Flow, item: Item) -> Origin:
+        if item.id not in self._origins:
             only = self._only.get(item.id)
-            try:
-                self._files[item.id] = sources.files_of(
-                    self.project,
-                    item,
-                    None if only is None else set(only),
-                    confinement=self.confinement,
-                )
-            except DataError as error:
-                self._files[item.id] = error
-        if isinstance(found := self._files[item.id], DataError):
-            raise DataError(found.message, node=item.id)
-        return found
-
-    def copier(self, flow: Flow, item: Item) -> Copier:
-        return Copier(self.project, item, flow.settings.timezone, self.control)
+            self._origins[item.id] = origin_of(
+                self.project, item, flow.settings, self._occasion, only
+            )
+        return self._origins[item.id]
 
     def listing(self, flow: Flow, item: Item) -> Listing:
-        assert item.source
         if item.id not in self._listings:
-            try:
-                self._listings[item.id] = self._list(flow, item)
-            except DataError as error:
-                stamps = (
-                    {} if item.dimensions else {WHOLE: marker_stamp(item.source, self.confinement)}
-                )
-                self._listings[item.id] = Listing(stamps, problem=error.message)
+            self._listings[item.id] = self.origin(flow, item).listing()
         return self._listings[item.id]
-
-    def _list(self, flow: Flow, item: Item) -> Listing:
-        files = self.files(item)
-        if item.columns is None:
-            item = item.but(
-                columns=sources.detect(self.project, item, flow.settings.timezone).schema
-            )
-        if not item.split_by_columns:
-            return Listing(
-                {k: each.stamp for k, each in files.partitions.items()}, None, files.unmatched
-            )
-        whole = files.partitions[WHOLE]
-        self._parts[item.id] = parts = self.copier(flow, item).parts(whole)
-        if isinstance(item.source, FilesSource) and item.source.marker:
-            return Listing(dict.fromkeys(parts, whole.stamp))
-        # By content, so that correcting one day in the file outdates one day.
-        return Listing({key: each.content for key, each in parts.items()})
 
     def logic(self, flow: Flow, recipe: Recipe) -> Logic:
         return logic_of(flow, recipe)

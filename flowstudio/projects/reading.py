@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import groupby
 from pathlib import Path
 
@@ -36,11 +37,13 @@ class Reading:
     version: int
     """The newest among its partitions'."""
     warnings: tuple[str, ...]
+    read_at: datetime | None = None
+    """When a database was read for this copy."""
 
 
 def flow_to_read(project: Project) -> Flow:
     """With the schemas that datasets can take by now, such as a source whose file came late."""
-    return with_first_schemas(project, load(project).flow)
+    return with_first_schemas(project, load(project).flow, haste="hurried")
 
 
 def named_partitions(facts: StoredFacts, flow: Flow, item: Item, spec: str) -> list[str]:
@@ -95,6 +98,7 @@ def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequenc
         rows=sum(each.rows for each in versions),
         version=max((each.pk for each in versions), default=0),
         warnings=abridged(warnings),
+        read_at=facts.origin(flow, item).read_at(versions) if item.source else None,
     )
 
 
@@ -114,9 +118,8 @@ def _versions(
         said = f"{item.name} {which if item.dimensions else 'is not built'}.{advice}"
         raise DataError(said, node=item.id)
     present = [each for each in partitions if each in existing]
-    if item.source and not item.split_by_columns:
-        files = facts.files(item).partitions
-        return facts.copier(flow, item).copies({each: files[each] for each in present})
+    if item.source:
+        return facts.origin(flow, item).versions(present)
     current = facts.current(item)
     numbers = [current[each].version for each in present]
     found = Version.objects.defer("digests").in_bulk(numbers)

@@ -7,11 +7,14 @@ from flowstudio.core.errors import Broken, DataError
 from flowstudio.core.flow import Flow
 from flowstudio.engines.inference import compile_recipe
 from flowstudio.projects.models import Project
-from flowstudio.projects.sources import detect
+from flowstudio.projects.origins import Occasion, origin_of
+from flowstudio.projects.origins.base import Haste
 from flowstudio.recipes import settings_of
 
 
-def with_first_schemas(project: Project, flow: Flow, sources: Container[str] | None = None) -> Flow:
+def with_first_schemas(
+    project: Project, flow: Flow, sources: Container[str] | None = None, haste: Haste = "fresh"
+) -> Flow:
     """Datasets without a schema take the detected or inferred one, where there is one.
 
     `sources` limits whose files are read. A schema that is declared never changes here.
@@ -24,7 +27,7 @@ def with_first_schemas(project: Project, flow: Flow, sources: Container[str] | N
     for item in bare:
         if item.source and (sources is None or item.id in sources):
             with suppress(DataError):
-                found = detect(project, item, flow.settings.timezone)
+                found = origin_of(project, item, flow.settings, Occasion(haste)).detect()
                 draft.items[item.id] = item.but(columns=found.schema)
     for recipe in flow.order:
         lacks = any(item.kind == "dataset" and not item.columns for item in draft.outputs(recipe))

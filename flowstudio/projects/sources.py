@@ -12,7 +12,7 @@ from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.patterns import pattern_of
 from flowstudio.core.schema import Column, Schema, updated
-from flowstudio.core.sources import Source
+from flowstudio.core.sources import FileSource
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.control import Control
 from flowstudio.engines.errors import reporting_data_errors
@@ -24,6 +24,11 @@ from flowstudio.storage.listing import SourceListing, list_source
 from flowstudio.storage.pattern_listing import PatternListing, list_partitions
 from flowstudio.storage.readers import glancing
 from flowstudio.storage.readers.names import as_matched, file_columns, trimmed
+
+
+def file_source(item: Item) -> FileSource:
+    assert isinstance(item.source, FileSource)
+    return item.source
 
 
 def files_of(
@@ -38,15 +43,15 @@ def files_of(
 
     Unless it is `lenient`, a pattern that matches nothing is an error.
     """
-    assert item.source
+    source = file_source(item)
     confinement = confinement or confinement_of(project)
-    if item.source.pattern is None:
-        return PatternListing({WHOLE: list_source(item.source, project.store, confinement)}, ())
-    pattern = pattern_of(item.source.pattern, item.dimensions)
-    found = list_partitions(item.source, pattern, project.store, confinement, only)
+    if source.pattern is None:
+        return PatternListing({WHOLE: list_source(source, project.store, confinement)}, ())
+    pattern = pattern_of(source.pattern, item.dimensions)
+    found = list_partitions(source, pattern, project.store, confinement, only)
     if only is None and not lenient and not found.partitions:
         example = f" There is {found.unmatched[0]}, for one." if found.unmatched else ""
-        raise DataError(f'No file matches the pattern "{item.source.pattern}".{example}')
+        raise DataError(f'No file matches the pattern "{source.pattern}".{example}')
     return found
 
 
@@ -80,7 +85,7 @@ def detect(
     )
     listings = tuple(files_of(project, item).partitions.values())
     _check_file_column(item)
-    found = _detect(listings, item.source.but(ignored_columns=()), timezone, aliased, sample)
+    found = _detect(listings, file_source(item).but(ignored_columns=()), timezone, aliased, sample)
     if isinstance(found, tuple):
         raise DataError(found[0], field=found[1])
 
@@ -102,9 +107,8 @@ def detect(
     )
 
 
-def redetected(project: Project, item: Item, timezone: str) -> Schema:
-    """The schema that a source would take if it were detected again."""
-    found = detect(project, item, timezone)
+def redetected(item: Item, found: readers.Detection) -> Schema:
+    """The schema that a source takes from a detection. What was set by hand stays."""
     declared = {each.name: each for each in item.columns or ()}
     present = {each.name: each for each in found.schema}
     # Files are read by name, so the declared order holds. A new column follows its neighbour.
@@ -135,22 +139,22 @@ def with_pattern_columns(item: Item, schema: Schema) -> Schema:
 
 
 def with_file_column(item: Item, schema: Schema) -> Schema:
-    name = item.source and item.source.file_column
-    if not item.source or not name or file_columns(schema, item.source):
+    source = item.source
+    if not isinstance(source, FileSource) or not source.file_column or file_columns(schema, source):
         return schema
-    return (*schema, Column(name=trimmed(name), type="string"))
+    return (*schema, Column(name=trimmed(source.file_column), type="string"))
 
 
 def expected_in_files(item: Item) -> Schema:
     """The declared columns, of which those that a file's path fills are optional."""
     assert item.source and item.columns
     given = {each.name.casefold() for each in item.dimensions if item.source.pattern}
-    given |= {name.casefold() for name in file_columns(item.columns, item.source)}
+    given |= {name.casefold() for name in file_columns(item.columns, file_source(item))}
     return tuple(c.but(optional=True) if c.name.casefold() in given else c for c in item.columns)
 
 
 def _check_file_column(item: Item) -> None:
-    name = item.source and item.source.pattern and item.source.file_column
+    name = item.source and item.source.pattern and file_source(item).file_column
     if name and as_matched(name) in (as_matched(each.name) for each in item.dimensions):
         raise DataError(
             f'The pattern fills the column "{name}" already. Set file_column to another name.',
@@ -161,7 +165,7 @@ def _check_file_column(item: Item) -> None:
 @lru_cache(maxsize=256)
 def _detect(
     listings: tuple[SourceListing, ...],
-    source: Source,
+    source: FileSource,
     timezone: str,
     aliased: Schema,
     sample: bool,

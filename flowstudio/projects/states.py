@@ -1,6 +1,6 @@
 """What the canvas shows of each node and partition: its state, its size and its last build."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import datetime
 
 from flowstudio.core.flow import Flow
@@ -9,9 +9,9 @@ from flowstudio.core.partitions import ids
 from flowstudio.core.planning.outdated import Reason
 from flowstudio.core.planning.states import NodeState, PartitionStateName, Survey, node_states
 from flowstudio.core.values import Value
-from flowstudio.projects.copies import import_keys
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project, Version
+from flowstudio.projects.origins import Occasion, rows_of
 from flowstudio.projects.reading import flow_to_read
 
 
@@ -71,11 +71,14 @@ class PartitionStatus(Value):
 
 
 def statuses(project: Project) -> dict[str, Status]:
-    flow, facts = flow_to_read(project), StoredFacts(project)
+    flow, facts = flow_to_read(project), StoredFacts(project, occasion=Occasion("hurried"))
+    origins = {key: facts.origin(flow, each) for key, each in flow.items.items() if each.source}
+    for origin in origins.values():
+        origin.prepare()
     states = node_states(flow, facts, facts.failures(flow))
     result = {key: Status(**dict(state)) for key, state in states.items()}
-    readable = [each for each in flow.items.values() if states[each.id].state == "source"]
-    for key, rows in _source_rows(facts, flow, readable).items():
+    readable = (each for key, each in origins.items() if states[key].state == "source")
+    for key, rows in rows_of(readable).items():
         if None not in rows.values():
             result[key] = result[key].but(rows=sum(filter(None, rows.values())))
     built = {key: facts.current(each) for key, each in flow.items.items() if not each.source}
@@ -97,7 +100,7 @@ def partition_statuses(facts: StoredFacts, flow: Flow, item: Item) -> list[Parti
     existing, current = survey.reach.existing(item), facts.current(item)
     rows: Mapping[str, int | None] = {key: each.rows for key, each in current.items()}
     if item.source and not facts.listing(flow, item).problem:
-        rows = _source_rows(facts, flow, [item])[item.id]
+        rows = rows_of([facts.origin(flow, item)])[item.id]
     return [
         PartitionStatus(
             id=key or None,
@@ -109,21 +112,3 @@ def partition_statuses(facts: StoredFacts, flow: Flow, item: Item) -> list[Parti
         )
         for key, state in sorted(survey.states_of(item).items())
     ]
-
-
-def _source_rows(
-    facts: StoredFacts, flow: Flow, items: Sequence[Item]
-) -> dict[str, dict[str, int | None]]:
-    """By source and partition. None where its present files have not been read."""
-    rows: dict[str, dict[str, int | None]] = {}
-    keys = {}
-    for item in items:
-        if item.split_by_columns:
-            rows[item.id] = {key: each.rows for key, each in facts.current(item).items()}
-        elif item.source:
-            keys[item.id] = import_keys(item, facts.files(item).partitions, flow.settings.timezone)
-    copies = facts.project.versions.filter(item__in=keys).exclude(imported_from="")
-    counted = dict(copies.values_list("imported_from", "rows"))
-    return rows | {
-        item: {p: counted.get(key) for p, key in each.items()} for item, each in keys.items()
-    }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flowstudio.core.errors import DataError
-from flowstudio.core.sources import FilesSource, Source, UploadSource
+from flowstudio.core.sources import FileSource, FilesSource, UploadSource
 from flowstudio.core.storable import legible
 from flowstudio.core.values import digest
 from flowstudio.storage.confinement import Confinement
@@ -24,7 +24,7 @@ class SourceListing:
     """Changes whenever the files may have, whatever a marker says or a copy preserved."""
 
 
-def list_source(source: Source, store: Store, confinement: Confinement) -> SourceListing:
+def list_source(source: FileSource, store: Store, confinement: Confinement) -> SourceListing:
     with reporting_os_errors():
         if isinstance(source, FilesSource):
             return listing_of(source, _server_files(source, confinement), source.marker)
@@ -39,7 +39,9 @@ def reporting_os_errors() -> Iterator[None]:
         raise DataError(f"Cannot read {legible(str(error.filename))}: {error.strerror}.") from None
 
 
-def listing_of(source: Source, files: Sequence[SourceFile], marker: str | None) -> SourceListing:
+def listing_of(
+    source: FileSource, files: Sequence[SourceFile], marker: str | None
+) -> SourceListing:
     if not isinstance(source, FilesSource):
         stamp = digest([file.path.name for file in files])
         return SourceListing(tuple(files), stamp, stamp)
@@ -50,7 +52,7 @@ def listing_of(source: Source, files: Sequence[SourceFile], marker: str | None) 
     return SourceListing(tuple(files), stamp, digest(exact))
 
 
-def marker_stamp(source: Source, confinement: Confinement) -> str | None:
+def marker_stamp(source: FileSource, confinement: Confinement) -> str | None:
     if isinstance(source, FilesSource) and source.marker:
         with suppress(DataError):
             confinement.check(source.marker)

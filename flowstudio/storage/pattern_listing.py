@@ -9,7 +9,7 @@ from pathlib import Path
 
 from flowstudio.core.errors import DataError
 from flowstudio.core.partitions.patterns import Pattern, Segment, Tokens
-from flowstudio.core.sources import FilesSource, Source
+from flowstudio.core.sources import FileSource, FilesSource
 from flowstudio.core.storable import legible
 from flowstudio.storage.confinement import Confinement, real_path
 from flowstudio.storage.listing import (
@@ -32,7 +32,7 @@ class PatternListing:
 
 
 def list_partitions(
-    source: Source,
+    source: FileSource,
     pattern: Pattern,
     store: Store,
     confinement: Confinement,

@@ -5,7 +5,7 @@ import pytest
 
 from flowstudio.core.schema import Column
 from flowstudio.projects.flows import load
-from flowstudio.projects.sources import redetected
+from flowstudio.projects.origins import origin_of
 
 
 def column(name, kind="integer", **more):
@@ -18,9 +18,10 @@ def again(studio, declared, source=None, **more):
     source = {"type": "files", "path": str(studio.folder / "in"), **(source or {})}
     node = {"kind": "dataset", "id": "d", "name": "d", "source": source, "schema": declared}
     studio.change({"op": "add", "node": node | more})
-    item = load(studio.project).flow.items["d"]
-    found = redetected(studio.project, item, "UTC")
-    assert redetected(studio.project, item.but(columns=found), "UTC") == found
+    flow = load(studio.project).flow
+    item = flow.items["d"]
+    found = origin_of(studio.project, item, flow.settings).redetected()
+    assert origin_of(studio.project, item.but(columns=found), flow.settings).redetected() == found
     update = studio.post("source-preview/", {"source": source, "item": "d"})["update"]
     assert (update and tuple(Column(**each) for each in update["columns"])) == (
         None if found == item.columns else found

@@ -13,9 +13,9 @@ from flowstudio.core.propagation.renaming import before_losses
 from flowstudio.core.propagation.rewrites import Rewrite
 from flowstudio.core.schema import Column, Renames, Schema
 from flowstudio.engines.renaming import rewritten
-from flowstudio.projects import sources
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project
+from flowstudio.projects.origins import origin_of
 from flowstudio.recipes import settings_of
 
 _CHANGES_REMEMBERED = 50
@@ -33,7 +33,7 @@ class StoredKnowledge:
 
     def detected(self, item: Item) -> Schema | DataError:
         try:
-            return sources.redetected(self._project, item, self._flow.settings.timezone)
+            return origin_of(self._project, item, self._flow.settings).redetected()
         except DataError as error:
             return error
 

@@ -98,10 +98,11 @@ def _sample(
     project: Project, item: Item, files: Sequence[SourceFile], timezone: str
 ) -> Detection | None:
     """None where it saves no time, or fails: only the whole files tell what is wrong."""
-    assert item.source
     with suppress(DataError):
         many = len(files) > glancing.SAMPLE_FILES
-        if many or any(glancing.can_be_shortened(file, item.source) for file in files):
+        if many or any(
+            glancing.can_be_shortened(file, sources.file_source(item)) for file in files
+        ):
             return sources.detect(project, item, timezone, sample=True)
     return None
 
@@ -131,7 +132,7 @@ class SourcePreviewView(APIView):
         update = None
         if known and not sample:
             declared = known.but(columns=item.columns)
-            update = schema_update(declared, sources.redetected(project, item, timezone))
+            update = schema_update(declared, sources.redetected(item, found))
         expected = sources.expected_in_files(item) if item.columns else ()
         wanted = (draft.rows, draft.rows_from)
         return answer(

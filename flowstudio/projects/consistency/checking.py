@@ -18,6 +18,7 @@ from flowstudio.projects.copies import Copier
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project
+from flowstudio.projects.origins import Occasion
 from flowstudio.projects.schemas import with_first_schemas
 
 
@@ -52,7 +53,7 @@ def check_flow(
 
     fitting = [each for each in recipes if not found[each.id] and not awaits(flow, each)]
     if request.slow and (pivots := [*filter(value_lists, fitting)]):
-        facts = StoredFacts(project, control=control)
+        facts = StoredFacts(project, occasion=Occasion(control=control))
         reach = Reach(flow, facts, lambda item: False)
         for recipe in pivots:
             found[recipe.id] += check_values(facts, reach, recipe, kept)

@@ -48,7 +48,7 @@ def _judge(copier: Copier, listings: Listings, slow: bool) -> Verdict:
         item=item.but(columns=tuple(each.but(optional=True) for each in declared))
     )
     with sources.workspace(copier.timezone, copier.control) as work:
-        headers = [*glancing.headers([*files], item.source, declared, work)]
+        headers = [*glancing.headers([*files], sources.file_source(item), declared, work)]
         whole = slow or (len(files) <= glancing.SAMPLE_FILES and all(map(glancing.is_small, files)))
         misfit = None
         try:
@@ -84,7 +84,7 @@ def _read_some(item: Item, files: Mapping[SourceFile, str], work: Workspace) -> 
     assert item.source and item.columns
     for file in glancing.sample_of([*files]):
         defaults = path_values(item, files[file])
-        glancing.try_first_rows(file, item.source, item.columns, work, defaults)
+        glancing.try_first_rows(file, sources.file_source(item), item.columns, work, defaults)
 
 
 def _differences(headers: Sequence[glancing.Header]) -> Iterator[str]:

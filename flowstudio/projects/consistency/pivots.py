@@ -14,7 +14,6 @@ from flowstudio.engines.queries import define_tables
 from flowstudio.projects.consistency.keeping import Kept, Verdict
 from flowstudio.projects.consistency.recipes import grounds_of
 from flowstudio.projects.consistency.reports import CheckFinding, finding
-from flowstudio.projects.copies import import_keys
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.reading import read_dataset
 from flowstudio.recipes import settings_of
@@ -43,7 +42,7 @@ def check_values(
     try:
         reads = _reads(reach, recipe, item)
         if item.source:
-            data: object = import_keys(item, facts.files(item).partitions, flow.settings.timezone)
+            data: object = facts.origin(flow, item).identities()
         else:
             data = {key: each.version for key, each in facts.current(item).items()}
         identities = [each.identity for each in item.columns or ()]

@@ -57,7 +57,7 @@ def apply_file(
         flow = flow_from(file, folder, current.flow)
         written = {name for name, entry in file.datasets.items() if entry.columns}
         return flow.with_nodes(
-            with_marks(project, item, current.flow.items.get(item.id), file.timezone)
+            with_marks(project, item, current.flow.items.get(item.id), flow.settings)
             for item in flow.items.values()
             if item.kind == "dataset" and item.name in written
         )

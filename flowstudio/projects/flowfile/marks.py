@@ -3,13 +3,13 @@
 from contextlib import suppress
 
 from flowstudio.core.errors import DataError
-from flowstudio.core.nodes import Item
+from flowstudio.core.nodes import Item, ProjectSettings
 from flowstudio.core.schema import Column, Schema, shape, updated
 from flowstudio.projects.models import Project
-from flowstudio.projects.sources import detect
+from flowstudio.projects.origins import origin_of
 
 
-def with_marks(project: Project, item: Item, old: Item | None, timezone: str) -> Item:
+def with_marks(project: Project, item: Item, old: Item | None, settings: ProjectSettings) -> Item:
     """`item` has the columns that the file wrote, and `old` is what the project has so far."""
     assert item.columns
     before = _predecessors((old and old.columns) or (), item.columns)
@@ -20,7 +20,7 @@ def with_marks(project: Project, item: Item, old: Item | None, timezone: str) ->
         detected: dict[str, str] = {}
         if undecided - known.keys():
             with suppress(DataError):
-                detected = dict(shape(detect(project, item, timezone).schema))
+                detected = dict(shape(origin_of(project, item, settings).detect().schema))
 
         def deliberate(column: Column) -> bool:
             if was := known.get(column.name):
