@@ -18,7 +18,8 @@ from flowstudio.core.partitions.dependencies import Dependency
 from flowstudio.core.partitions.dimensions import Dimension, Partitioning
 from flowstudio.core.partitions.patterns import check_marker, pattern_of
 from flowstudio.core.schema import Schema, Text
-from flowstudio.core.sources import FilesSource, Source
+from flowstudio.core.sources import FilesSource, Source, SqlSource
+from flowstudio.core.statements import variables_in
 from flowstudio.core.values import UNTAGGED, Value
 
 
@@ -129,6 +130,12 @@ class Item(Described):
     def split_by_columns(self) -> bool:
         """Whether it is a source whose partitions only its rows tell."""
         return bool(self.partitioning and self.source and self.source.pattern is None)
+
+    @property
+    def variables(self) -> frozenset[str]:
+        """Those of the project that a source's rows depend on."""
+        query = self.source.query if isinstance(self.source, SqlSource) else None
+        return variables_in(query or "")
 
     @property
     def missing_as_empty(self) -> bool:

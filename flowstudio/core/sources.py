@@ -1,11 +1,12 @@
-"""Where a source's data comes from, and how its files are read."""
+"""Where a source's data comes from, and how it is read."""
 
 import codecs
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from flowstudio.core.schema import Text
+from flowstudio.core.statements import check_single
 from flowstudio.core.values import UNTAGGED, Value
 
 
@@ -66,5 +67,41 @@ class FilesSource(_Files):
     """A file that alone tells whether the source has changed. It may use a pattern's tokens."""
 
 
+_Query = Annotated[Text, Field(min_length=1, max_length=100_000), AfterValidator(check_single)]
+
+
+class SqlSource(Value):
+    type: Literal["sql"]
+    connection: Annotated[Text, Field(min_length=1, max_length=50)]
+    """The name under which an administrator set the database up."""
+    table: Annotated[Text, Field(min_length=1, max_length=1000)] | None = None
+    """A table or view, spelled as the database has it, without quotes."""
+    namespace: Annotated[Text, Field(min_length=1, max_length=1000)] | None = None
+    """The database's schema that holds the table. By default the connection's own."""
+    query: _Query | None = None
+    """In place of a table: one query in the database's dialect."""
+    probe: _Query | None = None
+    """A query whose result changes when the data does. It may use `${partition.NAME}`."""
+    ignored_columns: tuple[Text, ...] = ()
+    """Columns that detection does not add to the schema, and no read warns of."""
+
+    @model_validator(mode="after")
+    def _table_or_query(self) -> Self:
+        if (self.table is None) == (self.query is None):
+            raise ValueError("needs either a table or a query")
+        if self.namespace and self.query:
+            raise ValueError("a namespace goes with a table. In a query, write it before the name")
+        return self
+
+    @property
+    def pattern(self) -> None:
+        """Its partitions always go by column."""
+
+    def overrides(self) -> dict[str, Any]:
+        """All that bears on its rows."""
+        settings = self.but(probe=None, connection=self.connection.casefold())
+        return settings.brief()
+
+
 FileSource = UploadSource | FilesSource
-Source = Annotated[UploadSource | FilesSource, Field(discriminator="type"), UNTAGGED]
+Source = Annotated[UploadSource | FilesSource | SqlSource, Field(discriminator="type"), UNTAGGED]

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from flowstudio.core.errors import Refused
+from flowstudio.core.errors import Refused, suggestion
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Node, Recipe
+from flowstudio.core.nodes import Item, Node, ProjectSettings, Recipe
 from flowstudio.core.schema import repeated
+from flowstudio.core.sources import SqlSource
+from flowstudio.core.statements import variables_in
+from flowstudio.core.variables import PARTITION
 
 
 def check_structure(flow: Flow) -> None:
@@ -18,9 +21,28 @@ def check_structure(flow: Flow) -> None:
                 node=item.id,
                 field="zone",
             )
+        check_source_variables(item, flow.settings)
     for recipe in flow.recipes.values():
         _check_links(flow, recipe)
     _check_acyclic(flow)
+
+
+def check_source_variables(item: Item, settings: ProjectSettings) -> None:
+    if not isinstance(item.source, SqlSource):
+        return
+    own = {PARTITION + each.name for each in item.dimensions}
+    for field, query, more in (("query", item.source.query, ()), ("probe", item.source.probe, own)):
+        for name in sorted(variables_in(query or "") - {*settings.variables, *more}):
+            if not name.startswith(PARTITION):
+                hint = suggestion(name, settings.variables) or " Add it to the variables first."
+                problem = f"the variable {name}, which the project does not define.{hint}"
+            elif field == "query":
+                problem = f"${{{name}}}. Leave that out: partitions are picked by their columns."
+            else:
+                problem = f"${{{name}}}, but has no such dimension.{suggestion(name, own)}"
+            raise Refused(
+                f"The {field} of {item.name} uses {problem}", node=item.id, field=f"source.{field}"
+            )
 
 
 def _check_names(nodes: Sequence[Node]) -> None:

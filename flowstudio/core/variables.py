@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from flowstudio.core.nodes import Scalar
-
 REFERENCE = re.compile(r"\$\{([A-Za-z_][\w.]*)\}", re.ASCII)
 PARTITION = "partition."
 """Before a dimension's name, in the variable that holds a recipe's target."""
@@ -16,11 +14,11 @@ class StandIn(str):
     __slots__ = ()
 
 
-def as_text(value: Scalar) -> str:
+def as_text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else str(value)
 
 
-def expand(text: str, variables: Mapping[str, Scalar]) -> str:
+def expand(text: str, variables: Mapping[str, object]) -> str:
     return REFERENCE.sub(lambda match: as_text(variables[match[1]]), text)

@@ -65,12 +65,16 @@ def _key(dimension: Dimension, column: Column) -> str:
 
 
 def count_parts(
-    cursor: DuckDBPyConnection, query: str, schema: Schema, dimensions: Sequence[Dimension]
+    cursor: DuckDBPyConnection,
+    query: str,
+    schema: Schema,
+    dimensions: Sequence[Dimension],
+    count: str = "count(*)",
 ) -> dict[str, int]:
-    """The rows of each partition that a split would give."""
+    """The rows of each partition that a split would give. `count` is SQL for their number."""
     keys = ", ".join(keys_of(dimensions, schema))
     with reporting_data_errors():
-        cursor.execute(f"SELECT count(*), {keys} FROM ({query}) GROUP BY ALL LIMIT {MAX_PARTS + 1}")
+        cursor.execute(f"SELECT {count}, {keys} FROM ({query}) GROUP BY ALL LIMIT {MAX_PARTS + 1}")
         found = cursor.fetchall()
     _check_count(len(found), dimensions)
     return {_partition(values, dimensions): rows for rows, *values in found}

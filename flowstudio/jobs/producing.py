@@ -88,7 +88,7 @@ class Production:
                 continue
             if item.source:
                 self.watcher.stage(40 * index / len(inputs), 40 * (index + 1) / len(inputs))
-                self.watcher.log(f"Reading the files of {item.name}")
+                self.watcher.log(f"Reading {item.name}")
             reading = read_dataset(facts, self.flow, item, self.activity.reads[item.id])
             self._tell_input(item, _count(reading.rows))
             for warning in reading.warnings:

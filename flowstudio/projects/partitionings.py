@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
+
 from flowstudio.core.errors import DataError, UserError
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
@@ -14,13 +16,16 @@ from flowstudio.core.partitions.periods import Period
 from flowstudio.core.partitions.suggestions import suggest_pattern
 from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import Column, Schema
-from flowstudio.core.sources import FilesSource, Source
+from flowstudio.core.sources import FileSource, FilesSource, SqlSource
 from flowstudio.core.values import Value
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.errors import reporting_data_errors
 from flowstudio.engines.splitting import count_parts
 from flowstudio.projects import sources
 from flowstudio.projects.models import Project
+from flowstudio.projects.origins import origin_of
+from flowstudio.projects.origins.database import DatabaseOrigin
+from flowstudio.projects.origins.inquiry import SAMPLE_ROWS
 from flowstudio.projects.reading import Reading, read_named
 from flowstudio.recipes import settings_of
 from flowstudio.storage.readers.base import SourceFile
@@ -74,6 +79,10 @@ class Trial:
             files = sources.files_of(self.project, item, lenient=True)
             found = [FoundPartition(id=k, files=len(v.files)) for k, v in files.partitions.items()]
             return found, files.unmatched
+        if isinstance(item.source, SqlSource) and item.dimensions:
+            database = self._database(item)
+            found_in = database.typed.counts(database.occasion.control)
+            return [FoundPartition(id=key, rows=rows) for key, rows in sorted(found_in.items())], ()
         parent = self.flow.parents.get(item.id)
         splits = item.source or (parent and settings_of(parent).redispatches())
         if not item.dimensions or not splits or not (reading := self._rows()):
@@ -99,14 +108,17 @@ class Trial:
                 return found
         with suppress(UserError):
             files: Sequence[SourceFile] = ()
-            if source := self.item.source:
+            if isinstance(source := self.item.source, SqlSource):
+                return self._by_database_columns()
+            if source:
                 [listing] = sources.files_of(self.project, _whole(self.item)).partitions.values()
                 files = listing.files
                 found += _by_pattern(source, files)
             # Reading thousands of files is too slow for a mere suggestion.
             slow = found and len(files) > _MOST_FILES
             if not slow and (reading := self._rows()):
-                found += self._by_columns(reading)
+                with open_cursor(self.project.sandbox) as cursor, reporting_data_errors():
+                    found += _by_columns(cursor, reading.query, reading.schema)
         return found
 
     def _rows(self) -> Reading | None:
@@ -124,24 +136,32 @@ class Trial:
         return None
 
     def _detected(self) -> Schema:
-        return sources.detect(self.project, self.item, self.flow.settings.timezone).schema
+        return origin_of(self.project, self.item, self.flow.settings).detect().schema
 
-    def _by_columns(self, reading: Reading) -> list[Suggestion]:
-        kinds = ("date", "timestamp", "timestamptz", "string", "boolean")
-        columns = [each for each in reading.schema if each.type in kinds][:_MOST_COLUMNS]
-        counts = "".join(f", count(DISTINCT {quote_name(each.name)})" for each in columns)
-        with open_cursor(self.project.sandbox) as cursor, reporting_data_errors():
-            cursor.execute(
-                f"SELECT count(*){counts} FROM (FROM ({reading.query}) LIMIT {_SAMPLE_ROWS})"
-            )
-            [(rows, *distinct)] = cursor.fetchall()
-        timed, discrete = [], []
-        for column, values in zip(columns, distinct, strict=True):
-            if column.type not in ("string", "boolean"):
-                timed += [_by_column(column, "day"), _by_column(column, "month")]
-            elif 1 < values <= min(_MOST_VALUES, rows - 1):
-                discrete.append(_by_column(column, None))
-        return timed[:4] + discrete[:4]
+    def _database(self, item: Item) -> DatabaseOrigin:
+        return DatabaseOrigin(self.project, item, self.flow.settings)
+
+    def _by_database_columns(self) -> list[Suggestion]:
+        """From the first rows: a table is partitioned because it is too large to be read whole."""
+        database = self._database(self.item.but(partitioning=None))
+        inquiry, control = database.typed, database.occasion.control
+        with inquiry.opened(control) as matching, inquiry.slicing(matching, control) as slicer:
+            return _by_columns(slicer.work.cursor, slicer.rows(most=SAMPLE_ROWS), matching.schema)
+
+
+def _by_columns(cursor: DuckDBPyConnection, query: str, schema: Schema) -> list[Suggestion]:
+    kinds = ("date", "timestamp", "timestamptz", "string", "boolean")
+    columns = [each for each in schema if each.type in kinds][:_MOST_COLUMNS]
+    counts = "".join(f", count(DISTINCT {quote_name(each.name)})" for each in columns)
+    cursor.execute(f"SELECT count(*){counts} FROM (FROM ({query}) LIMIT {_SAMPLE_ROWS})")
+    [(rows, *distinct)] = cursor.fetchall()
+    timed, discrete = [], []
+    for column, values in zip(columns, distinct, strict=True):
+        if column.type not in ("string", "boolean"):
+            timed += [_by_column(column, "day"), _by_column(column, "month")]
+        elif 1 < values <= min(_MOST_VALUES, rows - 1):
+            discrete.append(_by_column(column, None))
+    return timed[:4] + discrete[:4]
 
 
 def can_redispatch(recipe: Recipe) -> bool:
@@ -152,7 +172,7 @@ def _whole(item: Item) -> Item:
     return item.but(partitioning=None, source=item.source and item.source.but(pattern=None))
 
 
-def _by_pattern(source: Source, files: Sequence[SourceFile]) -> list[Suggestion]:
+def _by_pattern(source: FileSource, files: Sequence[SourceFile]) -> list[Suggestion]:
     folder = None
     if isinstance(source, FilesSource) and not Path(source.path).is_dir():
         if Path(source.path).is_file():

@@ -26,10 +26,11 @@ def first_rows(
     preferred: Collection[str],
 ) -> list[list[str | None]]:
     """Some from each of the first files, or of those named. `files` has their partitions."""
-    assert item.source
     # The first rows alone may not show what all of them proved.
     proven = {name: found.found.get(name) for name in ("date_order", "decimal_mark")}
-    settings = item.source.but(**{name: value for name, value in proven.items() if value})
+    settings = sources.file_source(item).but(
+        **{name: value for name, value in proven.items() if value}
+    )
     chosen = ([file for file in files if file.name in preferred] or [*files])[:_FILES]
     aliases = {each.name: each.aliases for each in item.columns or ()}
     typed = tuple(

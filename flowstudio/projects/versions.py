@@ -172,7 +172,7 @@ def forget_failure(locked: Project, item: Item, partition: str) -> None:
 
 def check_clearable(item: Item) -> None:
     if item.source:
-        raise Refused(f"{item.name} is a source. Its data is its files.", node=item.id)
+        raise Refused(f"{item.name} is a source. Its data lies outside the Flow.", node=item.id)
     if item.rebuild == "protected":
         raise Refused(f"{item.name} is write-protected, so it cannot be cleared.", node=item.id)
 

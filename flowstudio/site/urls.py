@@ -10,6 +10,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 from flowstudio.accounts.views import SignInView
 from flowstudio.framework.api import Error
 from flowstudio.projects.api.archives import ImportView
+from flowstudio.projects.api.databases import TablesView
 from flowstudio.projects.api.formulas import FunctionsView
 
 
@@ -28,6 +29,7 @@ urlpatterns = [
     path("api/v1/", include("flowstudio.administration.api")),
     path("api/v1/", include("flowstudio.projects.api.administration")),
     path("api/v1/archives/", ImportView.as_view()),
+    path("api/v1/connections/<str:name>/tables/", TablesView.as_view()),
     path("api/v1/functions/", FunctionsView.as_view()),
     path("api/v1/projects/", include("flowstudio.projects.api.urls")),
     path("api/v1/projects/<str:key>/", include("flowstudio.jobs.api")),

@@ -9,6 +9,7 @@ from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.facts import BuildRecord, Facts, Reads
 from flowstudio.core.schema import shape
+from flowstudio.core.sources import SqlSource
 from flowstudio.core.values import canonical, digest
 
 Reason = Literal[
@@ -75,9 +76,10 @@ class Judge:
         self._redispatch, self._stored = logic.redispatch, facts.stored(item)
         self._stamps = {each.id: facts.listing(flow, each).stamps for each in inputs if each.source}
         self._versions = {each.id: facts.stored(each) for each in inputs if not each.source}
+        variables = logic.variables.union(*(each.variables for each in inputs))
         self._shared = BuildRecord(
             recipe=logic.fingerprint,
-            variables={name: canonical(flow.settings.variables[name]) for name in logic.variables},
+            variables={name: canonical(flow.settings.variables[name]) for name in variables},
             timezone=flow.settings.timezone,
             settings={each.id: settings_digest(each) for each in (item, *inputs)},
             sources={},
@@ -155,7 +157,9 @@ def what_changed(flow: Flow, then: BuildRecord, now: BuildRecord) -> Why | None:
             if gone and (item := flow.items[key]).dimensions:
                 lost = listed(gone, item.dimensions)
                 return Why("source_changed", f"{item.name} no longer has {lost}")
-        return Why("source_changed", f"The files of {names} changed")
+        changed = [key for key, each in now["sources"].items() if each != then["sources"].get(key)]
+        in_database = any(isinstance(flow.items[key].source, SqlSource) for key in changed)
+        return Why("source_changed", f"The {'data' if in_database else 'files'} of {names} changed")
     if names := _differing(flow, then["inputs"], now["inputs"]):
         return Why("input_changed", f"The data of {names} changed")
     return None

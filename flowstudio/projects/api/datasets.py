@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Annotated
 
 from django.db.models import Window
@@ -46,6 +47,8 @@ class Rows(Value):
     version: int
     """Of several partitions: the newest among theirs."""
     warnings: tuple[str, ...]
+    read_at: datetime | None = None
+    """For a source in a database: when the copy of these rows was read."""
 
 
 class ExportQuery(Choosing):
@@ -94,6 +97,7 @@ class RowsView(APIView):
                 total=reading.rows,
                 version=reading.version,
                 warnings=reading.warnings,
+                read_at=reading.read_at,
             )
         )
 

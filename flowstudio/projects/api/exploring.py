@@ -1,5 +1,6 @@
 """Explore's questions. What does not fit is answered as a `problem`, since users type them."""
 
+from datetime import datetime
 from typing import Annotated
 
 from django.http import StreamingHttpResponse
@@ -40,6 +41,8 @@ class MatchingRows(Value):
     warnings: tuple[str, ...]
     questions: tuple[FileQuestion, ...] = ()
     """Those of the warnings that a read setting answers."""
+    read_at: datetime | None = None
+    """For a source in a database: when the copy of these rows was read."""
     matching: int = 0
     rows: list[list[str | None]] = []
     """Cells as text, so that every number is exact."""
@@ -92,6 +95,7 @@ class SearchView(APIView):
         found = MatchingRows(
             columns=reading.schema,
             total=reading.rows,
+            read_at=reading.read_at,
             warnings=reading.warnings,
             questions=questions(reading.warnings),
         )

@@ -8,6 +8,7 @@ from flowstudio.core.errors import Broken, DataError, Refused
 from flowstudio.core.nodes import Item, new_id
 from flowstudio.core.partitions.dimensions import Dimension, Partitioning
 from flowstudio.core.sources import Source
+from flowstudio.core.validation import check_source_variables
 from flowstudio.core.values import Value, refusing_invalid
 from flowstudio.framework.api import Error, answer, body, route
 from flowstudio.projects import memos, versions
@@ -136,6 +137,7 @@ class PartitioningPreviewView(APIView):
         preview = PartitioningPreview(suggestions=trial.suggestions() if draft.suggest else [])
         try:
             _check_pattern(trial.item)
+            check_source_variables(trial.item, trial.flow.settings)
             if trial.columns:
                 preview = preview.but(update=schema_update(trial.item, trial.columns))
             if found := trial.partitions():

@@ -16,12 +16,15 @@ from flowstudio.core.nodes import Item
 from flowstudio.core.partitions.dimensions import Partitioning
 from flowstudio.core.remedies import FileQuestion, MissingColumn
 from flowstudio.core.schema import Column, Difference, Schema, difference, updated
-from flowstudio.core.sources import Source, Upload
+from flowstudio.core.sources import Source, SqlSource, Upload
 from flowstudio.core.values import Value, refusing_invalid
 from flowstudio.framework.api import answer, body, route
 from flowstudio.projects import sources
+from flowstudio.projects.api.databases import trying
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, find_project
+from flowstudio.projects.origins.database import DatabaseOrigin
+from flowstudio.projects.origins.inquiry import SAMPLE_ROWS
 from flowstudio.projects.source_previews import first_rows
 from flowstudio.storage.readers import Detection, SourceFile, glancing
 from flowstudio.storage.readers.names import missing_columns
@@ -107,10 +110,30 @@ def _sample(
     return None
 
 
+def _database_preview(
+    origin: DatabaseOrigin, draft: SourceDraft, known: Item | None
+) -> SourcePreview:
+    inquiry, control, item = origin.inquiry, origin.occasion.control, origin.item
+    found = inquiry.detect(control, SAMPLE_ROWS if draft.sample else None)
+    declared = None if draft.sample else known and known.but(columns=item.columns)
+    return SourcePreview(
+        columns=found.schema,
+        found=dict(found.found),
+        files=[],
+        sheets=(),
+        warnings=found.warnings,
+        questions=(),
+        missing=missing_columns(found.headers, item.columns or ()),
+        rows=inquiry.first_rows(control, found, draft.rows) if draft.rows else [],
+        sampled=draft.sample,
+        update=declared and schema_update(declared, sources.redetected(item, found)),
+    )
+
+
 class SourcePreviewView(APIView):
     @route("preview_source", takes=SourceDraft, gives=SourcePreview)
     def post(self, request: Request, key: str) -> Response:
-        """Detect the format and schema of a source's files."""
+        """Detect the schema of a source, and the format of its files."""
         project, draft = find_project(key), body(request, SourceDraft)
         flow = load(project).flow
         known = flow.find_dataset(draft.item) if draft.item else None
@@ -124,6 +147,9 @@ class SourcePreviewView(APIView):
                 partitioning=partitioning,
                 schema=draft.columns or (known and known.columns),
             )
+        if isinstance(item.source, SqlSource):
+            with trying(project, item, flow.settings) as origin:
+                return answer(_database_preview(origin, draft, known))
         timezone = flow.settings.timezone
         listings = sources.files_of(project, item).partitions
         files = {file: partition for partition, each in listings.items() for file in each.files}

@@ -3,6 +3,7 @@ from django.urls import path
 from flowstudio.projects.api import (
     archives,
     consistency,
+    databases,
     datasets,
     flow,
     lineage,
@@ -30,6 +31,8 @@ urlpatterns = [
     path("<str:key>/uploads/", previews.UploadsView.as_view()),
     path("<str:key>/server-files/", server_files.ServerFilesView.as_view()),
     path("<str:key>/source-preview/", previews.SourcePreviewView.as_view()),
+    path("<str:key>/probe-preview/", databases.ProbePreviewView.as_view()),
+    path("<str:key>/items/<str:item>/refresh/", databases.RefreshView.as_view()),
     path("<str:key>/recipe-preview/", recipe_previews.RecipePreviewView.as_view()),
     path("<str:key>/python-preview/", python_previews.PythonPreviewView.as_view()),
     path("<str:key>/partitioning-preview/", partitions.PartitioningPreviewView.as_view()),

@@ -7,7 +7,9 @@ from django.utils import timezone
 from flowstudio.core.flow import Flow
 from flowstudio.core.partitions.periods import Clock
 from flowstudio.core.planning.reach import Reach
+from flowstudio.core.sources import SqlSource
 from flowstudio.engines.control import Control
+from flowstudio.projects.consistency.databases import check_database
 from flowstudio.projects.consistency.files import check_source
 from flowstudio.projects.consistency.keeping import Kept
 from flowstudio.projects.consistency.pivots import check_values, value_lists
@@ -19,6 +21,7 @@ from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project
 from flowstudio.projects.origins import Occasion
+from flowstudio.projects.origins.database import DatabaseOrigin
 from flowstudio.projects.schemas import with_first_schemas
 
 
@@ -37,8 +40,12 @@ def check_flow(
     sampled = 0
     for item in datasets:
         if item.source:
-            copier = Copier(project, item, flow.settings.timezone, control)
-            verdict = check_source(copier, request.slow, kept)
+            if isinstance(item.source, SqlSource):
+                origin = DatabaseOrigin(project, item, flow.settings, Occasion(control=control))
+                verdict = check_database(origin, request.slow)
+            else:
+                copier = Copier(project, item, flow.settings.timezone, control)
+                verdict = check_source(copier, request.slow, kept)
             found[item.id] += verdict.findings
             sampled += verdict.sampled
         elif behind := check_stored(flow, item, stored[item.id]):

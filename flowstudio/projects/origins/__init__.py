@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable
 from flowstudio.core.nodes import Item, ProjectSettings
 from flowstudio.projects.models import Project
 from flowstudio.projects.origins.base import Occasion, Origin
+from flowstudio.projects.origins.database import DatabaseOrigin
 from flowstudio.projects.origins.files import FileOrigin
 
 __all__ = ["Occasion", "Origin", "origin_of", "rows_of"]
 
-_KINDS: dict[str, type[Origin]] = {"upload": FileOrigin, "files": FileOrigin}
+_KINDS: dict[str, type[Origin]] = {"upload": FileOrigin, "files": FileOrigin, "sql": DatabaseOrigin}
 
 
 def origin_of(

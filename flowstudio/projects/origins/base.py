@@ -12,8 +12,8 @@ from flowstudio.core.schema import Schema
 from flowstudio.engines.control import Control
 from flowstudio.projects import sources
 from flowstudio.projects.allowed_folders import confinement_of
-from flowstudio.storage.confinement import Confinement
 from flowstudio.projects.models import Project, Version
+from flowstudio.storage.confinement import Confinement
 from flowstudio.storage.readers import Detection
 
 Haste = Literal["fresh", "recent", "hurried"]

@@ -40,7 +40,9 @@ class FileOrigin(Origin):
         try:
             return self._list()
         except DataError as error:
-            stamp = marker_stamp(sources.file_source(self.item), self.occasion.confinement(self.project))
+            stamp = marker_stamp(
+                sources.file_source(self.item), self.occasion.confinement(self.project)
+            )
             return Listing({} if self.item.dimensions else {WHOLE: stamp}, problem=error.message)
 
     def _list(self) -> Listing:

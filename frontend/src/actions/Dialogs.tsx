@@ -3,6 +3,7 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import type { BuildRequest, FlowNode, Item } from "../api/types";
 import { BuildDialog } from "../build/BuildDialog";
+import { DatabaseDialog } from "../sources/database/DatabaseDialog";
 import { FilesDialog } from "../sources/FilesDialog";
 import { ServerFilesDialog } from "../sources/ServerFilesDialog";
 import { UploadDialog } from "../sources/UploadDialog";
@@ -21,7 +22,7 @@ type Dialog =
   | { kind: "files"; item: Item; files: File[] }
   | { kind: "upload"; files: File[]; place?: Place }
   | { kind: "palette" | "shortcuts" }
-  | { kind: "server-files"; place?: Place };
+  | { kind: "server-files" | "database"; place?: Place };
 
 const useDialog = create<{ dialog: Dialog | null }>(() => ({ dialog: null }));
 
@@ -51,6 +52,8 @@ export function Dialogs() {
       return <UploadDialog {...dialog} onClose={onClose} />;
     case "server-files":
       return <ServerFilesDialog {...dialog} onClose={onClose} />;
+    case "database":
+      return <DatabaseDialog {...dialog} onClose={onClose} />;
     case "palette":
       return <Palette onClose={onClose} />;
     case "shortcuts":

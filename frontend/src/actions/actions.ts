@@ -1,6 +1,7 @@
 /** What can be done to each thing on the canvas. Menus, the side panel and keys share these. */
 import {
   Copy,
+  Database,
   Download,
   Eraser,
   FilePlus2,
@@ -141,6 +142,12 @@ class Actions {
         hint: "A file, folder or glob that may change",
         run: () => openDialog({ kind: "server-files", place }),
       },
+      {
+        label: "From a database…",
+        icon: Database,
+        hint: "A table, or a query",
+        run: () => openDialog({ kind: "database", place }),
+      },
     ];
   }
 
@@ -172,7 +179,7 @@ class Actions {
   private whyNoData(item: Item): string | false {
     if (item.kind !== "dataset") return "Only for datasets";
     const status = this.statuses[item.id];
-    if (item.source) return status?.state === "broken" && "Its files cannot be read";
+    if (item.source) return status?.state === "broken" && "It cannot be read";
     return !status?.version && "It is not built";
   }
 

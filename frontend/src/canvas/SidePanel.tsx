@@ -5,7 +5,7 @@ import { Link } from "react-router";
 import { ActionMenu } from "../actions/ActionMenu";
 import { type Action, useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
-import type { FlowNode, Item, Recipe } from "../api/types";
+import type { FlowNode, Item, Recipe, Source } from "../api/types";
 import { appearance, NodeIcon, REBUILD } from "../flow/appearance";
 import { inputIds, labelOf } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
@@ -14,6 +14,7 @@ import { PartitionsGlance } from "../partitions/PartitionsGlance";
 import { tracePath } from "../schema/lineage/entry";
 import { count, formatNumber, when, who } from "../shell/format";
 import { paths } from "../shell/paths";
+import { fullName } from "../sources/database/draft";
 
 export function SidePanel({ selection }: { selection: string[] }) {
   const graph = useGraph();
@@ -238,29 +239,32 @@ function RecipeFacts({ recipe }: { recipe: Recipe }) {
   );
 }
 
+function sourceFacts(source: Source): Fact[] {
+  const long = (label: string, text: string): Fact => [
+    label,
+    <span key={label} title={text}>
+      {text}
+    </span>,
+  ];
+  if (source.type === "files") return [long("Files", source.path)];
+  if (source.type === "upload") {
+    return [long("Files", source.files.map((file) => file.name).join(", "))];
+  }
+  return [
+    long("Connection", source.connection),
+    source.query ? long("Query", source.query) : long("Table", fullName(source)),
+    source.probe ? long("Probe", source.probe) : ["Probe", "None: changes go unnoticed"],
+  ];
+}
+
 function ItemFacts({ item }: { item: Item }) {
   const { key } = useGraph();
   const { version, rows } = useStatuses()?.[item.id] ?? {};
   const { source } = item;
   const size: Fact | null = typeof rows === "number" ? ["Rows", formatNumber(rows)] : null;
-  const files =
-    source?.type === "upload" ? source.files.map((file) => file.name).join(", ") : source?.path;
   return (
     <>
-      {source && (
-        <Facts
-          title="Source"
-          facts={[
-            [
-              "Files",
-              <span key="files" title={files}>
-                {files}
-              </span>,
-            ],
-            size,
-          ]}
-        />
-      )}
+      {source && <Facts title="Source" facts={[...sourceFacts(source), size]} />}
       {version && (
         <Facts
           title="Last build"

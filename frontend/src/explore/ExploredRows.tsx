@@ -9,6 +9,7 @@ import { StatusNotice } from "../flow/StatusNotice";
 import { Notice } from "../shell/Notice";
 import { Placeholder, Waiting } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
+import { CopyAge, RefreshButton } from "../sources/database/CopyAge";
 import { BrokenRemedy, RemedyOffer, SourceDoubts } from "../sources/remedies";
 import { FilterBar } from "./FilterBar";
 import { FilterPanel } from "./FilterPanel";
@@ -77,6 +78,9 @@ export function ExploredRows({ explored, tools, children }: Props) {
       >
         {error instanceof ApiError && <RemedyOffer remedy={error.remedy} />}
         {!error && item.source && item.partitioning && <BrokenRemedy item={item} />}
+        {item.source?.type === "sql" && (
+          <RefreshButton item={item} label="Try again" variant="default" />
+        )}
         {item.source && (
           <Button component={Link} to={paths.dataset(key, item.id, "settings")} variant="default">
             Open its settings
@@ -123,6 +127,7 @@ export function ExploredRows({ explored, tools, children }: Props) {
         <SourceDoubts item={item} doubts={found} />
       </Stack>
       <FilterBar {...{ explored, found, editing }} onEdit={setEditing}>
+        {found.read_at && <CopyAge item={item} readAt={found.read_at} />}
         {tools}
       </FilterBar>
       <div className="fill across">

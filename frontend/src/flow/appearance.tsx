@@ -1,4 +1,13 @@
-import { Brain, FileText, Folder, HardDrive, Layers, type LucideIcon, Table2 } from "lucide-react";
+import {
+  Brain,
+  Database,
+  FileText,
+  Folder,
+  HardDrive,
+  Layers,
+  type LucideIcon,
+  Table2,
+} from "lucide-react";
 import type { Item, Recipe } from "../api/types";
 import { recipeKind } from "../recipes/kinds";
 
@@ -33,6 +42,9 @@ function ofItem(node: Item): Appearance {
   if (node.kind === "model") return { icon: Brain, color: "var(--good)", label: "Model" };
   if (node.source?.type === "upload") {
     return { icon: FileText, color: "var(--source)", label: "Dataset from uploaded files" };
+  }
+  if (node.source?.type === "sql") {
+    return { icon: Database, color: "var(--source)", label: "Dataset from a database" };
   }
   if (node.source) {
     return { icon: HardDrive, color: "var(--source)", label: "Dataset from files on the server" };

@@ -68,7 +68,11 @@ function formulaSource(columns: Completion[], functions: Completion[]): Completi
 }
 
 /** Without tables, it is for a formula. */
-export function useSqlLanguage(tables: Table[], columns: Column[], functions: SqlFunction[]) {
+export function useSqlLanguage(
+  tables: Pick<Table, "name" | "columns">[],
+  columns: Column[],
+  functions: SqlFunction[],
+) {
   const namesOf = (named: { name: string }[]) => [...new Set(named.map((each) => each.name))];
   const targets = useContext(TargetDimensions).map((each) => `partition.${each.name}`);
   const offered = {

@@ -6,11 +6,12 @@ import { Card } from "./Card";
 import { DimensionsEditor } from "./DimensionsEditor";
 import { type Dimension, MOST_DIMENSIONS, newDimension, usableName } from "./dimensions";
 import { PatternField } from "./PatternField";
-import { dimensionsOf, hasTokens, withNames } from "./patterns";
+import { dimensionsOf, hasTokens, patternOf, withNames } from "./patterns";
 import type { Suggestion } from "./trial";
 import type { SettingsEditing } from "./useSettings";
 
 function withPattern(source: Source, pattern: string | null, path?: string | null): Source {
+  if (source.type === "sql") return source;
   if (source.type !== "files") return { ...source, pattern };
   // Without a pattern, a marker with tokens would name a file that never comes.
   const lost = source.pattern !== null && pattern === null && hasTokens(source.marker ?? "");
@@ -21,7 +22,7 @@ export function PartitioningFields({ item, editing }: { item: Item; editing: Set
   const { draft, original, set, columns, suggestions, trial, stale } = editing;
   const { source, partitioning, redispatch } = draft;
   const dimensions = partitioning?.dimensions ?? [];
-  const pattern = source?.pattern ?? null;
+  const pattern = patternOf(source);
   const problem = stale ? null : trial?.problem;
 
   function put(next: Dimension[], nextPattern: string | null = null, path?: string | null) {
@@ -55,22 +56,22 @@ export function PartitioningFields({ item, editing }: { item: Item; editing: Set
       const whole = source && withPattern(source, null);
       set({ partitioning: null, source: whole, redispatch: redispatch && false });
     } else if (original.partitioning) {
-      set({ ...original, source: source && withPattern(source, original.source?.pattern ?? null) });
+      set({ ...original, source: source && withPattern(source, patternOf(original.source)) });
     } else if (suggestions[0]) take(suggestions[0]);
     else put([newDimension([], redispatch === null ? columns : (editing.input?.schema ?? []))]);
   }
 
   function chooseWay(way: string) {
     const offered = suggestions.find((each) => !!each.pattern === (way === "pattern"));
-    if (original.partitioning && !!original.source?.pattern === (way === "pattern")) {
-      put(original.partitioning.dimensions, original.source?.pattern);
+    if (original.partitioning && !!patternOf(original.source) === (way === "pattern")) {
+      put(original.partitioning.dimensions, patternOf(original.source));
     } else if (offered) put(offered.partitioning.dimensions, offered.pattern, offered.path);
     else if (way === "pattern") put([], "");
     else put([newDimension([], item.schema ?? [])]);
   }
 
   function changeDimensions(next: Dimension[]) {
-    if (!source || !partitioning || pattern === null) return put(next);
+    if (!source || source.type === "sql" || !partitioning || pattern === null) return put(next);
     const renamed = (text: string) => withNames(text, dimensions, next);
     const marker = source.type === "files" && source.marker && { marker: renamed(source.marker) };
     set({
@@ -127,7 +128,7 @@ export function PartitioningFields({ item, editing }: { item: Item; editing: Set
       )}
       {partitioning && (
         <>
-          {source && (
+          {source && source.type !== "sql" && (
             <SegmentedControl
               aria-label="Where the partitions come from"
               data={[

@@ -6,9 +6,16 @@ import { count } from "../shell/format";
 import { ErrorNotice, Notice } from "../shell/Notice";
 import { paths } from "../shell/paths";
 import { FoundPartitions, UnmatchedFiles } from "./FoundPartitions";
+import { patternOf } from "./patterns";
 import type { SettingsEditing } from "./useSettings";
 
-const AT_FIELDS = ["source.pattern", "source.marker", "partitioning"];
+const AT_FIELDS = [
+  "source.pattern",
+  "source.marker",
+  "source.probe",
+  "source.query",
+  "partitioning",
+];
 
 /** The partitions that the draft gives, and what saving it does. */
 export function PartitioningOutcome({ item, editing }: { item: Item; editing: SettingsEditing }) {
@@ -33,7 +40,7 @@ export function PartitioningOutcome({ item, editing }: { item: Item; editing: Se
     }
     if (trial.problem) return <ErrorNotice error={trial.problem} />;
     if (trial.partitions) {
-      const none = draft.source?.pattern ? "No file matches the pattern." : "It has no rows yet.";
+      const none = patternOf(draft.source) ? "No file matches the pattern." : "It has no rows yet.";
       return (
         <>
           {!trial.total && <Text c="dimmed">{none}</Text>}

@@ -7,7 +7,8 @@ import { SchemaEditor } from "../schema/editor/SchemaEditor";
 import { paths } from "../shell/paths";
 import { UnsavedGuard } from "../shell/UnsavedGuard";
 import { DetectionOffer } from "../sources/DetectionOffer";
-import { FilesFields, FilesSummary, ReadingFields } from "../sources/SourceSettings";
+import { DatabaseSettings } from "../sources/database/DatabaseSettings";
+import { FilesFields, ReadingFields, SourceSummary } from "../sources/SourceSettings";
 import { Card } from "./Card";
 import { PartitioningFields } from "./PartitioningFields";
 import { PartitioningOutcome } from "./PartitioningOutcome";
@@ -30,9 +31,13 @@ function Settings({ item }: { item: Item }) {
     <div className="settings">
       <div className="settings-columns">
         <Stack gap="md">
-          {source && <FilesFields {...{ item, source, editing }} />}
+          {source?.type === "sql" ? (
+            <DatabaseSettings {...{ item, source, editing }} />
+          ) : (
+            source && <FilesFields {...{ item, source, editing }} />
+          )}
           <PartitioningFields {...{ item, editing }} />
-          {source && <ReadingFields {...{ item, source, editing }} />}
+          {source && source.type !== "sql" && <ReadingFields {...{ item, source, editing }} />}
           <Card
             title="Schema"
             aside={
@@ -52,7 +57,7 @@ function Settings({ item }: { item: Item }) {
           </Card>
         </Stack>
         <Stack gap="lg" className="settings-outcome">
-          {source && <FilesSummary {...{ item, source, editing }} />}
+          {source && <SourceSummary {...{ item, source, editing }} />}
           <PartitioningOutcome {...{ item, editing }} />
         </Stack>
       </div>

@@ -1,4 +1,5 @@
 /** Keeping a file pattern and its dimensions in step, whichever of them is edited. */
+import type { Source } from "../api/types";
 import { type Dimension, MOST_DIMENSIONS, PERIODS, type Period, usableName } from "./dimensions";
 
 const TIME = ["%Y", "%M", "%D", "%H"];
@@ -41,3 +42,7 @@ export function patternError(pattern: string, dimensions: Dimension[]): string |
     ? "Enter %Y, %M, %D, %H or %{name} where the path tells the partition."
     : "Enter a pattern.";
 }
+
+/** A source in a database has none: its partitions always go by columns. */
+export const patternOf = (source: Source | null) =>
+  source && source.type !== "sql" ? source.pattern : null;

@@ -7,9 +7,10 @@ import { useDraft } from "../flow/useDraft";
 import { accepting, type SchemaUpdate } from "../schema/SchemaOffer";
 import { same } from "../shell/lists";
 import { notify } from "../shell/notify";
+import { lacking } from "../sources/database/draft";
 import { useDetection } from "../sources/detection";
 import { dimensionsError, type Partitioning } from "./dimensions";
-import { patternError } from "./patterns";
+import { patternError, patternOf } from "./patterns";
 import { dataNote, dimensionsIn, repartitioning } from "./repartitioning";
 import { useTrial } from "./trial";
 
@@ -39,27 +40,33 @@ export function useSettings(item: Item) {
   const { source, partitioning, redispatch } = draft;
   const edited = (field: keyof Settings) => !same(draft[field], original[field]);
 
-  const pattern = source?.pattern ?? null;
+  const pattern = patternOf(source);
   const dimensions = partitioning?.dimensions ?? [];
   const byColumn = source ? pattern === null : !!redispatch;
-  const pathless = source?.type === "files" && !source.path;
+  const unlocated =
+    source?.type === "sql"
+      ? lacking(source)
+      : source?.type === "files" && !source.path && "Enter a path.";
   const unfinished =
-    (pathless && "Enter a path.") ||
+    unlocated ||
     (pattern !== null && patternError(pattern, dimensions)) ||
     dimensionsError(dimensions, byColumn);
 
   const { trial, error, stale } = useTrial(unfinished ? null : { item: item.id, ...draft });
   const offered = useTrial(
-    pathless
+    unlocated
       ? null
       : {
           item: item.id,
-          source: source && { ...source, pattern: item.source?.pattern },
-          partitioning: item.source?.pattern ? item.partitioning : null,
+          source:
+            source && source.type !== "sql"
+              ? { ...source, pattern: patternOf(item.source) }
+              : source,
+          partitioning: patternOf(item.source) ? item.partitioning : null,
           suggest: true,
         },
   );
-  const readable = !pathless && (pattern === null || (!stale && !!trial?.total));
+  const readable = !unlocated && (pattern === null || (!stale && !!trial?.total));
   const { detection, error: unreadable } = useDetection(
     readable ? source : null,
     item.id,

@@ -52,14 +52,14 @@ export function ImportPanes({ source, notices, onChange, children, ...props }: P
           )}
         </div>
         <section className="import-rows" aria-label="Preview">
-          <Rows {...props} />
+          <PreviewRows {...props} />
         </section>
       </div>
     </div>
   );
 }
 
-function Rows({
+export function PreviewRows({
   previewing,
   uploads = [],
   lacking,
@@ -98,8 +98,8 @@ function Rows({
         </Suspense>
       </div>
       <footer className="muted" role="status">
-        Found {count(files.length, "file")} with {count(columns.length, "column")}. Showing{" "}
-        {count(rows.length, "row")}.
+        Found {files.length > 0 && `${count(files.length, "file")} with `}
+        {count(columns.length, "column")}. Showing {count(rows.length, "row")}.
         {sampled && (
           <>
             <Loader size={12} ml="auto" /> Checking the types against all rows…

@@ -1,7 +1,7 @@
 /** The parts of a dataset's settings that only a source has. */
 import { Button, Group, Stack, Text, Title } from "@mantine/core";
 import { openDialog } from "../actions/Dialogs";
-import type { Item, Source } from "../api/types";
+import type { FileSource, Item, Source } from "../api/types";
 import { DifferenceView } from "../schema/DifferenceView";
 import { usePropagate } from "../schema/editor/PropagatingDialog";
 import { Card } from "../settings/Card";
@@ -13,14 +13,14 @@ import { ErrorNotice } from "../shell/Notice";
 import { FileColumnField } from "./FileColumnField";
 import { PathFields } from "./PathFields";
 import type { ReadSettings } from "./preview";
-import { Questions } from "./Questions";
+import { Questions, Warnings } from "./Questions";
 import { ReadFields } from "./ReadFields";
 import { RemedyOffer } from "./remedies";
 import { pickFiles } from "./useUploads";
 
 interface Props {
   item: Item;
-  source: Source;
+  source: FileSource;
   editing: SettingsEditing;
 }
 
@@ -69,17 +69,23 @@ export function FilesFields({ item, source, editing }: Props) {
   );
 }
 
-export function FilesSummary({ item, source, editing }: Props) {
+export function SourceSummary({
+  item,
+  source,
+  editing,
+}: Omit<Props, "source"> & { source: Source }) {
   const { detection, unreadable, difference, dirty } = editing;
+  const inDatabase = source.type === "sql";
   const propagate = usePropagate(item);
   return (
     <Stack gap="xs">
-      <Title order={2}>What the files hold</Title>
+      <Title order={2}>{inDatabase ? "What the database gives" : "What the files hold"}</Title>
       <ErrorNotice error={unreadable} />
       {!detection && !unreadable && <Text c="dimmed">Not read yet.</Text>}
       {detection && (
         <Text c="dimmed">
-          {count(detection.files.length, "file")} with {count(detection.columns.length, "column")}
+          {!inDatabase && `${count(detection.files.length, "file")} with `}
+          {count(detection.columns.length, "column")}
           {difference
             ? ". Compared with the dataset's schema:"
             : item.schema && !detection.update
@@ -103,7 +109,11 @@ export function FilesSummary({ item, source, editing }: Props) {
           </Button>
         </Group>
       )}
-      <Questions doubts={detection} source={source} onChange={changing(source, editing)} />
+      {inDatabase ? (
+        detection && <Warnings doubts={detection} />
+      ) : (
+        <Questions doubts={detection} source={source} onChange={changing(source, editing)} />
+      )}
     </Stack>
   );
 }

@@ -3,11 +3,15 @@ from argparse import ArgumentParser
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
 
 from flowstudio.core.errors import Refused
 from flowstudio.framework.commands import Verb
 from flowstudio.projects.folders.reading import as_one_tree, read_chosen_files, zip_of
 from flowstudio.projects.models import find_project
+from flowstudio.projects.origins import origin_of
 from flowstudio.projects.reading import exported, flow_to_read, read_named
 from flowstudio.storage.writers import WRITERS
 
@@ -23,6 +27,11 @@ class Command(Verb):
             "--format", choices=WRITERS, help="default: by the ending of FILE, or else csv"
         )
         parser.add_argument("--output", metavar="FILE", type=Path)
+        parser.add_argument(
+            "--refresh",
+            action="store_true",
+            help="read a source's database anew, not its last copy",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         output: Path | None = options["output"]
@@ -44,7 +53,16 @@ class Command(Verb):
         kind: Any = options["format"] or (ending if ending in WRITERS else "csv")
         if kind in ("parquet", "xlsx"):
             _check_target(kind, output)
+        if options["refresh"] and item.source:
+            origin_of(project, item, flow.settings).refresh()
+        asked = timezone.now()
         reading = read_named(project, flow, item, options["partitions"])
+        if reading.read_at and reading.read_at < asked:
+            when = reading.read_at.astimezone(ZoneInfo(flow.settings.timezone))
+            self.warn(
+                f"These rows were read from the database on {when:%Y-%m-%d at %H:%M %Z}. "
+                "To read it anew, add --refresh."
+            )
         for warning in reading.warnings:
             self.warn(warning)
         with exported(flow, reading, kind) as path, path.open("rb") as data:

@@ -18,7 +18,7 @@ class Command(Verb):
     def handle(self, *args: Any, **options: Any) -> None:
         item = flow_to_read(find_project(options["project"])).find_dataset(options["dataset"])
         if item.columns is None:
-            cause = "its files cannot be read" if item.source else "no working recipe builds it"
+            cause = "its source cannot be read" if item.source else "no working recipe builds it"
             raise DataError(f"{item.name} has no schema yet, since {cause}.")
         if options["json"]:
             self.print_json([column.brief() for column in item.columns])

@@ -1,9 +1,11 @@
 /** A dataset's schema as one draft, saved along with the settings that name its columns. */
+
 import { useMemo } from "react";
 import type { Column, Item } from "../../api/types";
 import { update } from "../../flow/editing";
 import { useGraph } from "../../flow/queries";
 import { useDraft } from "../../flow/useDraft";
+import { patternOf } from "../../settings/patterns";
 import { repartitioning } from "../../settings/repartitioning";
 import { same } from "../../shell/lists";
 import { useDetection } from "../../sources/detection";
@@ -23,7 +25,7 @@ export function useSchemaEditing(item: Item) {
   const { draft: rows, original, setDraft } = editing;
   const declared = useMemo(() => new Map(original.map((row) => [row.key, row])), [original]);
 
-  const byPattern = source?.pattern ? partitioning : null;
+  const byPattern = patternOf(source) ? partitioning : null;
   const raw = useDetection(source && { ...source, ignored_columns: [] }, undefined, byPattern);
   const merged = useDetection(source, item.id, byPattern);
   const inFiles = useMemo(() => raw.detection && byName(raw.detection.columns), [raw.detection]);
@@ -39,7 +41,7 @@ export function useSchemaEditing(item: Item) {
   const ignored = (source?.ignored_columns ?? []).filter(unread);
 
   const dimensions = partitioning?.dimensions ?? [];
-  const splits = source ? !source.pattern : !!graph.parents.get(item.id)?.settings.redispatch;
+  const splits = source ? !patternOf(source) : !!graph.parents.get(item.id)?.settings.redispatch;
   const splitBy = dimensions.map((each) => each.column ?? (splits ? each.name : null));
 
   function edit() {

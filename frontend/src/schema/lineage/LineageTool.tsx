@@ -85,7 +85,7 @@ export function LineageTool() {
             title="Comes from"
             lineage={lineage}
             side="comes_from"
-            empty={item?.source ? "It is read from this dataset's files." : "No recipe builds it."}
+            empty={item?.source ? "It is read from this dataset's source." : "No recipe builds it."}
           />
           <LinkList title="Used by" lineage={lineage} side="used_by" empty="No recipe uses it." />
         </div>

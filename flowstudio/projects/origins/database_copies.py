@@ -1,0 +1,165 @@
+"""Typed copies of a database's rows. A job reads one copy throughout, and Explore the latest."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import pairwise
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+from filelock import FileLock, Timeout
+
+from flowstudio.core.errors import DataError
+from flowstudio.core.partitions import ids
+from flowstudio.core.quoting import quote_text
+from flowstudio.core.values import digest
+from flowstudio.engines.queries import empty_table, write_parquet
+from flowstudio.engines.splitting import keys_of, split
+from flowstudio.projects import events
+from flowstudio.projects.models import Project, Version, in_chunks
+from flowstudio.projects.origins.base import Occasion
+from flowstudio.projects.origins.inquiry import Inquiry
+from flowstudio.projects.versions import writing_version
+
+DROPPED = "dropped"
+"""In place of the key of a copy that is not to be read again."""
+# Whoever began to read a copy before its successor came is surely done by then.
+_OUTLIVES = timedelta(days=1)
+_FEW = 4
+_LOCKS = 256
+
+
+def copies_of(project: Project, item: str) -> QuerySet[Version]:
+    return project.versions.filter(item=item, parts__isnull=True).exclude(imported_from="")
+
+
+def latest_copies(project: Project, items: Sequence[str]) -> QuerySet[Version]:
+    """One for each item and partition."""
+    copies = project.versions.filter(item__in=items).exclude(imported_from="")
+    newest = copies.values("item", "partition").annotate(last=Max("pk")).values("last")
+    return Version.objects.filter(pk__in=newest).defer("digests")
+
+
+def copy_keys(inquiry: Inquiry, stamps: Mapping[str, str | None]) -> dict[str, str]:
+    grounds = inquiry.grounds
+    return {partition: digest([grounds, partition, stamp]) for partition, stamp in stamps.items()}
+
+
+@dataclass(frozen=True)
+class DatabaseCopier:
+    project: Project
+    inquiry: Inquiry
+    occasion: Occasion
+
+    def copies(self, stamps: Mapping[str, str | None], *, are_all: bool) -> list[Version]:
+        """One for each partition, whose stamp was taken before. `are_all` if there is no other."""
+        keys = copy_keys(self.inquiry, stamps)
+        if len(found := self._usable(keys)) < len(keys):
+            with self._alone(keys):
+                found = self._usable(keys)
+                if lacking := {each: key for each, key in keys.items() if each not in found}:
+                    found |= self._copy(lacking, are_all and len(lacking) > max(_FEW, len(found)))
+        return [found[each] for each in keys]
+
+    def _usable(self, keys: Mapping[str, str]) -> dict[str, Version]:
+        job, item = self.occasion.job, self.inquiry.item.id
+        # Only a probe can vouch for a copy from before the job.
+        earlier_serve = job is None or (self.inquiry.source.probe and not self.occasion.forced)
+        found: dict[str, Version] = {}
+        for chunk in in_chunks(keys):
+            copies = copies_of(self.project, item).filter(partition__in=chunk).defer("digests")
+            latest = copies.values("partition").annotate(last=Max("pk")).values("last")
+            chosen = [*copies.filter(pk__in=latest)] if earlier_serve else []
+            chosen += copies.filter(job=job) if job else []
+            found |= {v.partition: v for v in chosen if v.imported_from == keys[v.partition]}
+        return found
+
+    @contextmanager
+    def _alone(self, keys: Mapping[str, str]) -> Iterator[None]:
+        """Activities of one job, or requests of one page, wait for one read and share it."""
+        folder = self.project.sandbox.spill / "locks"
+        folder.mkdir(parents=True, exist_ok=True)
+        name = digest([self.project.uid.hex, self.inquiry.item.id, min(keys)])
+        lock = FileLock(folder / f"copy-{zlib.crc32(name.encode()) % _LOCKS}")
+        while not lock.is_locked:
+            self.occasion.control.check()
+            with suppress(Timeout):
+                lock.acquire(timeout=0.1)
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _copy(self, keys: Mapping[str, str], at_once: bool) -> dict[str, Version]:
+        inquiry, control, item = self.inquiry, self.occasion.control, self.inquiry.item
+        assert item.columns
+        written: list[Version] = []
+        try:
+            with inquiry.opened(control) as matching, inquiry.slicing(matching, control) as slicer:
+                cursor, warnings = slicer.work.cursor, matching.warnings()
+                parts = (
+                    split(cursor, slicer.rows(), item.columns, item.dimensions) if at_once else ()
+                )
+                queries = {each.partition: each.query for each in parts}
+                for partition, key in keys.items():
+                    control.check()
+                    if at_once:
+                        query = queries.get(partition) or empty_table(item.columns)
+                    else:
+                        query = self._narrowed(slicer.rows(partition), partition)
+                    with writing_version(self.project, item, cursor, partition) as (
+                        version,
+                        target,
+                    ):
+                        write_parquet(cursor, query, target)
+                    version.imported_from, version.warnings = key, warnings
+                    version.job = self.occasion.job
+                    written.append(version)
+        except BaseException as error:
+            self.project.store.discard(file for each in written for file in each.files)
+            if isinstance(error, DataError) and error.remedy:
+                error.remedy = error.remedy.but(item=item.id)
+            raise
+        return self._save(written)
+
+    def _narrowed(self, query: str, partition: str) -> str:
+        """The database's test may be coarser than ours, as under a collation that ignores case."""
+        item = self.inquiry.item
+        if not item.dimensions:
+            return query
+        values = map(ids.unescape, ids.split(partition))
+        tests = (
+            f"{key} IS NULL" if value is None else f"{key} = {quote_text(value)}"
+            for key, value in zip(keys_of(item.dimensions, item.columns or ()), values, strict=True)
+        )
+        return f"SELECT * FROM ({query}) WHERE {' AND '.join(tests)}"
+
+    def _save(self, written: Sequence[Version]) -> dict[str, Version]:
+        """A copy that equals the one before shares its file. Those long superseded go."""
+        new, now = {each.partition: each for each in written}, timezone.now()
+        before: dict[str, list[Version]] = {}
+        spare: set[str] = set()
+        with transaction.atomic():
+            events.lock(self.project.pk)
+            for chunk in in_chunks(new):
+                copies = copies_of(self.project, self.inquiry.item.id).filter(partition__in=chunk)
+                for each in copies.defer("digests").order_by("pk"):
+                    before.setdefault(each.partition, []).append(each)
+            expired = []
+            for partition, earlier in before.items():
+                version, last = new[partition], earlier[-1]
+                if (last.content, last.schema) == (version.content, [*map(list, version.schema)]):
+                    spare.update(version.files)
+                    version.files = last.files
+                old = [a for a, b in pairwise(earlier) if b.created_at < now - _OUTLIVES]
+                kept = {file for each in earlier[len(old) :] for file in each.files}
+                spare.update({file for each in old for file in each.files} - kept)
+                expired += [each.pk for each in old]
+            Version.objects.bulk_create(written, batch_size=500)
+            for numbers in in_chunks(expired):
+                Version.objects.filter(pk__in=numbers).delete()
+        self.project.store.discard(spare)
+        return new
