@@ -30,6 +30,7 @@ bench: $(TOOLS) $(BUNDLE)
 	$(BIN)/python -m benchmarks.planning
 	$(BIN)/python -m benchmarks.propagation
 	$(BIN)/python -m benchmarks.job_view
+	$(BIN)/python -m benchmarks.importing
 
 lint: lint-python lint-frontend
 

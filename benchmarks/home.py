@@ -8,6 +8,7 @@ import django
 
 _folder = TemporaryDirectory()
 FOLDER = Path(_folder.name)
+remove_home = _folder.cleanup
 
 os.environ.update(
     DJANGO_SETTINGS_MODULE="flowstudio.site.settings",

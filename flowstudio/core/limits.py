@@ -9,7 +9,7 @@ from flowstudio.core.errors import DataError
 
 MAX_COLUMNS = 20_000
 MAX_CELL_CHARACTERS = 32_000_000
-MAX_NESTING = 64
+MAX_NESTING = 32
 MAX_UNPACKED_BYTES = 200 * 10**9
 # Real data packs up to some 100 times with deflate, and a run of one byte 1,000 times.
 MAX_INFLATION = 300
@@ -56,6 +56,15 @@ def too_deep(where: str) -> DataError:
         f"{where} has values nested more than {MAX_NESTING} levels deep, which is the limit. "
         "Flatten them, or save them as text."
     )
+
+
+def check_disk(what: str, error: Exception) -> None:
+    """Say so if a write failed for want of room. DuckDB tells that only in its message."""
+    if any(each in str(error) for each in ("No space left on device", "Disk quota exceeded")):
+        raise DataError(
+            f"The server's disk has no room for {what}. Free some space in Flow Studio's home, "
+            "or ask an administrator to, and try again."
+        ) from None
 
 
 def most_unpacked(packed: int) -> int:

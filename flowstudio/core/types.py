@@ -5,6 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
+from flowstudio.core.limits import MAX_NESTING
 from flowstudio.core.quoting import quote_name
 
 _DUCKDB = {
@@ -33,7 +34,6 @@ _OURS = {
     "blob": "binary",
 }
 _TOKEN = re.compile(r'"(?:[^"]|"")+"|\w+|\S')
-_MAX_DEPTH = 32
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def _parse(tokens: deque[str], depth: int) -> Type:
     kind = tokens.popleft().lower()
     if kind in _DUCKDB:
         return Type(kind)
-    if tokens.popleft() != "(" or depth > _MAX_DEPTH:
+    if tokens.popleft() != "(" or depth > MAX_NESTING:
         raise ValueError
     digits, parts, names = [], [], []
     separator = ","

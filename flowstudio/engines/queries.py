@@ -109,6 +109,16 @@ def measure(cursor: DuckDBPyConnection, query: str, schema: Schema) -> Content:
         return content_of(cursor.fetchall()[0], schema)
 
 
+def measure_file(cursor: DuckDBPyConnection, query: str, schema: Schema) -> Content:
+    """For `SELECT *` from one Parquet file, whose own row numbers let all cores work."""
+    if any(each.name.casefold() == "file_row_number" for each in schema):
+        return measure(cursor, query, schema)
+    sums = digest_sums("#1", [f"#{position + 2}" for position in range(len(schema))], schema)
+    numbered = query.replace("SELECT *", "SELECT file_row_number + 1, *", 1)
+    with reporting_data_errors():
+        return content_of(cursor.execute(f"SELECT {sums} FROM ({numbered})").fetchall()[0], schema)
+
+
 def digest_sums(line: str, values: Sequence[str], schema: Schema) -> str:
     """SQL for the aggregates that `content_of` takes. `line` numbers the rows from 1."""
     # Hashing twice keeps a value that moves between rows from cancelling out in the sum.

@@ -22,7 +22,7 @@ from flowstudio.storage import readers
 from flowstudio.storage.confinement import Confinement
 from flowstudio.storage.listing import SourceListing, list_source
 from flowstudio.storage.pattern_listing import PatternListing, list_partitions
-from flowstudio.storage.readers import glancing
+from flowstudio.storage.readers import glancing, shelf
 from flowstudio.storage.readers.names import as_matched, file_columns, trimmed
 
 
@@ -59,13 +59,14 @@ def files_of(
 def workspace(timezone: str, control: Control) -> Iterator[readers.Workspace]:
     """On the connection that may touch any file, and so never runs a user's SQL."""
     sandbox = sandbox_for(None)
+    shelf.sweep(kept := sandbox.spill / "shelf")
     with (
         open_cursor(sandbox, timezone) as cursor,
         tempfile.TemporaryDirectory(dir=sandbox.spill) as scratch,
         control.watching(cursor),
         reporting_data_errors(),
     ):
-        yield readers.Workspace(cursor, Path(scratch), control.check)
+        yield readers.Workspace(cursor, Path(scratch), control.check, kept)
 
 
 def detect(

@@ -18,7 +18,7 @@ from flowstudio.core.planning.facts import BuildRecord
 from flowstudio.core.planning.outdated import settings_digest, yields_digest
 from flowstudio.core.schema import Column, Schema
 from flowstudio.core.values import digest
-from flowstudio.engines.queries import Content, measure, write_parquet
+from flowstudio.engines.queries import Content, measure_file, write_parquet
 from flowstudio.engines.splitting import Part
 from flowstudio.projects import events
 from flowstudio.projects.models import Partition, Project, Version, in_chunks
@@ -62,7 +62,7 @@ def writing_version(
     )
     try:
         yield version, store.versions / file
-        content = content or measure(cursor, store.scan([file]), item.columns)
+        content = content or measure_file(cursor, store.scan([file]), item.columns)
         store.flush(file)
     except BaseException:
         store.discard([file])

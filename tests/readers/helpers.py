@@ -57,7 +57,7 @@ def workspace(check: Callable[[], None] = lambda: None) -> Iterator[Workspace]:
         cursor.execute("SET TimeZone = 'Europe/Berlin'")
         scratch = Path(folder, "scratch")
         scratch.mkdir()
-        yield Workspace(cursor, scratch, check)
+        yield Workspace(cursor, scratch, check, Path(folder, "shelf"))
 
 
 def written(work, content, name="1.csv") -> SourceFile:

@@ -24,6 +24,8 @@ class Workspace:
     """An empty folder that the caller removes."""
     check: Callable[[], None]
     """Raises `Interrupted` after an abort. Long loops in Python call it."""
+    shelf: Path | None = None
+    """A folder beside `scratch` that outlasts this work: see the module of that name."""
 
 
 @dataclass(frozen=True)

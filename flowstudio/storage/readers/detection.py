@@ -43,7 +43,7 @@ def detect(
         untyped = (column for column in table.columns if not table.stored_type(column))
         return dict.fromkeys(untyped, question) if settings.infer_types else {}
 
-    evidence = Evidence(tables, questions, work)
+    evidence = Evidence(tables, questions, work, copying=True)
     places, shadowed = _gathered(tables, aliased)
 
     columns, warnings = [], [warning for table in tables for warning in table.warnings]

@@ -20,7 +20,11 @@ class Evidence:
         tables: Sequence[Table],
         questions: Callable[[Table], Mapping[int, Question]],
         work: Workspace,
+        *,
+        copying: bool = False,
     ) -> None:
+        """With `copying`, the survey of a large file leaves a typed copy for its first read."""
+        self._copying = copying
         self._tables = tables
         self._questions = questions
         self._work = work
@@ -30,7 +34,9 @@ class Evidence:
     def answers(self, table: Table) -> Mapping[int, Answer]:
         if table not in self._answers:
             with blaming(table.file):
-                self._answers[table] = survey(table, self._questions(table), self._work)
+                self._answers[table] = survey(
+                    table, self._questions(table), self._work, copying=self._copying
+                )
         return self._answers[table]
 
     def spelling(self, table: Table, column: int) -> Spelling | None:

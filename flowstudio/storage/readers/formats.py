@@ -10,8 +10,10 @@ from pathlib import Path, PurePosixPath
 
 import duckdb
 
+from flowstudio.core import limits
 from flowstudio.core.errors import DataError
 from flowstudio.core.sources import ReadSettings
+from flowstudio.storage.readers import shelf
 from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.delimited import open_delimited
 from flowstudio.storage.readers.delimited.encoding import first_text
@@ -53,6 +55,7 @@ _HEAD_BYTES = 8192
 def open_table(file: SourceFile, settings: ReadSettings, work: Workspace) -> Table:
     work.check()
     with blaming(file):
+        place = shelf.place(file, work, settings.but(ignored_columns=()).overrides())
         head = _head(file.path)
         packed = head.startswith(b"\x1f\x8b")
         if packed:
@@ -64,6 +67,7 @@ def open_table(file: SourceFile, settings: ReadSettings, work: Workspace) -> Tab
                 f"{file.name} is {kind}, which cannot be read. Save its data as CSV or Parquet."
             )
         table = _OPENERS[kind](file, settings, work)
+    table.place = place
     if packed:
         table.found = {**table.found, "format": f"{table.found['format']} (gzip)"}
     return table
@@ -80,10 +84,13 @@ def blaming(file: SourceFile) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        limits.check_disk(file.name, error)
         raise DataError(f"{file.name} could not be read: {error.strerror or error}.") from error
     except (duckdb.InterruptException, duckdb.OutOfMemoryException):
         raise
     except (duckdb.Error, UnicodeDecodeError) as error:
+        if isinstance(error, duckdb.IOException):
+            limits.check_disk(file.name, error)
         # DuckDB's message fails to decode when it quotes the bytes of a damaged file.
         reason = str(error).partition("\n")[0].replace(str(file.path), file.name)
         raise DataError(
@@ -101,7 +108,8 @@ def _unpacked(file: SourceFile, work: Workspace) -> Path:
     path = scratch_file(work)
     try:
         with gzip.open(file.path) as packed, path.open("wb") as plain:
-            while chunk := packed.read(1 << 20):
+            chunks = iter(lambda: packed.read(1 << 20), b"")
+            for chunk in limits.unpacking(file.name, chunks, file.path.stat().st_size):
                 work.check()
                 plain.write(chunk)
     except (gzip.BadGzipFile, EOFError, zlib.error):

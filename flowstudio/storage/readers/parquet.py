@@ -6,6 +6,7 @@ from typing import Any
 
 import duckdb
 
+from flowstudio.core import limits
 from flowstudio.core.errors import DataError
 from flowstudio.core.sources import ReadSettings
 from flowstudio.core.types import Type, type_from_duckdb
@@ -78,6 +79,8 @@ class _ParquetTable(Table):
 def open_parquet(file: SourceFile, settings: ReadSettings, work: Workspace) -> Table:
     path = sql_path(file.path, work)
     names, has_int96 = _columns(file, path, work)
+    limits.check_columns(file.name, len(names))
+    has_large_chunks = _check_size(file, path, work)
     cells = ", ".join(cell(column) for column in range(len(names)))
 
     def scan(int96: str) -> str:
@@ -88,6 +91,8 @@ def open_parquet(file: SourceFile, settings: ReadSettings, work: Workspace) -> T
     if has_int96 and _needs_nanoseconds(file, scan("timestamp_ns"), rows, work):
         rows = scan("timestamp_ns")
     types = _types(rows, work)
+    if has_large_chunks:
+        _check_cells(file, rows, types, work)
     untyped = frozenset(n for n, found in enumerate(types) if found.id == "null")
     if untyped:
         as_text = ", ".join(f"CAST({cell(n)} AS VARCHAR) AS {cell(n)}" for n in untyped)
@@ -101,6 +106,25 @@ def open_parquet(file: SourceFile, settings: ReadSettings, work: Workspace) -> T
         untyped=untyped,
         work=work,
     )
+
+
+def _check_size(file: SourceFile, path: str, work: Workspace) -> bool:
+    """Gives whether a column chunk is large enough to hold too long a value."""
+    # A run of equal values takes next to no room even when decompressed, so each counts as a byte.
+    [(size, largest)] = work.cursor.execute(
+        "SELECT sum(greatest(total_uncompressed_size, num_values)), max(total_uncompressed_size) "
+        f"FROM parquet_metadata({path})"
+    ).fetchall()
+    limits.check_unpacked(file.name, size or 0, file.path.stat().st_size)
+    return bool(largest and largest > limits.MAX_CELL_CHARACTERS)
+
+
+def _check_cells(file: SourceFile, rows: str, types: Sequence[Any], work: Workspace) -> None:
+    measures = {"varchar": "length", "blob": "octet_length"}
+    sizes = [f"max({measures[t.id]}({cell(n)}))" for n, t in enumerate(types) if t.id in measures]
+    if sizes:
+        [longest] = work.cursor.execute(f"SELECT {', '.join(sizes)} FROM {rows}").fetchall()
+        limits.check_cell(file.name, max(each or 0 for each in longest))
 
 
 def _types(rows: str, work: Workspace) -> list[Any]:
@@ -128,22 +152,25 @@ def _columns(file: SourceFile, path: str, work: Workspace) -> tuple[list[str], b
 
     DuckDB renames repeated names, and may displace another in doing so.
     """
-    query = f"SELECT name, type, coalesce(num_children, 0), precision FROM parquet_schema({path})"
-    fields = work.cursor.execute(query).fetchall()[1:]
+    fields = work.cursor.execute(
+        "SELECT name, type, coalesce(num_children, 0), precision, repetition_type = 'REPEATED' "
+        f"FROM parquet_schema({path})"
+    ).fetchall()[1:]
     names: list[str] = []
-    below = 0
-    for name, _, children, precision in fields:
-        if below:
-            below -= 1
-        else:
+    depths: list[int] = []  # Of the fields that are still to come within the present column.
+    for name, _, children, precision, repeated in fields:
+        if not depths:
             names.append(name)
-        below += children
+        depth = depths.pop() if depths else 0
+        limits.check_nesting(file.name, depth)
+        # A list or a map is two groups, of which the inner one is repeated.
+        depths += [depth + (not repeated)] * children
         if precision and precision > 38:
             raise DataError(
                 f"{file.name}: the column {shown(names[-1])} has decimals of {precision} digits, "
                 "and at most 38 can be read without rounding. Save that column as text."
             )
-    return names, any(stored == "INT96" for _, stored, _, _ in fields)
+    return names, any(stored == "INT96" for _, stored, *_ in fields)
 
 
 def _may_not_fit(found: Any) -> bool:

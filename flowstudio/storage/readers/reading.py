@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
 
-import duckdb
-
 from flowstudio.core.errors import DataError
-from flowstudio.core.quoting import quote_name, quote_text
+from flowstudio.core.quoting import quote_text
 from flowstudio.core.schema import Column, Schema
 from flowstudio.core.sources import ReadSettings
 from flowstudio.storage.readers.base import SourceFile, Workspace
+from flowstudio.storage.readers.copying import copied, copy, guarded, take_copy
 from flowstudio.storage.readers.evidence import Evidence, kept_as_text
 from flowstudio.storage.readers.formats import blaming, open_table
 from flowstudio.storage.readers.misfits import first_misfit, unclear_value
@@ -24,11 +23,9 @@ from flowstudio.storage.readers.names import (
 )
 from flowstudio.storage.readers.paths import scratch_file, sql_path
 from flowstudio.storage.readers.spellings import declared_tiers, detected_tiers, is_open
-from flowstudio.storage.readers.survey import Question, admitting, could_be_typed
+from flowstudio.storage.readers.survey import Question, admitting, could_be_typed, survey
 from flowstudio.storage.readers.table import STRING, Conversion, Table, cell, shown
 from flowstudio.storage.readers.warnings import abridged
-
-_MISFIT = "flowstudio: a value does not fit"
 
 
 def read(
@@ -49,7 +46,7 @@ def read(
     schema = tuple(each.but(optional=True) if each.name in given else each for each in schema)
     tables = [open_table(file, settings, work) for file in files]
     for table in tables if most_rows else ():
-        table.rows = f"(FROM {table.rows} LIMIT {most_rows})"
+        table.rows, table.place = f"(FROM {table.rows} LIMIT {most_rows})", None
     imports = {table: _Import.of(table, schema, settings, work, defaults) for table in tables}
     evidence = Evidence(tables, lambda table: imports[table].questions(), work)
     parts = [target] if len(tables) == 1 else [scratch_file(work) for _ in tables]
@@ -60,7 +57,7 @@ def read(
         if len(parts) > 1:
             paths = ", ".join(sql_path(part, work) for part in parts)
             rows = f"read_parquet([{paths}], hive_partitioning = false)"
-            _copy(
+            copy(
                 [cell(n) for n in range(len(schema))], _renamed(rows, schema), schema, target, work
             )
         return _warnings(list(imports.values()), evidence)
@@ -71,18 +68,6 @@ def read(
 
 def _renamed(rows: str, schema: Schema) -> str:
     return f"{rows} AS parts({', '.join(cell(n) for n in range(len(schema)))})"
-
-
-def _copy(values: Sequence[str], rows: str, schema: Schema, target: Path, work: Workspace) -> None:
-    columns = ", ".join(
-        f"CAST({value} AS {column.parsed_type.sql()}) AS {quote_name(column.name)}"
-        for value, column in zip(values, schema, strict=True)
-    )
-    work.check()
-    work.cursor.execute(
-        f"COPY (SELECT {columns} FROM {rows}) TO {quote_text(str(target.absolute()))} "
-        "(FORMAT parquet, USE_TMP_FILE false, PRESERVE_ORDER true)"
-    )
 
 
 def _constant(
@@ -179,9 +164,19 @@ class _Import:
         if not could_be_typed(examples) or (table.examples_are_all and not examples):
             return False
         tiers = admitting(detected_tiers(self.settings), examples)
-        return is_open(next(tiers, ())) if table.examples_are_all else any(map(is_open, tiers))
+        if table.examples_are_all:
+            return is_open(next(tiers, ()))
+        if not any(map(is_open, tiers)):
+            return False
+        # In a large file, looking at this column alone mostly spares a survey of them all.
+        alone = {position: Question(detected_tiers(self.settings))}
+        with blaming(table.file):
+            return not table.place or is_open(survey(table, alone, self.work)[position].fitting)
 
     def write(self, target: Path, evidence: Evidence) -> None:
+        is_whole = len(self.columns) == len(self.schema)
+        if is_whole and take_copy(self.table, self.columns, target, self.work):
+            return
         failed = []
         for hopeful in (True, False):
             if (guessed := self._guessed(hopeful)) is not None and guessed not in failed:
@@ -229,15 +224,7 @@ class _Import:
 
     def _written(self, conversions: Mapping[int, Conversion], target: Path) -> bool:
         values = dict(self.constants) | {
-            self.columns[position].name: f"coalesce({each.value}, "
-            f"CASE WHEN {each.filled} THEN error({quote_text(_MISFIT)}) END)"
-            for position, each in conversions.items()
+            self.columns[position].name: guarded(each) for position, each in conversions.items()
         }
         ordered = [values.get(column.name, "NULL") for column in self.schema]
-        try:
-            _copy(ordered, self.table.rows, self.schema, target, self.work)
-        except duckdb.InvalidInputException as error:
-            if _MISFIT not in str(error):
-                raise
-            return False
-        return True
+        return copied(ordered, self.table.rows, self.schema, target, self.work)

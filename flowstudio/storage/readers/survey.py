@@ -1,18 +1,22 @@
 """Which spellings fit every value of a column.
 
 Python rules spellings out on a few examples, and DuckDB tries the rest on the whole file. Each
-misfit that it finds is one more example, so a regular file is scanned once.
+misfit that it finds is one more example, so a regular file is scanned once. A large file
+is surveyed on its first rows before that, and for detection the scan also writes its typed copy.
 """
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from flowstudio.core.schema import Column
 from flowstudio.storage.readers.base import Workspace
-from flowstudio.storage.readers.spellings import Tier
+from flowstudio.storage.readers.copying import copy_ahead
+from flowstudio.storage.readers.spellings import Tier, is_open
 from flowstudio.storage.readers.spellings.spelling import Spelling, filled, matches
-from flowstudio.storage.readers.table import Table, cell
+from flowstudio.storage.readers.table import STRING, Conversion, Table, cell
 
+_FIRST_ROWS = 20_000
 _OCTET = "(1[0-9]{2}|2[0-4][0-9]|25[0-5])"
 # Phone numbers and IP addresses can pass for numbers with a sign or with thousands.
 _CODE = re.compile(rf"\+[0-9 ]{{8,}}|{_OCTET}(\.{_OCTET}){{3}}")
@@ -51,22 +55,58 @@ def could_be_typed(examples: Sequence[str]) -> bool:
     return all(re.search(r"(?i)[0-9]|true|false|nan|inf", text) for text in examples)
 
 
-def survey(table: Table, questions: Mapping[int, Question], work: Workspace) -> dict[int, Answer]:
+def survey(
+    table: Table, questions: Mapping[int, Question], work: Workspace, *, copying: bool = False
+) -> dict[int, Answer]:
     answers = {column: Answer(list(table.examples.get(column, ()))) for column in questions}
     _find_examples(table, answers, work)
     for column, answer in answers.items():
         if answer.examples and (questions[column].declared or _is_data(answer.examples)):
             answer.untried = list(questions[column].tiers)
+    if table.place:
+        _narrow(f"(FROM {table.rows} LIMIT {_FIRST_ROWS})", questions, answers, work)
+        if copying and _proven_by_copy(table, answers, work):
+            return answers
+        for answer in answers.values():
+            answer.untried.insert(0, answer.fitting)
+            answer.fitting = ()
+    _narrow(table.rows, questions, answers, work)
+    return answers
+
+
+def _narrow(
+    rows: str, questions: Mapping[int, Question], answers: Mapping[int, Answer], work: Workspace
+) -> None:
     while tiers := {column: tier for column, each in answers.items() if (tier := _next(each))}:
         trials = [
             _first_misfit(column, spelling, questions[column], answers[column])
             for column, tier in tiers.items()
             for spelling in tier
         ]
-        misfits = iter(_ask(table, trials, work))
+        misfits = iter(_ask(rows, trials, work))
         for column, tier in tiers.items():
             _note(answers[column], [(spelling, next(misfits)) for spelling in tier])
-    return answers
+
+
+def _proven_by_copy(table: Table, answers: Mapping[int, Answer], work: Workspace) -> bool:
+    """Whether the whole file fits the one reading that its first rows have left."""
+    tiers = [each.fitting for each in answers.values()]
+    if [*answers] != table.columns or not any(tiers) or any(map(is_open, tiers)):
+        return False
+    columns, values = {}, []
+    for column, answer in answers.items():
+        if answer.fitting:
+            spelling = answer.fitting[0]
+            plain = spelling.all_plain(answer.examples)
+            kind, value = spelling.type, spelling.conversion(cell(column), only_plain=plain)
+        else:
+            kind, value = STRING, table.conversion(column, STRING) or Conversion(cell(column))
+        columns[column] = Column(name=table.names[column], type=str(kind))
+        values.append(value)
+    if fits := copy_ahead(table, columns, values, work):
+        for answer in answers.values():
+            answer.fitting = answer.fitting[:1]
+    return fits
 
 
 def _is_data(examples: Sequence[str]) -> bool:
@@ -114,11 +154,11 @@ def _find_examples(table: Table, answers: Mapping[int, Answer], work: Workspace)
         f"min({name}) FILTER ({filled(name)}))"
         for name in map(cell, silent)
     ]
-    for column, example in zip(silent, _ask(table, picks, work), strict=True):
+    for column, example in zip(silent, _ask(table.rows, picks, work), strict=True):
         if example is not None:
             answers[column].examples.append(example)
 
 
-def _ask(table: Table, aggregates: Sequence[str], work: Workspace) -> Sequence[str | None]:
+def _ask(rows: str, aggregates: Sequence[str], work: Workspace) -> Sequence[str | None]:
     work.check()
-    return work.cursor.execute(f"SELECT {', '.join(aggregates)} FROM {table.rows}").fetchall()[0]
+    return work.cursor.execute(f"SELECT {', '.join(aggregates)} FROM {rows}").fetchall()[0]

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from flowstudio.core.errors import DataError
 from flowstudio.core.types import Type
@@ -57,6 +58,8 @@ class Table(ABC):
     examples_are_all: bool = False
     favours_point: bool = True
     """Whether 1.234 is a fraction when no other number tells."""
+    place: Path | None = None
+    """For a large file: what stands for its state and settings on the shelf."""
 
     @property
     def columns(self) -> list[int]:

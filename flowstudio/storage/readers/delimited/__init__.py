@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 
 from flowstudio.core.errors import DataError
+from flowstudio.core.limits import check_columns
 from flowstudio.core.sources import ReadSettings
 from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.delimited.body import Body
@@ -34,6 +35,7 @@ class _DelimitedTable(Table):
 def open_delimited(file: SourceFile, settings: ReadSettings, work: Workspace) -> Table:
     text = decode(file, settings.encoding, work)
     layout = find_layout(text.file, settings)
+    check_columns(file.name, layout.width)
     body = Body.of(text.file, layout, settings.skip_footer, work)
     staged = stage(body)
     last = last_row(body, layout, staged.rows, settings)

@@ -30,7 +30,8 @@ _SCRIPTS = {
     "Traditional Chinese": "big5",
     "Korean": "cp949",
 }
-_CHUNK_BYTES = 1 << 20
+# Decoding is several times slower in chunks so large that each is given fresh pages.
+_CHUNK_BYTES = 1 << 16
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from flowstudio.core.limits import MAX_CELL_CHARACTERS
+
 SPACES = " \t\xa0"
-_MAX_CHARACTERS = 32_000_000
 _OPENING = re.compile(r' *"')
 _INSIDE = re.compile(r'[^"]*+(?:""[^"]*+)*+')
 _UNCLOSED = "a quote opens here and is never closed. Close it, or remove it."
@@ -18,7 +19,14 @@ _STRAY = (
     "a quoted cell goes on after its closing quote. "
     'Close every quote, and write a quote inside a quoted cell twice ("").'
 )
-_TOO_LONG = f"the line is longer than {_MAX_CHARACTERS:,} characters. Check the file's line ends."
+_TOO_LONG = (
+    f"the line is longer than {MAX_CELL_CHARACTERS:,} characters, which is the limit. "
+    "Check the file's line ends, or shorten the value."
+)
+_TOO_LARGE = (
+    f"the quoted cell that opens here has more than {MAX_CELL_CHARACTERS:,} characters, which is "
+    "the limit. Close its quote, or shorten the value."
+)
 
 
 class Record(NamedTuple):
@@ -49,7 +57,7 @@ def line_breaks(text: str) -> int:
 def lines_of(path: Path) -> Iterator[str]:
     """Physical lines with their ends, whichever those are."""
     with path.open(encoding="utf-8-sig", newline="") as stream:
-        while line := stream.readline(_MAX_CHARACTERS):
+        while line := stream.readline(MAX_CELL_CHARACTERS):
             yield line
 
 
@@ -59,7 +67,7 @@ def parse(
     """`separator` is None for one column. With `spaced`, spaces after it belong to no cell."""
     numbered = enumerate(lines, first_line)
     for number, line in numbered:
-        if len(line) >= _MAX_CHARACTERS:
+        if len(line) >= MAX_CELL_CHARACTERS:
             yield Record(number, number, [], _TOO_LONG)
         elif '"' in line or spaced:
             yield _record(number, line, numbered, separator, spaced)
@@ -88,8 +96,8 @@ def _record(
                 parts.append(line[start:])
                 size += len(line)
                 start, (number, line) = 0, next(more, (number, ""))
-                if not line or size > _MAX_CHARACTERS:
-                    return Record(opened, number, cells, _UNCLOSED)
+                if not line or size > MAX_CELL_CHARACTERS:
+                    return Record(opened, number, cells, _TOO_LARGE if line else _UNCLOSED)
             within_cell = not parts and close < end
             end = _cell_end(line, close, separator)
             if not line[close + 1 : end].strip(" "):

@@ -1,7 +1,9 @@
 """Giving DuckDB the rows as text: from the file itself if it is regular, else from a tidy copy."""
 
 import codecs
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -9,6 +11,7 @@ from pathlib import Path
 import duckdb
 
 from flowstudio.core.quoting import quote_text
+from flowstudio.storage.readers import shelf
 from flowstudio.storage.readers.delimited.body import Body
 from flowstudio.storage.readers.delimited.encoding import chunks
 from flowstudio.storage.readers.delimited.records import SPACES
@@ -39,10 +42,37 @@ def _as_it_is(body: Body) -> Staged | None:
     odd_separator = separator == " " or not separator.isascii() or separator == "\\"
     if body.skip_footer or odd_separator or body.spaced:
         return None
-    if _would_be_misread(body):
+    dialect = (separator, body.header, body.trailing, body.named_width)
+    place = shelf.place(body.file, body.work, dialect)
+    unused = _recalled(place)
+    if unused is None and _would_be_misread(body):
         return None
     path = body.file.path if _has_plain_header(body) else _with_plain_header(body)
     options = f"header = true, delim = {quote_text(separator)}"
+    if unused is None:
+        if (unused := _unused(body, path, options)) is None:
+            return None
+        _remember(place, unused, body)
+    rows = f"(FROM {_scan(body, path, options)} WHERE NOT {_blank(body.width)})"
+    return Staged(rows, frozenset(unused))
+
+
+def _recalled(place: Path | None) -> list[int] | None:
+    """The unused columns of a file that was found to be regular."""
+    with suppress(FileNotFoundError):
+        return json.loads(place.with_suffix(".json").read_text()) if place else None
+    return None
+
+
+def _remember(place: Path | None, unused: list[int], body: Body) -> None:
+    if place:
+        with suppress(OSError):
+            (made := scratch_file(body.work)).write_text(json.dumps(unused))
+            shelf.put(made, place.with_suffix(".json"))
+
+
+def _unused(body: Body, path: Path, options: str) -> list[int] | None:
+    """The columns with neither name nor values. None if DuckDB finds the file irregular."""
     unnamed = range(body.named_width, body.width)
     # DuckDB overlooks surplus cells that are null, so for this check an empty cell is not.
     strict = options if body.trailing else f"{options}, nullstr = {quote_text(chr(10))}"
@@ -53,10 +83,7 @@ def _as_it_is(body: Body) -> Staged | None:
         ).fetchall()
     except (duckdb.InvalidInputException, duckdb.NotImplementedException, UnicodeDecodeError):
         return None
-    return Staged(
-        f"(FROM {_scan(body, path, options)} WHERE NOT {_blank(body.width)})",
-        frozenset(column for column, count in zip(unnamed, filled, strict=True) if not count),
-    )
+    return [column for column, count in zip(unnamed, filled, strict=True) if not count]
 
 
 def _blank(width: int) -> str:

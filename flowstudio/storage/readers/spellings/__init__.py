@@ -16,6 +16,7 @@ from flowstudio.storage.readers.spellings.spelling import Spelling
 
 Tier = tuple[Spelling, ...]
 
+_BOOLEANS = ("true", "false", "True", "False", "TRUE", "FALSE")
 _DATED = ("date", "timestamp", "timestamptz")
 
 
@@ -74,5 +75,6 @@ def _boolean(true: str, false: str) -> Spelling:
         Type("boolean"),
         f"(?i:{true}|{false})",
         lambda text: f"regexp_full_match({text}, '(?i:{true})')",
-        "true|false|True|False|TRUE|FALSE",
+        "|".join(_BOOLEANS),
+        plain_texts=_BOOLEANS,
     )

@@ -44,6 +44,8 @@ class Spelling:
     """The decimal mark or the date order that it assumes."""
     needs_setting: bool = False
     """Whether the values alone can never prove it."""
+    plain_texts: tuple[str, ...] = ()
+    """All that `plain` matches, where they are few: comparing is faster than matching."""
 
     def admits(self, text: str) -> bool:
         return self.all_plain([text]) or bool(re.fullmatch(self.pattern, text.strip(_SPACES)))
@@ -53,7 +55,9 @@ class Spelling:
 
     def conversion(self, cell: str, *, only_plain: bool = False) -> Conversion:
         """With `only_plain`, other texts count as misfits, and the SQL is quicker to plan."""
-        value = f"CASE WHEN {matches(cell, self.plain)} THEN TRY_CAST({cell} AS {self.type.sql()})"
+        texts = ", ".join(map(quote_text, self.plain_texts))
+        is_plain = f"{cell} IN ({texts})" if texts else matches(cell, self.plain)
+        value = f"CASE WHEN {is_plain} THEN TRY_CAST({cell} AS {self.type.sql()})"
         if not only_plain:
             other = let("t", f"trim({cell}, {quote_text(_SPACES)})", self.convert("t"))
             value += f" WHEN {self._admitted(cell)} THEN {other}"
