@@ -42,11 +42,12 @@ def bodies(shop):
         ),
         "sql": ("recipe-preview/", {**draft, "type": "sql", "settings": {"query": "select 1"}}),
         "plan": ("plan/", {"targets": ["big"], "zone": None, "mode": "upstream"}),
+        "propagate": ("propagations/", {"node": "copy", "options": {"partitions": "*"}}),
     }
 
 
 @pytest.mark.parametrize(
-    "name", ["project", "token", "add", "settings", "source", "filter", "sql", "plan"]
+    "name", ["project", "token", "add", "settings", "source", "filter", "sql", "plan", "propagate"]
 )
 def test_no_odd_value_crashes_a_route(shop, name):
     path, body = bodies(shop)[name]

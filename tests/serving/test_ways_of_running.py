@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.services import Studio, pausing, postgres_server, redis_program, redis_server
+from tests.services import Studio, eventually, pausing, postgres_server, redis_program, redis_server
 
 
 @pytest.fixture(scope="module", params=["threads", "private Redis", "Redis and PostgreSQL"])
@@ -162,3 +162,26 @@ def test_a_job_plans_its_partitions_after_a_redispatch(studio):
     assert build(1, 2, 4) == [None, "2024-02-01", "2024-02-02", "2024-02-03"]
     assert build(1, 2, 40, 8) == [None, "2024-02-03", "2024-02-04"]
     assert [row["n"] for row in studio.rows("days", "running")] == [1, 3, 43, 51]
+
+
+def test_a_propagation_goes_on_by_itself_after_its_job(studio):
+    key = studio.apply({"copy": "select * from numbers"})
+    counted = {"column": "n", "aggregates": [{"function": "count"}], "recompute": True}
+    nodes = [
+        {"kind": "dataset", "id": "wide", "name": "wide"},
+        {"kind": "recipe", "id": "turn", "name": "turn", "type": "pivot", "settings": counted},
+    ]
+    items = studio.api("GET", f"projects/{key}/flow/")["items"]
+    [copy] = (each["id"] for each in items if each["name"] == "copy")
+    nodes[1] |= {"inputs": [{"item": copy, "alias": "copy"}], "outputs": ["wide"]}
+    operations = [{"op": "add", "node": each} for each in nodes]
+    studio.api("POST", f"projects/{key}/changes/", {"operations": operations})
+    (studio.folder / f"{key}.csv").write_text("n,note\n7,a\n")
+
+    started = studio.api("POST", f"projects/{key}/propagations/", {"node": "numbers"})
+    path = f"projects/{key}/propagations/{started['id']}/"
+    studio.api("POST", f"{path}accept/", {"build": True})
+    eventually(lambda: studio.api("GET", path)["state"] == "open")
+    report = studio.api("GET", path)
+    assert (report["built"], {each["status"] for each in report["recipes"]}) == (True, {"updated"})
+    assert studio.rows(key, "wide") == [{"7": 1}]
