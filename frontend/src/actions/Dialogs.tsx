@@ -3,6 +3,9 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import type { BuildRequest, FlowNode, Item } from "../api/types";
 import { BuildDialog } from "../build/BuildDialog";
+import { FolderUploadDialog } from "../folders/FolderUploadDialog";
+import { NewFolderDialog } from "../folders/NewFolderDialog";
+import type { Picked } from "../folders/picking";
 import { DatabaseDialog } from "../sources/database/DatabaseDialog";
 import { FilesDialog } from "../sources/FilesDialog";
 import { ServerFilesDialog } from "../sources/ServerFilesDialog";
@@ -21,6 +24,8 @@ type Dialog =
   | { kind: "clear"; item: Item; partitions?: string[] }
   | { kind: "files"; item: Item; files: File[] }
   | { kind: "upload"; files: File[]; place?: Place }
+  | { kind: "new-folder"; place?: Place }
+  | { kind: "folder-upload"; item: Item; files: Picked[]; partition?: string }
   | { kind: "palette" | "shortcuts" }
   | { kind: "server-files" | "database"; place?: Place };
 
@@ -54,6 +59,10 @@ export function Dialogs() {
       return <ServerFilesDialog {...dialog} onClose={onClose} />;
     case "database":
       return <DatabaseDialog {...dialog} onClose={onClose} />;
+    case "new-folder":
+      return <NewFolderDialog {...dialog} onClose={onClose} />;
+    case "folder-upload":
+      return <FolderUploadDialog {...dialog} onClose={onClose} />;
     case "palette":
       return <Palette onClose={onClose} />;
     case "shortcuts":

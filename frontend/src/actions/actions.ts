@@ -5,6 +5,8 @@ import {
   Download,
   Eraser,
   FilePlus2,
+  FolderOpen,
+  FolderPlus,
   Frame,
   HardDrive,
   Layers,
@@ -30,6 +32,8 @@ import { REBUILD } from "../flow/appearance";
 import { quickEdit, update } from "../flow/editing";
 import { type Graph, inputIds } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
+import { fileUrl, saveUrl, whyNotFillable } from "../folders/files";
+import { pick, uploadTo } from "../folders/picking";
 import { checking } from "../schema/check/entry";
 import { tracingColumn } from "../schema/lineage/entry";
 import { propagating } from "../schema/propagation/entry";
@@ -94,7 +98,10 @@ class Actions {
 
   forCanvas(place: Place): Action[][] {
     const zone = this.graph.zones.get(place.zone ?? "");
-    const adding = [{ label: "New dataset", icon: Plus, children: this.newDataset(place) }];
+    const adding = [
+      { label: "New dataset", icon: Plus, children: this.newDataset(place) },
+      this.newFolder(place),
+    ];
     if (!zone) return [adding, this.wholeFlow(place)];
     const toggle = collapsing(this.graph, [zone.id], " zone");
     return [
@@ -151,6 +158,11 @@ class Actions {
     ];
   }
 
+  newFolder(place?: Place): Action {
+    const run = () => openDialog({ kind: "new-folder", place });
+    return { label: "New folder…", icon: FolderPlus, run };
+  }
+
   newRecipe(ids: string[], arrival?: ArrivalQuery): Action[] {
     return newRecipes(this.graph, this.navigate, ids, arrival);
   }
@@ -165,6 +177,14 @@ class Actions {
   }
 
   exports(item: Item, partitions?: string): Action {
+    if (item.kind === "folder") {
+      return {
+        label: "Export as a zip",
+        icon: Download,
+        disabled: !this.statuses[item.id]?.version && "It has no files yet",
+        run: () => saveUrl(fileUrl(this.graph.key, item, "zip", { partitions })),
+      };
+    }
     return {
       label: "Export",
       icon: Download,
@@ -185,7 +205,17 @@ class Actions {
 
   private forItem(item: Item): Action[][] {
     const { graph } = this;
-    const notDataset = item.kind !== "dataset" && "Only for datasets";
+    const isFolder = item.kind === "folder";
+    const unsupported = item.kind === "model" && "Not for models";
+    const byHand = isFolder && !graph.parents.has(item.id);
+    const upload: Action = {
+      label: "Upload files…",
+      short: "Upload…",
+      icon: Upload,
+      main: "primary",
+      disabled: whyNotFillable(graph, item),
+      run: () => uploadTo(item, pick("files")),
+    };
     const alone = !graph.parents.has(item.id) && !graph.readersOf(item.id).length;
     const replace: Action = {
       label: "Add or replace files…",
@@ -213,16 +243,17 @@ class Actions {
       [
         {
           label: "Explore",
-          icon: Table2,
+          icon: isFolder ? FolderOpen : Table2,
           key: "Enter",
           main: "secondary",
-          disabled: notDataset,
-          run: () => this.navigate(paths.dataset(graph.key, item.id)),
+          disabled: unsupported,
+          run: () => this.navigate((isFolder ? paths.folder : paths.dataset)(graph.key, item.id)),
         },
-        ...(item.partitioning && !notDataset ? [partitions] : []),
+        ...(byHand ? [upload] : []),
+        ...(item.partitioning && !unsupported ? [partitions] : []),
         {
           ...this.build([item.id]),
-          main: item.source ? undefined : "primary",
+          main: item.source || byHand ? undefined : "primary",
           disabled: alone && "No recipe builds or reads it",
         },
         propagating(graph, this.navigate, item),
@@ -231,7 +262,7 @@ class Actions {
         {
           label: "Add recipe",
           icon: Plus,
-          disabled: notDataset,
+          disabled: unsupported,
           main: item.source ? "primary" : undefined,
           children: this.newRecipe([item.id]),
         },
@@ -333,7 +364,7 @@ class Actions {
       label: "Rebuild behaviour",
       icon: Lock,
       value: REBUILD[item.rebuild].label,
-      disabled: !this.graph.parents.has(item.id) && "No recipe builds it",
+      disabled: item.kind !== "folder" && !this.graph.parents.has(item.id) && "No recipe builds it",
       children: Object.entries(REBUILD).map(([rebuild, { label, hint }]) => ({
         label,
         hint,

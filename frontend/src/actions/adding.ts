@@ -3,7 +3,7 @@ import { Plus } from "lucide-react";
 import type { NavigateFunction } from "react-router";
 import type { Link } from "../canvas/Arrow";
 import type { Graph } from "../flow/graph";
-import { RECIPE_KINDS } from "../recipes/kinds";
+import { RECIPE_KINDS, reads, writes } from "../recipes/kinds";
 import { paths } from "../shell/paths";
 import type { Action } from "./actions";
 import type { ArrivalQuery } from "./arriving";
@@ -15,13 +15,16 @@ export function newRecipes(
   arrival: ArrivalQuery = {},
 ): Action[] {
   const { key, items, datasets } = graph;
-  const inputs = ids.filter((id) => items.get(id)?.kind === "dataset");
+  const inputs = ids.filter((id) => items.has(id) && items.get(id)?.kind !== "model");
+  const ofFolder = inputs.some((id) => items.get(id)?.kind === "folder");
   return Object.entries(RECIPE_KINDS).map(([type, { label, icon, hint, family, ...kind }]) => {
     const [least, most] = kind.inputs;
     return {
       ...{ label, icon, family },
       value: hint,
       disabled:
+        (ofFolder && !reads(type, "folder") && "It reads datasets only") ||
+        (!!arrival.before && !writes(type, "dataset") && "It writes a folder") ||
         (least > 0 && !datasets.length && "Add a dataset first") ||
         (inputs.length > most && `It takes ${most === 1 ? "one input" : "two inputs"}`),
       run: () => navigate(paths.newRecipe(key, type, inputs, arrival)),

@@ -6,7 +6,7 @@ import { appearance } from "../flow/appearance";
 import { type Edit, update } from "../flow/editing";
 import { type Graph, inputIds } from "../flow/graph";
 import { fitting } from "../recipes/dependencies";
-import { recipeKind } from "../recipes/kinds";
+import { reads, recipeKind } from "../recipes/kinds";
 import { dimensionsIn } from "../settings/repartitioning";
 import { add } from "./edits";
 
@@ -35,6 +35,9 @@ export function arrivalOf(graph: Graph, search: URLSearchParams): Arrival {
 export function whyNotInput(graph: Graph, item: string, recipe: Recipe): string | undefined {
   const [name, most] = [graph.nameOf(item), recipeKind(recipe.type).inputs[1]];
   if (inputIds(recipe).includes(item)) return `${recipe.name} reads ${name} already.`;
+  if (!reads(recipe.type, graph.items.get(item)?.kind ?? "dataset")) {
+    return `${recipe.name} reads datasets only. A Python recipe can read ${name}.`;
+  }
   if (graph.beyond([recipe.id], "downstream").includes(item)) {
     return `That would make a cycle: ${name} depends on ${recipe.name}.`;
   }

@@ -64,7 +64,7 @@ function inputsHere(graph: Graph, { project, outside }: Copied): [string, string
   return Object.entries(outside).map(([id, name]) => {
     const found =
       (project === graph.key ? graph.items.get(id) : undefined) ??
-      graph.datasets.find((each) => each.name.toLowerCase() === name.toLowerCase());
+      graph.snapshot.items.find((each) => each.name.toLowerCase() === name.toLowerCase());
     if (found) return [id, found.id];
     throw new Error(
       `The copy reads ${name}, which this Flow lacks. Copy that too, or add a dataset of that name.`,

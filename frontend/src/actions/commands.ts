@@ -59,6 +59,7 @@ export function useCommands(search: string): [title: string, actions: Action[]][
   });
   const adding = [
     { label: "New dataset", children: actions.newDataset() },
+    actions.newFolder(),
     ...(selection.length ? [] : [{ label: "Add recipe", children: actions.newRecipe([]) }]),
   ];
   const whole = [actions.wholeFlow(), adding, [step("undo"), step("redo")]];

@@ -120,7 +120,12 @@ export async function createZone(
   return { summary: `Create the zone ${title}`, operations };
 }
 
-export async function addSource(
+type NewItem = Pick<Item, "kind" | "id" | "name"> & {
+  source?: SourceDraft;
+  partitioning?: Item["partitioning"];
+};
+
+export function addSource(
   graph: Graph,
   id: string,
   name: string,
@@ -128,20 +133,17 @@ export async function addSource(
   place?: Place,
   partitioning?: Item["partitioning"],
 ): Promise<Edit> {
+  return addItem(graph, { kind: "dataset", id, name, source, partitioning }, place);
+}
+
+/** One that no recipe builds. */
+export async function addItem(graph: Graph, item: NewItem, place?: Place): Promise<Edit> {
   const positions = await positionsOf(graph);
   const position = place ? freeSpot(positions, place.position) : spotAfter(positions, []);
   // Below a zone, a whole step would still touch its frame.
   if (!place && graph.zones.size) position.y += STEP.y / 4;
-  const node = add({
-    kind: "dataset",
-    id,
-    name,
-    source,
-    partitioning,
-    position,
-    zone: place?.zone,
-  });
-  return { summary: `Add ${name}`, operations: [...placing(graph, positions), node] };
+  const node = add({ ...item, position, zone: place?.zone });
+  return { summary: `Add ${item.name}`, operations: [...placing(graph, positions), node] };
 }
 
 /** A recipe cannot be without an input, its last output or its main one, so it goes with them. */

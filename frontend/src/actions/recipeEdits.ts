@@ -17,10 +17,11 @@ import { add } from "./edits";
 
 export type RecipeFields = Pick<Recipe, "type" | "inputs" | "settings" | "dependencies">;
 
-/** Each is a dataset that has no other recipe, or the name of a new one. */
-type Outputs = (Item | string)[];
+/** Each is an item that has no other recipe, or a new one. */
+type Outputs = (Item | Pick<Item, "kind" | "name">)[];
 
-const existing = (outputs: Outputs) => outputs.find((each) => typeof each !== "string");
+const exists = (output: Outputs[number]): output is Item => "id" in output;
+const existing = (outputs: Outputs) => outputs.find(exists);
 
 /** New ones land in free space after the recipe. */
 function making(
@@ -30,13 +31,13 @@ function making(
   fields: Pick<Partial<Item>, "zone" | "partitioning">,
 ) {
   const taken = new Map(positions);
-  const ids = outputs.map((each) => (typeof each === "string" ? newId() : each.id));
-  const operations = outputs.flatMap((name, index) => {
-    if (typeof name !== "string") return [];
+  const ids = outputs.map((each) => (exists(each) ? each.id : newId()));
+  const operations = outputs.flatMap((output, index) => {
+    if (exists(output)) return [];
     const id = ids[index] as string;
     const position = freeSpot(taken, { x: recipe.x + STEP.x, y: recipe.y });
     taken.set(id, position);
-    return add({ kind: "dataset", id, name, position, ...fields });
+    return add({ ...output, id, position, ...fields });
   });
   return { ids, operations };
 }
@@ -61,7 +62,7 @@ export async function addRecipe(
     : (zoneAt(framesOf(graph, positions), { ...position, x: position.x + STEP.x }) ??
       graph.items.get(inputs[0] ?? "")?.zone);
   const made = making(positions, position, outputs, { zone, partitioning });
-  const [first] = outputs.map((each) => (typeof each === "string" ? each : each.name));
+  const [first] = outputs.map((each) => each.name);
   const name = graph.freeName(`compute_${first}`);
   return {
     summary: adopted ? `Add a recipe for ${adopted.name}` : `Add ${first} and its recipe`,
@@ -80,7 +81,7 @@ export async function editRecipe(
   outputs: Outputs,
   partitioning: Item["partitioning"],
 ): Promise<Edit> {
-  const grows = outputs.some((each) => typeof each === "string");
+  const grows = !outputs.every(exists);
   const positions: Positions = grows ? await positionsOf(graph) : new Map();
   const zone = existing(outputs)?.zone ?? graph.zoneOf(recipe);
   const made = making(positions, positions.get(recipe.id) as Point, outputs, {
@@ -106,5 +107,9 @@ export function duplicate(graph: Graph, recipe: Recipe): Promise<Edit> {
     names,
   );
   const partitioning = graph.items.get(outputs[0] ?? "")?.partitioning ?? null;
-  return addRecipe(graph, newId(), { type, inputs, settings, dependencies }, names, partitioning);
+  const copies = names.map((name, index) => ({
+    name,
+    kind: graph.items.get(outputs[index] ?? "")?.kind ?? "dataset",
+  }));
+  return addRecipe(graph, newId(), { type, inputs, settings, dependencies }, copies, partitioning);
 }

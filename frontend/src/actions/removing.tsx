@@ -70,7 +70,7 @@ interface ClearProps {
 }
 
 export function ClearDialog({ item, partitions, onClose }: ClearProps) {
-  const { key } = useGraph();
+  const { key, parents } = useGraph();
   const spec = partitions && specOf(partitions, dimensionsOf(item));
   const options = { params: { path: { key, item: item.id } }, body: { partitions: spec } };
   const clear = useMutation({
@@ -96,7 +96,7 @@ export function ClearDialog({ item, partitions, onClose }: ClearProps) {
       )}
       <Text>
         {subject} will count as not built, and what reads {object} as outdated. Undo does not take
-        this back: build {object} again instead.
+        this back: {parents.has(item.id) ? `build ${object} again` : "restore a version"} instead.
       </Text>
     </FormDialog>
   );

@@ -6,6 +6,8 @@ import { type Action, useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
 import { appearance } from "../flow/appearance";
 import type { Graph } from "../flow/graph";
+import { whyNotFillable } from "../folders/files";
+import { dropped, uploadTo } from "../folders/picking";
 import { notifyError } from "../shell/notify";
 import { paths } from "../shell/paths";
 import { type ArrowEdge, edgeTypes } from "./Arrow";
@@ -90,11 +92,11 @@ export function Canvas({ graph, positions, selection }: Props) {
     }
   }
 
-  /** The uploaded dataset under the pointer. */
+  /** The folder or uploaded dataset under the pointer. */
   function dropTarget(event: DragEvent) {
     const id = (event.target as Element).closest<HTMLElement>(".react-flow__node")?.dataset.id;
     const item = graph.items.get(id ?? "");
-    return item?.source?.type === "upload" ? item : undefined;
+    return item?.kind === "folder" || item?.source?.type === "upload" ? item : undefined;
   }
 
   return (
@@ -143,16 +145,21 @@ export function Canvas({ graph, positions, selection }: Props) {
       onDragOver={(event) => {
         if (!event.dataTransfer.types.includes("Files")) return;
         const item = dropTarget(event);
-        setDropHint(
-          item ? `Drop to add to ${item.name}, or replace its files` : "Drop to make a dataset",
-        );
+        if (item?.kind === "folder") {
+          setDropHint(whyNotFillable(graph, item) || `Drop to upload to ${item.name}`);
+        } else if (item) setDropHint(`Drop to add to ${item.name}, or replace its files`);
+        else setDropHint("Drop to make a dataset");
       }}
       onDragLeave={() => setDropHint("")}
       onDrop={(event) => {
         const [files, item] = [[...event.dataTransfer.files], dropTarget(event)];
         setDropHint("");
         if (!files.length) return;
-        if (item) openDialog({ kind: "files", item, files });
+        if (item?.kind === "folder") {
+          const refusal = whyNotFillable(graph, item);
+          if (refusal) notifyError(new Error(`Nothing was uploaded to ${item.name}. ${refusal}.`));
+          else uploadTo(item, dropped(event.dataTransfer));
+        } else if (item) openDialog({ kind: "files", item, files });
         else openDialog({ kind: "upload", files, place: placeOf(event) });
       }}
     >

@@ -12,7 +12,7 @@ import { useGraph, useStatuses } from "../flow/queries";
 import { StatusNotice } from "../flow/StatusNotice";
 import { PartitionsGlance } from "../partitions/PartitionsGlance";
 import { tracePath } from "../schema/lineage/entry";
-import { count, formatNumber, when, who } from "../shell/format";
+import { count, fileSize, formatNumber, when, who } from "../shell/format";
 import { paths } from "../shell/paths";
 import { fullName } from "../sources/database/draft";
 
@@ -187,7 +187,7 @@ function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) 
         </>
       )}
       {buttons}
-      {node.kind === "dataset" && node.partitioning && (
+      {(node.kind === "dataset" || node.kind === "folder") && node.partitioning && (
         <PartitionsGlance key={node.id} item={node} />
       )}
       <Stack gap={6} align="start">
@@ -226,7 +226,8 @@ function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) 
 function RecipeFacts({ recipe }: { recipe: Recipe }) {
   const graph = useGraph();
   const columns = (id: string): Fact => {
-    const schema = graph.items.get(id)?.schema;
+    const { schema, kind } = graph.items.get(id) ?? {};
+    if (kind !== "dataset") return [graph.nameOf(id), kind];
     return [graph.nameOf(id), schema ? count(schema.length, "column") : ""];
   };
   return (
@@ -258,8 +259,10 @@ function sourceFacts(source: Source): Fact[] {
 }
 
 function ItemFacts({ item }: { item: Item }) {
-  const { key } = useGraph();
-  const { version, rows } = useStatuses()?.[item.id] ?? {};
+  const { key, parents } = useGraph();
+  const status = useStatuses()?.[item.id];
+  const { version, rows } = status ?? {};
+  const byHand = item.kind === "folder" && !parents.has(item.id);
   const { source } = item;
   const size: Fact | null = typeof rows === "number" ? ["Rows", formatNumber(rows)] : null;
   return (
@@ -267,9 +270,9 @@ function ItemFacts({ item }: { item: Item }) {
       {source && <Facts title="Source" facts={[...sourceFacts(source), size]} />}
       {version && (
         <Facts
-          title="Last build"
+          title={byHand ? "Last change" : "Last build"}
           facts={[
-            ["Finished", when(version.created_at)],
+            [byHand ? "Made" : "Finished", when(version.created_at)],
             ["By", who(version.author)],
             version.job === null
               ? null
@@ -279,7 +282,8 @@ function ItemFacts({ item }: { item: Item }) {
                     Job {version.job}
                   </Anchor>,
                 ],
-            size,
+            typeof status?.files === "number" ? ["Files", formatNumber(status.files)] : size,
+            typeof status?.size === "number" ? ["Size", fileSize(status.size)] : null,
             ["Rebuild behaviour", REBUILD[item.rebuild].label],
           ]}
         />

@@ -13,6 +13,7 @@ import {
 import { type CSSProperties, memo } from "react";
 import type { Item, Recipe, Status } from "../api/types";
 import { appearance, REBUILD } from "../flow/appearance";
+import { amount } from "../folders/files";
 import { useLive } from "../live/store";
 import { troubleIn } from "../partitions/states";
 import { count, formatNumber, shortRows } from "../shell/format";
@@ -96,11 +97,13 @@ const CAPTIONS: Partial<Record<Status["state"], string>> = {
 
 function caption(item: Item, status?: Status): string {
   if (!status) return "";
-  if (!item.source && status.state === "source") return "no recipe";
+  if (item.kind === "folder" && status.state === "never_built" && !status.reason) return "empty";
+  if (item.kind !== "folder" && !item.source && status.state === "source") return "no recipe";
   const trouble = status.partitions && troubleIn(status.partitions);
   if (trouble) return trouble.caption;
   if (status.partitions && !CAPTIONS[status.state])
     return count(status.partitions.total, "partition");
+  if (status.files !== null) return CAPTIONS[status.state] ?? amount(status) ?? "";
   if (status.rows === null) return CAPTIONS[status.state] ?? (item.source ? "source" : "");
   return CAPTIONS[status.state] ?? shortRows(status.rows);
 }
@@ -154,7 +157,7 @@ function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
         <b title={node.name}>{breakable(node.name)}</b>
         <span>{work === "running" ? `building ${progress}` : (work ?? caption(node, status))}</span>
       </div>
-      {node.kind === "dataset" ? handlesWithPort : handles}
+      {node.kind === "model" ? handles : handlesWithPort}
     </div>
   );
 }

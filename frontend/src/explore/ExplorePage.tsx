@@ -1,6 +1,6 @@
 import { Button, Tabs } from "@mantine/core";
 import { Download, Play, Plus, SearchX } from "lucide-react";
-import { Link, useLocation, useNavigate, useParams } from "react-router";
+import { Link, Navigate, useLocation, useNavigate, useParams } from "react-router";
 import { ActionMenu } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
@@ -30,6 +30,13 @@ export function ExplorePage() {
   const graph = useGraph();
   const { id = "", tab = "data" } = useParams();
   const item = graph.items.get(id);
+  const { search } = useLocation();
+  // What datasets and folders share, such as the partitions and versions, links here for both.
+  if (item?.kind === "folder") {
+    return (
+      <Navigate replace to={paths.folder(graph.key, id, tab === "data" ? "" : tab) + search} />
+    );
+  }
   if (item?.kind === "dataset") return <Explore key={id} item={item} tab={tab} />;
   return (
     <Placeholder

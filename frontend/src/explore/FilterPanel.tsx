@@ -80,7 +80,9 @@ function RecipeDialog({ explored: { item, filter, question }, found, onClose }: 
       title="Make a filter recipe"
       submit="Create"
       disabled={!name.trim()}
-      edit={() => addRecipe(graph, id, fields, [name.trim()], item.partitioning)}
+      edit={() =>
+        addRecipe(graph, id, fields, [{ kind: "dataset", name: name.trim() }], item.partitioning)
+      }
       onClose={onClose}
       onSaved={() => navigate(paths.recipe(graph.key, id))}
     >

@@ -7,6 +7,7 @@ import { api, ok } from "../api/client";
 import { keys, refresh } from "../api/queryClient";
 import type { Item, Schemas } from "../api/types";
 import { useGraph } from "../flow/queries";
+import { amount } from "../folders/files";
 import { idLabel } from "../partitions/ids";
 import { usePartitions } from "../partitions/queries";
 import { DifferenceView } from "../schema/DifferenceView";
@@ -50,14 +51,21 @@ export function VersionsTab({ item }: { item: Item }) {
   );
 }
 
-function named(verb: string, names: string[]): string | false {
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+function named(verb: string, names: string[], total = names.length): string | false {
+  const more = total > MOST_NAMED ? ` and ${formatNumber(total - MOST_NAMED)} more` : "";
   return names.length > 0 && `${verb} ${names.slice(0, MOST_NAMED).join(", ")}${more}`;
 }
 
 function whatChanged({ change }: Version): string {
   if (!change) return "The first version";
-  const { rows, columns, values } = change;
+  const { rows, columns, values, files } = change;
+  if (files) {
+    const { added: Added, changed: Changed, removed: Removed } = files;
+    const lines = Object.entries({ Added, Changed, Removed }).map(([verb, each]) =>
+      named(verb, each.paths, each.count),
+    );
+    return lines.filter(Boolean).join("\n") || "Nothing: the same files";
+  }
   const { added = [], removed = [], renamed = [], retyped = [] } = columns ?? {};
   const lines = [
     rows !== 0 && count(Math.abs(rows), rows > 0 ? "more row" : "fewer row"),
@@ -106,7 +114,7 @@ function Versions({ item, partition }: { item: Item; partition?: string }) {
       <Placeholder
         icon={History}
         title="No versions yet"
-        text="Each build that succeeds makes one."
+        text={`Each build that succeeds makes one${item.kind === "folder" ? ", as does each change by hand" : ""}.`}
       />
     );
   const link = (to: string, label: string) => (
@@ -124,7 +132,7 @@ function Versions({ item, partition }: { item: Item; partition?: string }) {
       link(paths.dataset(key, item.id, "", view), `Version ${number}`),
       when(version.created_at),
       who(version.author),
-      formatNumber(version.rows ?? 0),
+      version.rows === null ? amount(version) : formatNumber(version.rows),
       <div key="change" style={{ maxWidth: 320 }}>
         {whatChanged(version)}
       </div>,
@@ -147,7 +155,13 @@ function Versions({ item, partition }: { item: Item; partition?: string }) {
       </Group>,
     ];
   });
-  const head = ["Version", "Built", "By", "Rows", "Change from the one before", "Job", ""];
+  const head = [
+    "Version",
+    ...(item.kind === "dataset" ? ["Built", "By", "Rows"] : ["Made", "By", "Files"]),
+    "Change from the one before",
+    "Job",
+    "",
+  ];
   return (
     <>
       {locked && (
@@ -198,8 +212,8 @@ function Restore({
       {...{ error, onClose }}
     >
       <Text size="sm">
-        It becomes the current data, with its {count(version.rows ?? 0, "row")}. Whatever was built
-        from other data turns outdated. No version is deleted, so you can go back.
+        It becomes the current data, with its {amount(version)}. Whatever was built from other data
+        turns outdated. No version is deleted, so you can go back.
       </Text>
       {parents.has(item.id) && (
         <Text size="sm">

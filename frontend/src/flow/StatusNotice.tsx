@@ -41,6 +41,13 @@ export function StatusNotice({
       </Notice>
     );
   }
+  if (node.kind === "folder" && !graph.parents.has(node.id)) {
+    return onlyTrouble || status.version ? null : (
+      <Notice tone="plain" title="No files yet">
+        Drop files on it, or choose it as the output of an Export or Python recipe.
+      </Notice>
+    );
+  }
   const [tone, title] = HEADINGS[status.state] ?? [];
   const trouble = status.partitions && troubleIn(status.partitions);
   const orphans = status.partitions?.orphaned ?? 0;
@@ -72,7 +79,7 @@ export function StatusNotice({
         </Notice>
       )}
       {!onlyTrouble && status.state === "ok" && text && <Notice tone="plain">{text}</Notice>}
-      {!onlyTrouble && orphans > 0 && node.kind === "dataset" && (
+      {!onlyTrouble && orphans > 0 && node.kind !== "model" && (
         <Notice tone="warning" title={count(orphans, "orphaned partition")}>
           {link(paths.dataset(graph.key, node.id, "partitions"), "Review or clear")}
         </Notice>

@@ -34,8 +34,13 @@ export class Graph {
   }
 
   get datasets(): Item[] {
-    const datasets = this.snapshot.items.filter((item) => item.kind === "dataset");
-    return datasets.sort((a, b) => a.name.localeCompare(b.name));
+    return this.ofKinds(["dataset"]);
+  }
+
+  /** By name. */
+  ofKinds(kinds: Item["kind"][] = ["dataset"]): Item[] {
+    const items = this.snapshot.items.filter((item) => kinds.includes(item.kind));
+    return items.sort((a, b) => a.name.localeCompare(b.name));
   }
 
   node(id: string): FlowNode | undefined {

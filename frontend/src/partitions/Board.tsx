@@ -13,7 +13,7 @@ import {
   useRef,
   useState,
 } from "react";
-import { shortRows } from "../shell/format";
+import { count, shortRows } from "../shell/format";
 import { idLabel } from "./ids";
 import type { Cell, Heading, Sheet } from "./sheets";
 import { type Partition, type State, StateMark, stateLabel } from "./states";
@@ -138,7 +138,8 @@ export function Board(props: Props) {
       );
     }
     const { id, text } = slot;
-    const [state, rows] = [states.get(id), partitions.get(id)?.rows];
+    const state = states.get(id);
+    const { rows, files } = partitions.get(id) ?? {};
     return (
       <div
         key={slot.column}
@@ -158,6 +159,7 @@ export function Board(props: Props) {
       >
         {text && <span className="ellipsis">{text}</span>}
         {roomy && typeof rows === "number" && <small>{shortRows(rows)}</small>}
+        {roomy && typeof files === "number" && <small>{count(files, "file")}</small>}
         <StateMark state={state} size={text ? 11 : 13} />
       </div>
     );

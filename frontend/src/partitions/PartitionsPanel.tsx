@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { api, ok } from "../api/client";
 import type { Item } from "../api/types";
 import { useGraph } from "../flow/queries";
+import { amount } from "../folders/files";
 import { count, formatNumber } from "../shell/format";
 import { Notice } from "../shell/Notice";
 import { notify, notifyError } from "../shell/notify";
@@ -89,7 +90,7 @@ export function PartitionFacts(props: { id: string; state?: State; partition?: P
       <b>{idLabel(id)}</b>
       <div>
         {stateLabel(state)}
-        {typeof partition?.rows === "number" && ` · ${count(partition.rows, "row")}`}
+        {amount(partition) && ` · ${amount(partition)}`}
       </div>
       {why && (
         <Text inherit lineClamp={6}>

@@ -180,7 +180,9 @@ function NoPartitions({ item, unmatched }: { item: Item; unmatched: string[] }) 
         text={
           buildable
             ? "Build it, and say which partitions you want."
-            : "They come from its data. Check its files and its partitioning."
+            : item.kind === "folder"
+              ? "Upload files, and say which partition they go into."
+              : "They come from its data. Check its files and its partitioning."
         }
       >
         {buildable ? (

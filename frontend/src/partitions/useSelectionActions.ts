@@ -5,6 +5,7 @@ import { openDialog } from "../actions/Dialogs";
 import type { Item } from "../api/types";
 import { FORMATS, startDownload } from "../explore/download";
 import { useGraph } from "../flow/queries";
+import { fileUrl, saveUrl } from "../folders/files";
 import { paths } from "../shell/paths";
 import { ANY } from "./ids";
 import { fitsInUrl, specOf } from "./specs";
@@ -53,14 +54,19 @@ export function useSelectionActions(
     explore: action("Explore", unreadable, () =>
       navigate(paths.dataset(graph.key, item.id, "", { partitions: spec })),
     ),
-    exports: {
-      label: "Export",
-      disabled: unreadable,
-      children: FORMATS.map(([format, label]) => ({
-        label,
-        run: () => startDownload(graph.key, item, format, spec),
-      })),
-    } as Action,
+    exports:
+      item.kind === "folder"
+        ? action("Export as a zip", unreadable, () =>
+            saveUrl(fileUrl(graph.key, item, "zip", { partitions: spec })),
+          )
+        : ({
+            label: "Export",
+            disabled: unreadable,
+            children: FORMATS.map(([format, label]) => ({
+              label,
+              run: () => startDownload(graph.key, item, format, spec),
+            })),
+          } as Action),
     clear: action("Clear…", item.source ? "It is a source" : noData || locked, () =>
       openDialog({ kind: "clear", item, partitions: existing }),
     ),

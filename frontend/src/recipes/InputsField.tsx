@@ -19,9 +19,13 @@ export function InputsField({ kind, inputs, outputs, onChange, showAliases }: Pr
   const graph = useGraph();
   const [least, most] = kind.inputs;
   const cyclic = new Set([...outputs, ...graph.downstream(outputs)]);
-  const data = graph.datasets.map(({ id, name }) => ({
+  const data = graph.ofKinds(kind.reads).map(({ id, name, kind }) => ({
     value: id,
-    label: cyclic.has(id) ? `${name} (would make a cycle)` : name,
+    label: cyclic.has(id)
+      ? `${name} (would make a cycle)`
+      : kind === "dataset"
+        ? name
+        : `${name} (${kind})`,
     disabled: cyclic.has(id),
   }));
   const origins = inputs.map((_, index) => index);

@@ -1,10 +1,12 @@
-import { Anchor, Autocomplete, Text } from "@mantine/core";
+import { Anchor, Autocomplete, Select, Text } from "@mantine/core";
 import { Link } from "react-router";
+import type { Item } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { AddButton, RemoveButton } from "../shell/ListButtons";
 import { without } from "../shell/lists";
 import { paths } from "../shell/paths";
-import { FieldRow } from "./form";
+import { FieldRow, options } from "./form";
+import { writes } from "./kinds";
 import { adoptableIn } from "./outputs";
 import type { RecipeEditing } from "./useRecipeEditing";
 
@@ -12,18 +14,22 @@ import type { RecipeEditing } from "./useRecipeEditing";
 export function OutputsField({ editing, free }: { editing: RecipeEditing; free: boolean }) {
   const graph = useGraph();
   const { outputs, outputDrafts: drafts, change } = editing;
-  const items = adoptableIn(graph, editing.stored?.id)
+  const { type } = editing.draft;
+  const either = writes(type, "dataset") && writes(type, "folder");
+  const noun = either ? "dataset or folder" : writes(type, "folder") ? "folder" : "dataset";
+  const items = adoptableIn(graph, type, editing.stored?.id)
     .filter(
       ({ id }) =>
         !editing.draft.outputs.includes(id) &&
         !editing.draft.inputs.some((each) => each.item === id),
     )
     .map((each) => each.name);
-  const offered = items.length ? [{ group: "Or a dataset that has no recipe", items }] : [];
+  const offered = items.length ? [{ group: `Or a ${noun} that has no recipe`, items }] : [];
   const left = editing.stored?.outputs.filter((id) => !editing.draft.outputs.includes(id)) ?? [];
+  const typed = (index: number) => (typeof drafts[index] === "string" ? {} : drafts[index]);
   return (
     <>
-      {outputs.map(({ name, label, item, saved, error }, index) => (
+      {outputs.map(({ name, kind, label, item, saved, error }, index) => (
         <FieldRow key={index}>
           {outputs.length > 1 && label && (
             <Text
@@ -57,10 +63,30 @@ export function OutputsField({ editing, free }: { editing: RecipeEditing; free: 
               data={offered}
               filter={({ options }) => options}
               value={name}
-              description={item && "This dataset exists. The recipe will build it from now on."}
+              description={
+                item
+                  ? `This ${kind} exists. The recipe will build it from now on${kind === "folder" ? ", in place of its present files" : ""}.`
+                  : noun === "folder" && "A new folder"
+              }
               inputWrapperOrder={["input", "description", "error"]}
               error={error}
-              onChange={(name) => change({ outputs: drafts.with(index, { name }) })}
+              onChange={(name) =>
+                change({ outputs: drafts.with(index, { ...typed(index), name }) })
+              }
+            />
+          )}
+          {either && !item && (
+            <Select
+              aria-label={`Kind of output ${index + 1}`}
+              w={110}
+              allowDeselect={false}
+              data={options({ dataset: "Dataset", folder: "Folder" })}
+              value={kind}
+              onChange={(kind) =>
+                change({
+                  outputs: drafts.with(index, { ...typed(index), kind: kind as Item["kind"] }),
+                })
+              }
             />
           )}
           {free && outputs.length > 1 && (

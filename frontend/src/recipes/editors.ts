@@ -1,4 +1,5 @@
 import { distinctEditor } from "./DistinctForm";
+import { exportEditor } from "./ExportForm";
 import { filterEditor } from "./FilterForm";
 import { fuzzyJoinEditor } from "./FuzzyJoinForm";
 import type { Editor } from "./form";
@@ -19,6 +20,7 @@ import { writeTableEditor } from "./WriteTableForm";
 
 const EDITORS = {
   distinct: distinctEditor,
+  export: exportEditor,
   filter: filterEditor,
   fuzzy_join: fuzzyJoinEditor,
   group: groupEditor,

@@ -23,6 +23,7 @@ import type { RecipeDraft } from "./preview";
 export interface Table {
   name: string;
   columns: Column[];
+  isFolder: boolean;
   partitioned: boolean;
 }
 

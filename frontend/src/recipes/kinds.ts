@@ -8,6 +8,7 @@ import {
   Combine,
   CopyMinus,
   DatabaseZap,
+  FileOutput,
   Funnel,
   Layers,
   type LucideIcon,
@@ -17,6 +18,7 @@ import {
   TableProperties,
   Trophy,
 } from "lucide-react";
+import type { Item } from "../api/types";
 
 export interface RecipeKind {
   label: string;
@@ -27,6 +29,9 @@ export interface RecipeKind {
   color: string;
   /** How many it takes, at least and at most. */
   inputs: [number, number];
+  /** The kinds of item that it reads and writes, unless that is datasets only. */
+  reads?: Item["kind"][];
+  writes?: Item["kind"][];
   /** Ends the suggested name of its output. */
   suffix: string;
 }
@@ -153,6 +158,16 @@ export const RECIPE_KINDS = {
     inputs: [1, 1],
     suffix: "copy",
   },
+  export: {
+    label: "Export files",
+    hint: "CSV, Excel and more, into a folder",
+    family: "other",
+    icon: FileOutput,
+    color: visual,
+    inputs: [1, Infinity],
+    writes: ["folder"],
+    suffix: "files",
+  },
   write_table: {
     label: "Write table",
     hint: "Hand the rows to a database",
@@ -178,6 +193,8 @@ export const RECIPE_KINDS = {
     icon: SquareTerminal,
     color: code,
     inputs: [0, Infinity],
+    reads: ["dataset", "folder"],
+    writes: ["dataset", "folder"],
     suffix: "computed",
   },
 } satisfies Record<string, RecipeKind>;
@@ -185,3 +202,9 @@ export const RECIPE_KINDS = {
 export type RecipeType = keyof typeof RECIPE_KINDS;
 
 export const recipeKind = (type: string): RecipeKind => RECIPE_KINDS[type as RecipeType];
+
+export const reads = (type: string, kind: Item["kind"]) =>
+  (recipeKind(type).reads ?? ["dataset"]).includes(kind);
+
+export const writes = (type: string, kind: Item["kind"]) =>
+  (recipeKind(type).writes ?? ["dataset"]).includes(kind);

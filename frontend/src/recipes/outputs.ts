@@ -2,12 +2,14 @@
 import type { Input, Item } from "../api/types";
 import type { Graph } from "../flow/graph";
 import type { Role } from "./form";
+import { recipeKind, writes } from "./kinds";
 
 /** The id of one that is saved, or a name. Until one is typed, it has the suggested name. */
-export type OutputDraft = string | { name?: string };
+export type OutputDraft = string | { name?: string; kind?: Item["kind"] };
 
 export interface Output {
   name: string;
+  kind: Item["kind"];
   /** Which of the rows it gets, where the recipe has several kinds. */
   label?: string;
   /** The dataset, unless it is yet to be made. */
@@ -17,19 +19,20 @@ export interface Output {
 }
 
 /** A dataset whose recipe was deleted can get a new one, and so keep its readers. */
-export function adoptableIn(graph: Graph, recipe?: string): Item[] {
+export function adoptableIn(graph: Graph, type: string, recipe?: string): Item[] {
   const free = (item: Item) => [undefined, recipe].includes(graph.parents.get(item.id)?.id);
-  return graph.datasets.filter((each) => !each.source && free(each));
+  return graph.ofKinds(recipeKind(type).writes).filter((each) => !each.source && free(each));
 }
 
 export function resolved(
   graph: Graph,
+  type: string,
   recipe: string | undefined,
   drafts: OutputDraft[],
   roles: Role[],
   [first]: Input[],
 ): Output[] {
-  const adoptable = adoptableIn(graph, recipe);
+  const adoptable = adoptableIn(graph, type, recipe);
   // An output that was taken out of the draft comes back under its own name, not as a twin.
   const left = graph.recipes.get(recipe ?? "")?.outputs.filter((id) => !drafts.includes(id));
   const taken = [...graph.snapshot.items, ...graph.snapshot.recipes]
@@ -56,6 +59,8 @@ export function resolved(
     seen.add(key);
     taken.push(name.trim());
     const error = !key ? "Enter a name." : clashes ? "This name is taken." : undefined;
-    return { name, label, item, saved: !!own && !!recipe, error };
+    const chosen = typeof draft === "string" ? undefined : draft.kind;
+    const kind = item?.kind ?? chosen ?? (writes(type, "dataset") ? "dataset" : "folder");
+    return { name, kind, label, item, saved: !!own && !!recipe, error };
   });
 }

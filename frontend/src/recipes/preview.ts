@@ -4,6 +4,7 @@ import type { RecipeFields } from "../actions/recipeEdits";
 import { api, ok } from "../api/client";
 import { parseExactly } from "../api/exact";
 import { keys } from "../api/queryClient";
+import type { Item } from "../api/types";
 import { useGraph } from "../flow/queries";
 import type { Partitioning } from "../settings/dimensions";
 
@@ -11,6 +12,7 @@ export type RecipeDraft = RecipeFields & {
   id: string | null;
   /** Null for a dataset that is yet to be made. */
   outputs: (string | null)[];
+  output_kinds?: Item["kind"][];
   /** The position of the output to preview. */
   shown?: number;
   partitioning: Partitioning | null;
@@ -36,7 +38,16 @@ export function inputOf(draft: RecipeDraft): RecipeDraft {
   const inputs = draft.inputs.slice(0, 1);
   const read = Object.entries(draft.dependencies ?? {}).filter(([id]) => id === inputs[0]?.item);
   const dependencies = Object.fromEntries(read);
-  return { ...draft, id: null, type: "sync", inputs, outputs: [null], settings: {}, dependencies };
+  return {
+    ...draft,
+    id: null,
+    type: "sync",
+    inputs,
+    outputs: [null],
+    output_kinds: [],
+    settings: {},
+    dependencies,
+  };
 }
 
 /** Follows the draft as it is typed. `stale` is whether the answer is about an earlier one. */

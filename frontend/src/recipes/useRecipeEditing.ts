@@ -50,6 +50,7 @@ export function tablesOf(graph: Graph, inputs: Input[]): Table[] {
   return inputs.map(({ item, alias }) => ({
     name: alias,
     columns: graph.items.get(item)?.schema ?? [],
+    isFolder: graph.items.get(item)?.kind === "folder",
     partitioned: dimensionsIn(graph, item).length > 0,
   }));
 }
@@ -72,7 +73,7 @@ export function useRecipeEditing(start: Start, arrival: Arrival) {
     return outputs.map(() => ({ suffix: recipeKind(type).suffix }));
   }
   const outputsOf = (fields: Fields) =>
-    resolved(graph, stored?.id, fields.outputs, rolesOf(fields), fields.inputs);
+    resolved(graph, type, stored?.id, fields.outputs, rolesOf(fields), fields.inputs);
   const outputs = outputsOf(editing.draft);
   const existing = outputs.flatMap((each) => each.item ?? []);
   const [output] = existing;
@@ -82,7 +83,15 @@ export function useRecipeEditing(start: Start, arrival: Arrival) {
   const { partitioning: chosen, outputs: drafts, ...fields } = editing.draft;
   const partitioning = partitioningOf(editing.draft);
   const ids = outputs.map((each) => (each.error ? null : (each.item?.id ?? null)));
-  const draft = { id: stored?.id ?? null, type, outputs: ids, ...fields, partitioning };
+  const output_kinds = outputs.map((each) => each.kind);
+  const draft = {
+    id: stored?.id ?? null,
+    type,
+    outputs: ids,
+    output_kinds,
+    ...fields,
+    partitioning,
+  };
   const statuses = useStatuses();
   const relaid = (chosen === undefined ? [] : existing).map((item) => ({
     item,
@@ -97,7 +106,7 @@ export function useRecipeEditing(start: Start, arrival: Arrival) {
     setOffer(null);
     setBroken(null);
     const id = stored?.id ?? newId();
-    const wanted = outputs.map((each) => each.item ?? each.name.trim());
+    const wanted = outputs.map(({ item, kind, name }) => item ?? { kind, name: name.trim() });
     const { summary, operations } = stored
       ? await editRecipe(graph, stored, fields, wanted, partitioning)
       : await arriving(

@@ -94,8 +94,8 @@ export function PartitioningFields({ item, editing }: { item: Item; editing: Set
     >
       {!partitioning && (
         <Text size="sm" c="dimmed">
-          Cut the dataset into parts, such as one for each day. A build then runs only for the parts
-          that are new or have changed.
+          Cut the {item.kind} into parts, such as one for each day. A build then runs only for the
+          parts that are new or have changed.
         </Text>
       )}
       {editing.suggesting && (
@@ -164,7 +164,7 @@ export function PartitioningFields({ item, editing }: { item: Item; editing: Set
           />
           <Checkbox
             label="Treat missing partitions as empty"
-            description="Otherwise a build that needs a missing partition is refused. Changing this outdates what reads the dataset."
+            description="Otherwise a build that needs a missing partition is refused. Changing this outdates what reads it."
             checked={partitioning.missing_as_empty}
             onChange={(event) =>
               set({ partitioning: { ...partitioning, missing_as_empty: event.target.checked } })

@@ -18,7 +18,11 @@ import "./settings.css";
 
 export function SettingsTab({ item }: { item: Item }) {
   const [params] = useSearchParams();
-  return params.get("edit") === "schema" ? <SchemaEditor item={item} /> : <Settings item={item} />;
+  return params.get("edit") === "schema" && item.kind === "dataset" ? (
+    <SchemaEditor item={item} />
+  ) : (
+    <Settings item={item} />
+  );
 }
 
 function Settings({ item }: { item: Item }) {
@@ -38,23 +42,25 @@ function Settings({ item }: { item: Item }) {
           )}
           <PartitioningFields {...{ item, editing }} />
           {source && source.type !== "sql" && <ReadingFields {...{ item, source, editing }} />}
-          <Card
-            title="Schema"
-            aside={
-              <Button
-                component={Link}
-                to={paths.schemaEditor(key, item.id)}
-                variant="default"
-                size="xs"
-              >
-                Edit the schema
-              </Button>
-            }
-          >
-            <Text size="sm" c="dimmed">
-              Rename, retype, describe, reorder, add and remove columns.
-            </Text>
-          </Card>
+          {item.kind === "dataset" && (
+            <Card
+              title="Schema"
+              aside={
+                <Button
+                  component={Link}
+                  to={paths.schemaEditor(key, item.id)}
+                  variant="default"
+                  size="xs"
+                >
+                  Edit the schema
+                </Button>
+              }
+            >
+              <Text size="sm" c="dimmed">
+                Rename, retype, describe, reorder, add and remove columns.
+              </Text>
+            </Card>
+          )}
         </Stack>
         <Stack gap="lg" className="settings-outcome">
           {source && <SourceSummary {...{ item, source, editing }} />}

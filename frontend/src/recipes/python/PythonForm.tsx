@@ -14,7 +14,7 @@ const LIMITS = [
   { name: "memory_limit_mb", label: "Memory, in MB", min: 256, max: 2 ** 24 },
 ] as const;
 
-/** While an output's name is being typed, the code follows it. */
+/** While an output's name is being typed, the code follows it. Untouched code follows its kind. */
 function useFollowingNames(
   { settings, onChange, tables, draft }: FormProps<Settings>,
   names: string[],
@@ -26,10 +26,13 @@ function useFollowingNames(
     const before = known.current;
     known.current = names;
     if (before.length !== names.length) return;
-    const code = names.reduce((code, name, index) => {
+    const renamed = names.reduce((code, name, index) => {
       const former = before[index] ?? name;
       return names.includes(former) ? code : withOutputRenamed(code, former, name);
     }, settings.code);
+    const untouched = starterOutput(renamed, tables);
+    const toFolder = draft.output_kinds?.[names.indexOf(untouched ?? "")] === "folder";
+    const code = untouched === undefined ? renamed : starter(tables, untouched, toFolder);
     if (code !== settings.code) onChange({ ...settings, code });
   });
 }
@@ -64,6 +67,10 @@ function PythonForm(props: FormProps<Settings>) {
   const language = usePythonLanguage({
     inputs: tables.map((each) => each.name),
     outputs,
+    folders: [
+      ...tables.filter((each) => each.isFolder).map((each) => each.name),
+      ...outputs.filter((_, index) => props.draft.output_kinds?.[index] === "folder"),
+    ],
     variables: Object.keys(useGraph().settings.variables),
     partition: dimensions.map((each) => each.name),
     columns: tables.flatMap((each) => each.columns),

@@ -1,9 +1,10 @@
 import { Box, Button, Group, Stack, Text } from "@mantine/core";
 import { useHotkeys, useOs } from "@mantine/hooks";
-import { Play, Rows3, SquareTerminal } from "lucide-react";
+import { FolderOpen, Play, Rows3, SquareTerminal } from "lucide-react";
 import type { Schemas } from "../../api/types";
 import { Grid } from "../../explore/Grid";
-import { count } from "../../shell/format";
+import { Listing } from "../../explore/tables";
+import { count, fileSize } from "../../shell/format";
 import { Notice } from "../../shell/Notice";
 import { Placeholder, Waiting } from "../../shell/Placeholder";
 import type { FormProps } from "../form";
@@ -53,6 +54,15 @@ export function PythonPreview({ pane, ...form }: FormProps<Settings> & { pane: P
       const text = `Code runs only when you ask. Run preview (${keys}) tries it on a sample, and stores nothing.`;
       return <Placeholder icon={SquareTerminal} title="Try your code" text={text} />;
     }
+    if (output.files) {
+      if (!output.total) return <Placeholder icon={FolderOpen} title="It wrote no files" />;
+      const body = output.files.map(({ path, size }) => [path, fileSize(size)]);
+      return (
+        <Box p={18} style={{ overflow: "auto" }}>
+          <Listing head={["File", "Size"]} body={body} />
+        </Box>
+      );
+    }
     if (!output.total) {
       const names = output.columns.map((each) => each.name).join(", ");
       return <Placeholder icon={Rows3} title="No rows" text={`Its columns are ${names}.`} />;
@@ -72,7 +82,9 @@ export function PythonPreview({ pane, ...form }: FormProps<Settings> & { pane: P
   function summary() {
     if (stale) return "Changed since this run";
     if (!output) return null;
-    const first = output.rows.length < output.total ? `The first ${output.rows.length} of ` : "";
+    const { length } = output.files ?? output.rows;
+    const first = length < output.total ? `The first ${length} of ` : "";
+    if (output.files) return `${first}${count(output.total, "file")}`;
     return `${first}${count(output.total, "row")}, ${count(output.columns.length, "column")}`;
   }
 

@@ -6,28 +6,34 @@ export type Settings = Schemas["PythonSettings"];
 
 const outputCalled = (name: string) => `outputs[${JSON.stringify(name)}]`;
 
-export function starter([first]: Table[], output: string): string {
-  const lines = first
-    ? [
-        "from flowstudio.sdk import inputs, outputs",
-        "",
-        `frame = inputs[${JSON.stringify(first.name)}].to_pandas()`,
-        "",
-        "# Change the frame here.",
-      ]
-    : [
-        "import pandas as pd",
-        "from flowstudio.sdk import outputs",
-        "",
-        'frame = pd.DataFrame({"n": [1, 2, 3]})',
-      ];
-  return [...lines, "", `${outputCalled(output)}.write(frame)`, ""].join("\n");
+function reading(first?: Table): string[] {
+  if (!first) {
+    const frame = 'frame = pd.DataFrame({"n": [1, 2, 3]})';
+    return ["import pandas as pd", "from flowstudio.sdk import outputs", "", frame];
+  }
+  const imports = "from flowstudio.sdk import inputs, outputs";
+  const input = `inputs[${JSON.stringify(first.name)}]`;
+  if (!first.isFolder) {
+    return [imports, "", `frame = ${input}.to_pandas()`, "", "# Change the frame here."];
+  }
+  return [
+    ...["import pandas as pd", imports, "", `folder = ${input}`],
+    "sizes = [(path, len(folder.read_bytes(path))) for path in folder.list()]",
+    'frame = pd.DataFrame(sizes, columns=["path", "bytes"])',
+  ];
+}
+
+export function starter([first]: Table[], output: string, toFolder = false): string {
+  const call = toFolder ? 'write_text("rows.csv", frame.to_csv(index=False))' : "write(frame)";
+  return [...reading(first), "", `${outputCalled(output)}.${call}`, ""].join("\n");
 }
 
 /** The output that it writes, if nobody has touched the code. */
 export function starterOutput(code: string, tables: Table[]): string | undefined {
   const name = /^outputs\["(.*)"\]/m.exec(code)?.[1]?.replaceAll('\\"', '"');
-  return name !== undefined && code === starter(tables, name) ? name : undefined;
+  return name !== undefined && [false, true].some((to) => code === starter(tables, name, to))
+    ? name
+    : undefined;
 }
 
 export function withOutputRenamed(code: string, from: string, to: string): string {

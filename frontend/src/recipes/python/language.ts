@@ -14,6 +14,8 @@ import { useMemo } from "react";
 export interface Names {
   inputs: string[];
   outputs: string[];
+  /** Those of the inputs and outputs that are folders. */
+  folders: string[];
   variables: string[];
   partition: string[];
   columns: { name: string; type: string }[];
@@ -22,6 +24,10 @@ export interface Names {
 const METHODS = {
   inputs: ["to_pandas()", "to_arrow()", "to_polars()", "batches()", "count()"],
   outputs: ["write"],
+};
+const FOLDER_METHODS = {
+  inputs: ["list()", "open", "read_bytes", "read_text", "path", "partitions()", "partition"],
+  outputs: ["open", "write_bytes", "write_text", "path"],
 };
 const IMPORTS = ["inputs", "outputs", "partition", "variables", "progress"];
 
@@ -58,8 +64,10 @@ function source(names: Names): CompletionSource {
       );
     }
     if (before.includes("#")) return null;
-    const [, owner, method = ""] = /\b(inputs|outputs)\[[^\]]*\]\.(\w*)$/.exec(before) ?? [];
-    if (owner) return offer(method, labelled(METHODS[owner as keyof typeof METHODS]));
+    const [, owner, name = "", method = ""] =
+      /\b(inputs|outputs)\[([^\]]*)\]\.(\w*)$/.exec(before) ?? [];
+    const methods = names.folders.includes(name.slice(1, -1)) ? FOLDER_METHODS : METHODS;
+    if (owner) return offer(method, labelled(methods[owner as keyof typeof METHODS]));
     const imported = /^\s*from flowstudio\.sdk import (?:.*\W)?(\w*)$/.exec(before)?.[1];
     if (imported !== undefined) return offer(imported, labelled(IMPORTS));
     const attribute = /(?:[A-Za-z_]\w*|[\])])\.(\w*)$/.exec(before)?.[1];

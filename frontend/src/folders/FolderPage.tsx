@@ -1,0 +1,135 @@
+import { Button, Tabs } from "@mantine/core";
+import { Download, Play, Plus, SearchX, Upload } from "lucide-react";
+import { Link, useNavigate, useParams } from "react-router";
+import { ActionMenu } from "../actions/ActionMenu";
+import { useActions } from "../actions/actions";
+import { openDialog } from "../actions/Dialogs";
+import type { Item } from "../api/types";
+import { VersionsTab } from "../explore/VersionsTab";
+import { appearance, NodeIcon } from "../flow/appearance";
+import { useGraph, useStatuses } from "../flow/queries";
+import { JobDrawer } from "../jobs/JobDrawer";
+import { PartitionsTab } from "../partitions/PartitionsTab";
+import { SettingsTab } from "../settings/SettingsTab";
+import { Placeholder } from "../shell/Placeholder";
+import { paths } from "../shell/paths";
+import { TitleBar } from "../shell/TitleBar";
+import { FilesTab } from "./FilesTab";
+import { amount, fileUrl, saveUrl, whyNotFillable } from "./files";
+import { pick, uploadTo } from "./picking";
+import { useBrowsed } from "./useBrowsed";
+import "./folders.css";
+
+export function FolderPage() {
+  const graph = useGraph();
+  const { id = "", tab = "files" } = useParams();
+  const item = graph.items.get(id);
+  if (item?.kind === "folder") return <Folder key={id} item={item} tab={tab} />;
+  return (
+    <Placeholder
+      icon={SearchX}
+      title="This folder is not in the Flow"
+      text="If it was deleted, Undo in the Flow brings it back."
+    >
+      <Button component={Link} to={paths.flow(graph.key)} variant="default">
+        Go to the Flow
+      </Button>
+    </Placeholder>
+  );
+}
+
+function Folder({ item, tab }: { item: Item; tab: string }) {
+  const graph = useGraph();
+  const { key } = graph;
+  const [navigate, actions] = [useNavigate(), useActions()];
+  const status = useStatuses()?.[item.id];
+  const parent = graph.parents.get(item.id);
+  const browsed = useBrowsed(item);
+  const { chosen, under, filled } = browsed;
+  const pages: Record<string, React.ReactNode> = {
+    files: <FilesTab {...{ item, browsed }} />,
+    partitions: <PartitionsTab item={item} />,
+    versions: <VersionsTab item={item} />,
+    settings: <SettingsTab item={item} />,
+  };
+  const shown = Object.hasOwn(pages, tab) ? tab : "files";
+  const fixed = whyNotFillable(graph, item) || (!!chosen.version && "This is an earlier version");
+  const uploads = [
+    { label: "Files…", run: () => uploadTo(item, pick("files"), under, chosen.partitions) },
+    {
+      label: "A folder, with all in it…",
+      run: () => uploadTo(item, pick("directory"), under, chosen.partitions),
+    },
+  ];
+  return (
+    <>
+      <TitleBar
+        back={{ to: paths.flow(key, item.id), label: "Back to the Flow" }}
+        icon={<NodeIcon node={item} />}
+        title={item.name}
+        subtitle={[appearance(item).label, amount(status)].filter(Boolean).join(" · ")}
+      >
+        {parent && (
+          <Button component={Link} to={paths.recipe(key, parent.id)} variant="default">
+            Open its recipe
+          </Button>
+        )}
+        <ActionMenu groups={[actions.newRecipe([item.id])]} position="bottom-end">
+          <Button variant="default" leftSection={<Plus size={15} />}>
+            Recipe
+          </Button>
+        </ActionMenu>
+        <Button
+          variant="default"
+          leftSection={<Download size={15} />}
+          disabled={!filled}
+          title={filled ? "As a zip" : "It has no files yet"}
+          onClick={() => saveUrl(fileUrl(key, item, "zip", shown === "files" ? chosen : {}))}
+        >
+          {shown === "files" && chosen.partitions ? "Download this partition" : "Download all"}
+        </Button>
+        {parent ? (
+          <Button
+            leftSection={<Play size={15} />}
+            onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
+          >
+            Build…
+          </Button>
+        ) : (
+          <ActionMenu groups={[uploads]} position="bottom-end">
+            <Button
+              leftSection={<Upload size={15} />}
+              disabled={!!fixed}
+              title={fixed || undefined}
+            >
+              Upload
+            </Button>
+          </ActionMenu>
+        )}
+      </TitleBar>
+      <Tabs
+        className="fill"
+        value={shown}
+        keepMounted={false}
+        onChange={(next) =>
+          navigate(paths.folder(key, item.id, next === "files" ? "" : (next ?? "")))
+        }
+      >
+        <Tabs.List px={6} flex="none">
+          {Object.keys(pages).map((name) => (
+            <Tabs.Tab key={name} value={name} tt="capitalize" fw={500}>
+              {name}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <Tabs.Panel
+          value={shown}
+          className={shown === "files" || shown === "partitions" ? "fill" : "page"}
+        >
+          {pages[shown]}
+        </Tabs.Panel>
+      </Tabs>
+      <JobDrawer folded />
+    </>
+  );
+}
