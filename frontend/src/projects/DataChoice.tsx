@@ -12,7 +12,7 @@ export function DataChoice({ data, onChange, size }: Props) {
       <Stack gap="xs" mt={6}>
         <Radio
           value="true"
-          label={`The Flow and its data${size ? ` (${size})` : ""}`}
+          label={`The Flow and its data${size ? ` (up to ${size})` : ""}`}
           description="With uploaded files and all that is built now."
         />
         <Radio

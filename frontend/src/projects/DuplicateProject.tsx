@@ -9,10 +9,11 @@ import { errorAt, KEY_HINT, keyFrom, type ProjectDialog, refreshProjects, useKey
 
 export function DuplicateProject({ project, onClose }: ProjectDialog) {
   const keys = useKeys();
-  const [name, setName] = useState(`${project.name.slice(0, 190)} (copy)`);
+  const [typedName, setTypedName] = useState<string | null>(null);
   const [typedKey, setTypedKey] = useState<string | null>(null);
   const [data, setData] = useState(true);
-  const key = typedKey ?? keys.free(keyFrom(name));
+  const name = typedName ?? `${project.name.slice(0, 190)} (copy)`;
+  const key = typedKey ?? keys.free(keyFrom(typedName ?? `${project.key.slice(0, 45)} copy`));
   const duplicate = useMutation({
     mutationFn: () =>
       ok(
@@ -43,7 +44,7 @@ export function DuplicateProject({ project, onClose }: ProjectDialog) {
         label="Name"
         maxLength={200}
         value={name}
-        onChange={(event) => setName(event.target.value)}
+        onChange={(event) => setTypedName(event.target.value)}
         data-autofocus
       />
       <TextInput

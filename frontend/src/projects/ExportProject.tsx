@@ -33,7 +33,7 @@ export function ExportProject({ project: { key, name }, onClose }: ProjectDialog
       error={data ? size.error : null}
       disabled={data && !size.data}
     >
-      <Text size="sm">One file, which any Flow Studio can import.</Text>
+      <Text size="sm">One file, to keep or to import in another Flow Studio.</Text>
       <DataChoice data={data} onChange={setData} size={size.data && fileSize(size.data.bytes)} />
       <Text size="sm" c="dimmed">
         It leaves out earlier versions, jobs, history, passwords, and what sources read from the
