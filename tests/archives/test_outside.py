@@ -62,3 +62,25 @@ def test_a_duplicate_keeps_a_granted_folder_and_an_import_gets_none(shop):
     assert notices(imported(shop, "moved")) == {"closed_paths": [str(shop.folder / "orders.csv")]}
     refusal = within(shop, "moved").get("items/orders/rows/", 422)
     assert "outside the folders that may be read" in refusal["message"]
+
+
+def test_what_was_built_from_a_database_is_judged_as_before(studio):
+    database = Sqlite(studio.folder / "crm.db")
+    database.run("create table people (n integer)")
+    database.run("insert into people values (1)")
+    database.register("crm")
+    source = {"type": "sql", "connection": "crm", "table": "people"}
+    source["probe"] = "select count(*) from people"
+    studio.apply(flow(people={"source": source}, copy=sql("from people", "people")))
+    studio.build("copy")
+    data = archive(studio)
+    assert len([name for name in unzipped(data) if name.endswith(".parquet")]) == 1
+
+    assert notices(send(studio, data, key="moved")) == {}
+    other = within(studio, "moved")
+    assert other.outdated() == {}
+    database.run("insert into people values (2)")
+    other.build("copy")
+    assert (other.rows("copy"), studio.rows("copy")) == ([["1"], ["2"]], [["1"]])
+    Connection.objects.all().delete()
+    assert notices(send(studio, data, key="far")) == {"missing_connections": ["crm"]}

@@ -6,7 +6,7 @@ from typing import Literal
 from flowstudio.administration.models import Connection
 from flowstudio.core.errors import DataError
 from flowstudio.core.flow import Flow
-from flowstudio.core.sources import FilesSource
+from flowstudio.core.sources import FilesSource, SqlSource
 from flowstudio.core.values import Value
 from flowstudio.projects.allowed_folders import confinement_of
 from flowstudio.projects.archives.disarming import Disarmed
@@ -54,6 +54,9 @@ def notices_for(project: Project, disarmed: Disarmed) -> list[CopyNotice]:
 
 
 def _connections(flow: Flow) -> Iterator[str]:
+    for item in flow.items.values():
+        if isinstance(item.source, SqlSource):
+            yield item.source.connection
     for settings in map(settings_of, flow.recipes.values()):
         if isinstance(settings, WriteTableSettings) and settings.connection:
             yield settings.connection
