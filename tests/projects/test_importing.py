@@ -116,3 +116,11 @@ def test_an_unclear_date_in_a_declared_column_carries_its_question(studio):
         "label": "Day first: 3 May",
         "settings": {"date_order": "dmy"},
     }
+
+
+def test_a_file_column_that_the_schema_lacks_is_warned_of(studio):
+    studio.write("in/march.csv", MARCH)
+    apply_sales(studio)
+    studio.update("sales", source=studio.nodes()["sales"]["source"] | {"file_column": "file"})
+    [warning] = studio.post(f"items/{studio.id('sales')}/search/")["warnings"]
+    assert 'The schema lacks "file"' in warning

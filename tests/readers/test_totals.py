@@ -37,3 +37,8 @@ def test_a_total_above_a_footer_is_dropped_with_it():
         "Ann",
         "Bob",
     ]
+
+
+def test_a_short_total_leaves_no_warning_of_short_rows():
+    result = load("name,n,note\nAnn,1,x\nBob,2,y\nTotal,3\n", totals_row="drop")
+    assert (result.values, result.warnings) == (["Ann", "Bob"], ())

@@ -106,6 +106,12 @@ def _warnings(imports: Sequence["_Import"], evidence: Evidence) -> tuple[str, ..
         "To read more columns, detect the schema again or add them to it."
         for names, files in extras.items()
     ]
+    settings, schema = imports[0].settings, imports[0].schema
+    if settings.file_column and not file_columns(schema, settings):
+        ignored.append(
+            f"The schema lacks {shown(settings.file_column)}, the column of file names. "
+            "Detect the schema again, or add it."
+        )
     own = [warning for each in imports for warning in each.table.warnings]
     return abridged([*doubts.values(), *ignored, *own])
 

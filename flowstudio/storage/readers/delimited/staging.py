@@ -37,6 +37,14 @@ def stage(body: Body) -> Staged:
     return _as_it_is(body) or _tidied(body)
 
 
+def without_last_row(staged: Staged, body: Body) -> Staged:
+    """`body` lacks the row already. Staging it anew would parse the whole file in Python."""
+    if staged.warnings or body.named_width < body.width:
+        return stage(body)  # The row may be the only short one, or alone in an unnamed column.
+    [(count,)] = body.work.cursor.execute(f"SELECT count(*) FROM {staged.rows}").fetchall()
+    return Staged(f"(FROM {staged.rows} LIMIT {count - 1})", staged.unused)
+
+
 def _as_it_is(body: Body) -> Staged | None:
     separator = body.separator or _NO_SEPARATOR
     odd_separator = separator == " " or not separator.isascii() or separator == "\\"
