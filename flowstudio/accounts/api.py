@@ -1,6 +1,7 @@
 from datetime import datetime
 from typing import Annotated
 
+from django.conf import settings
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from pydantic import Field
@@ -18,6 +19,8 @@ from flowstudio.framework.api import answer, body, route
 class Me(Value):
     username: str
     administrator: bool
+    upload_limit: int
+    """The most bytes that an uploaded file may have."""
 
 
 class NewToken(Value):
@@ -44,7 +47,13 @@ class MeView(APIView):
     def get(self, request: Request) -> Response:
         """Who is signed in."""
         user = user_of(request)
-        return answer(Me(username=user.username, administrator=user.is_superuser))
+        return answer(
+            Me(
+                username=user.username,
+                administrator=user.is_superuser,
+                upload_limit=settings.UPLOAD_LIMIT,
+            )
+        )
 
 
 class TokensView(APIView):

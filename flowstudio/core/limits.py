@@ -58,13 +58,21 @@ def too_deep(where: str) -> DataError:
     )
 
 
+def no_room(what: str) -> DataError:
+    return DataError(
+        f"The server's disk has no room for {what}. Free some space in Flow Studio's home, "
+        "or ask an administrator to, and try again."
+    )
+
+
+def is_disk_full(error: Exception) -> bool:
+    """By the message, since DuckDB and XlsxWriter pass on nothing else."""
+    return any(each in str(error) for each in ("No space left on device", "Disk quota exceeded"))
+
+
 def check_disk(what: str, error: Exception) -> None:
-    """Say so if a write failed for want of room. DuckDB tells that only in its message."""
-    if any(each in str(error) for each in ("No space left on device", "Disk quota exceeded")):
-        raise DataError(
-            f"The server's disk has no room for {what}. Free some space in Flow Studio's home, "
-            "or ask an administrator to, and try again."
-        ) from None
+    if is_disk_full(error):
+        raise no_room(what) from None
 
 
 def most_unpacked(packed: int) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
-from django.http import Http404
+from django.http import Http404, UnreadablePostError
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import Field
 from rest_framework import exceptions
@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from flowstudio.core.errors import Conflict, NotFound, Refused, UserError
+from flowstudio.core.limits import is_disk_full, no_room
 from flowstudio.core.remedies import Remedy
 from flowstudio.core.storable import check_storable
 from flowstudio.core.values import Value, refusing_invalid
@@ -103,6 +104,10 @@ def answer(value: Value | None = None, status: int = 200) -> Response:
 
 
 def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, UnreadablePostError):
+        error = Refused("The request was cut off. Send it again.")
+    elif isinstance(error, OSError) and is_disk_full(error):
+        error = no_room("this file")
     if isinstance(error, UserError):
         statuses = ((NotFound, 404), (Conflict, 409), (Refused, 400), (UserError, 422))
         status = next(code for kind, code in statuses if isinstance(error, kind))

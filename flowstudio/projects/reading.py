@@ -9,6 +9,7 @@ from pathlib import Path
 
 from flowstudio.core.errors import DataError, NotFound, Refused
 from flowstudio.core.flow import Flow
+from flowstudio.core.limits import check_disk
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.specs import listed, parse_spec
@@ -135,9 +136,16 @@ def read_version(project: Project, item: Item, number: int) -> Reading:
 
 
 @contextmanager
-def exported(flow: Flow, reading: Reading, kind: Format) -> Iterator[Path]:
+def exported(
+    flow: Flow, reading: Reading, kind: Format, control: Control | None = None
+) -> Iterator[Path]:
     """A whole temporary file, so that an error never leaves half of one with the user."""
-    with sources.workspace(flow.settings.timezone, Control()) as work:
+    with sources.workspace(flow.settings.timezone, control or Control()) as work:
         target = work.scratch / f"export.{kind}"
-        WRITERS[kind](work.cursor, reading.query, reading.schema, target)
+        try:
+            WRITERS[kind](work.cursor, reading.query, reading.schema, target)
+        except Exception as error:
+            work.check()  # An interrupt between two batches of rows passes for another error.
+            check_disk("the export", error)
+            raise
         yield target

@@ -3,12 +3,12 @@
 import os
 import warnings
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "flowstudio.site.settings")
 # WhiteNoise's responses are read whole under ASGI, which is fine for assets.
 warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
-http = get_asgi_application()
+django.setup(set_prefix=False)
 
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
@@ -16,6 +16,7 @@ from django.urls import path, re_path  # noqa: E402
 import flowstudio.site.celery  # noqa: E402, F401
 from flowstudio.accounts.sockets import refuse, signed_in_only  # noqa: E402
 from flowstudio.jobs.consumers import EventsConsumer  # noqa: E402
+from flowstudio.site.bodies import GuardedHandler  # noqa: E402
 
 sockets = URLRouter(
     [
@@ -23,4 +24,4 @@ sockets = URLRouter(
         re_path("", refuse),  # type: ignore[arg-type]
     ]
 )
-application = ProtocolTypeRouter({"http": http, "websocket": signed_in_only(sockets)})
+application = ProtocolTypeRouter({"http": GuardedHandler(), "websocket": signed_in_only(sockets)})

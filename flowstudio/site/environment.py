@@ -5,7 +5,7 @@ import re
 import secrets
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 
 def open_home() -> Path:
@@ -41,6 +41,22 @@ def whole_number(name: str, default: int) -> int:
     if not text.isdecimal() or int(text) < 1:
         _refuse(f'{name} must be a whole number from 1 up, not "{text}".')
     return int(text)
+
+
+def byte_size(name: str, default: str) -> int:
+    text = os.environ.get(name) or default
+    if not (size := re.fullmatch(r"([1-9]\d*(?:\.\d+)?) ?([MGT])(i?)B", text, re.IGNORECASE)):
+        _refuse(f'{name} must look like 500MB or 4GiB, not "{text}".')
+    power = 2 + "MGT".index(size[2].upper())
+    return int(float(size[1]) * (1024 if size[3] else 1000) ** power)
+
+
+def scratch(home: Path) -> Path:
+    try:
+        (home / "scratch").mkdir(exist_ok=True)
+    except OSError as error:
+        _refuse(f"Cannot write to FLOWSTUDIO_HOME, {home}: {error.strerror}.")
+    return home / "scratch"
 
 
 def listed(name: str) -> list[str]:
@@ -85,6 +101,6 @@ def channel_layers(redis_url: str | None) -> dict[str, Any]:
     return {"default": {"BACKEND": backend, "CONFIG": {"hosts": [redis_url]}}}
 
 
-def _refuse(message: str) -> None:
+def _refuse(message: str) -> NoReturn:
     print(f"Error: {message}", file=sys.stderr)
     sys.exit(2)

@@ -10,6 +10,7 @@ from flowstudio.site import environment
 HOME = environment.open_home()
 REDIS_URL = os.environ.get("REDIS_URL") or None
 MEMORY_LIMIT = environment.memory_limit()
+UPLOAD_LIMIT = environment.byte_size("FLOWSTUDIO_UPLOAD_LIMIT", "20GB")
 LEASE_SECONDS = environment.whole_number("FLOWSTUDIO_LEASE_SECONDS", 30)
 JOB_CONCURRENCY = environment.whole_number("FLOWSTUDIO_JOB_CONCURRENCY", 8)
 
@@ -82,7 +83,9 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "/sign-in/"
 LOGIN_REDIRECT_URL = "/"
-DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 10**6
+# On the file system of the store, which takes a large upload over without copying it.
+FILE_UPLOAD_TEMP_DIR = environment.scratch(HOME)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
@@ -40,14 +41,23 @@ class Store:
     def upload_path(self, upload: str) -> Path:
         return self.root / "uploads" / upload
 
-    def save_upload(self, chunks: Iterable[bytes]) -> str:
+    def save_upload(self, chunks: Iterable[bytes], spooled: Path | None = None) -> str:
+        """`spooled` is a file with these chunks. If it can be linked to, they are not read."""
         upload = uuid4().hex
         path = self.upload_path(upload)
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
+        if spooled:
+            with suppress(OSError):
+                path.hardlink_to(spooled)
+                chunks = ()
+        try:
+            with path.open("ab") as file:
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+        except BaseException:
+            path.unlink(missing_ok=True)
+            raise
         return upload
 
     def remove(self) -> None:

@@ -16,7 +16,7 @@ from flowstudio.core.types import Type
 Format = Literal["csv", "json", "parquet", "xlsx"]
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_BATCH = 10_000
+_BATCH_CELLS = 50_000
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_TEXT = 1_048_575, 16_384, 32_767
 
 
@@ -25,7 +25,8 @@ def _csv(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Path) -
 
     def inert(column: Column) -> str:
         value = quote_name(column.name)
-        if column.type == "string":
+        if column.type in ("string", "binary"):
+            value = f"{value}::VARCHAR"
             starts = ", ".join(map(quote_text, _FORMULA_STARTS))
             number = rf"regexp_full_match({value}, '[+-][\d.,]*')"
             value = f"if(left({value}, 1) IN ({starts}) AND NOT {number}, '''' || {value}, {value})"
@@ -42,7 +43,7 @@ def _json(cursor: DuckDBPyConnection, query: str, schema: Schema, target: Path) 
     with target.open("w", encoding="utf-8") as file:
         file.write("[")
         separator = ""
-        while rows := cursor.fetchmany(_BATCH):
+        while rows := cursor.fetchmany(1 + _BATCH_CELLS // len(schema)):
             file.write(separator + ",\n".join(text for (text,) in rows))
             separator = ",\n"
         file.write("]\n")
@@ -110,7 +111,7 @@ def write_workbook(
                 f"A sheet holds {_XLSX_ROWS:,} rows of {_XLSX_COLUMNS:,} columns, and this has "
                 f"{count:,} of {len(schema):,}. Export it as CSV or Parquet."
             )
-    options = {"constant_memory": True, "tmpdir": str(target.parent)}
+    options = {"constant_memory": True, "use_zip64": True, "tmpdir": str(target.parent)}
     with Workbook(str(target), options) as book:
         for name, query, schema in sheets:
             taken = [each.name for each in book.worksheets()]
@@ -138,7 +139,7 @@ def _fill_sheet(
         sheet.set_column(index, index, 20 if column.type == "timestamp" else 14)
         sheet.write_string(0, index, column.name, bold)
     line = 0
-    while rows := cursor.fetchmany(_BATCH):
+    while rows := cursor.fetchmany(1 + _BATCH_CELLS // len(schema)):
         for row in rows:
             line += 1
             for index, column in enumerate(schema):

@@ -1,4 +1,5 @@
 import csv
+import errno
 import io
 import json
 import math
@@ -51,6 +52,22 @@ def test_csv_keeps_text_and_disarms_formulas(export):
         ["'=head", "n"],
         *([text, "-1"] for text in ("'=1+1", "'@x", "'-2+3", "-1.5", 'a,"b"\né')),
     ]
+
+
+def test_csv_disarms_bytes_too(export):
+    assert export("select '=1+1'::blob as b", "csv") == b"b\n'=1+1\n"
+
+
+def test_a_full_disk_is_named_and_leaves_nothing(shop, monkeypatch):
+    def fill(cursor, query, schema, target):
+        targets.append(target)
+        target.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    targets = []
+    monkeypatch.setitem(writers.WRITERS, "csv", fill)
+    assert "no room for the export" in shop.get("items/orders/export/", 422)["message"]
+    assert not targets[0].exists()
 
 
 def test_csv_tells_null_from_empty_text(export):

@@ -17,7 +17,7 @@ from flowstudio.core.values import Value
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.queries import text_rows
 from flowstudio.framework.api import Paging, answer, parameters, route
-from flowstudio.framework.downloads import FileView, download
+from flowstudio.framework.downloads import FileView, download, while_wanted
 from flowstudio.projects.exploring import Choosing, read_chosen, sorted_by
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, find_project
@@ -108,7 +108,10 @@ class ExportView(FileView):
         """A whole dataset, as a file."""
         wanted = parameters(request, ExportQuery)
         flow, dataset, reading = _open(find_project(key), item, wanted)
-        with exported(flow, reading, wanted.format) as path:
+        with (
+            while_wanted(request) as control,
+            exported(flow, reading, wanted.format, control) as path,
+        ):
             # The open file outlives its folder.
             return download(path.open("rb"), f"{dataset.name}.{wanted.format}", path.stat().st_size)
 

@@ -17,7 +17,7 @@ from flowstudio.core.values import Value
 from flowstudio.engines.charts import ChartPoint, ChartSettings, plot
 from flowstudio.engines.statistics import ColumnStatistics, statistics
 from flowstudio.framework.api import Error, Number, Paging, answer, body, route
-from flowstudio.framework.downloads import FileView, download
+from flowstudio.framework.downloads import FileView, download, while_wanted
 from flowstudio.projects.exploring import Explored, Narrowing
 from flowstudio.projects.models import find_project
 from flowstudio.projects.reading import exported
@@ -156,7 +156,11 @@ class MatchingExportView(FileView):
         wanted = body(request, MatchingExport)
         explored = Explored.open(find_project(key), item, wanted)
         name = f"{explored.item.name}-filtered.{wanted.format}"
-        with explored.stored() as reading, exported(explored.flow, reading, wanted.format) as file:
+        with (
+            explored.stored() as reading,
+            while_wanted(request) as control,
+            exported(explored.flow, reading, wanted.format, control) as file,
+        ):
             # The open file outlives its folder.
             return download(file.open("rb"), name, file.stat().st_size)
 

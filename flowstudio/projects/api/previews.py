@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
-from django.core.files.uploadedfile import UploadedFile
+from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from pydantic import Field
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -60,7 +61,13 @@ class UploadsView(APIView):
         store, file = find_project(key).store, request.FILES.get("file")
         if not isinstance(file, UploadedFile):
             raise Refused("Send the file as the multipart field `file`.", field="file")
-        return answer(Upload(id=store.save_upload(file.chunks()), name=file.name or "file"), 201)
+        spooled = None
+        if isinstance(file, TemporaryUploadedFile):
+            file.flush()
+            spooled = Path(file.temporary_file_path())
+        return answer(
+            Upload(id=store.save_upload(file.chunks(), spooled), name=file.name or "file"), 201
+        )
 
 
 class SourceDraft(Value):

@@ -1,4 +1,5 @@
 import createClient from "openapi-fetch";
+import { fileSize } from "../shell/format";
 import type { paths } from "./schema";
 import type { Problem, Schemas } from "./types";
 
@@ -51,14 +52,25 @@ export function upload(
   return sendFile<Schemas["Upload"]>(`/api/v1/projects/${key}/uploads/`, file, onProgress, signal);
 }
 
+const SURELY_ALLOWED = 1e6;
+
 /** Not through `fetch`, which cannot report an upload's progress. */
-export function sendFile<T>(
+export async function sendFile<T>(
   url: string,
   file: File,
   onProgress: (percent: number) => void,
   signal: AbortSignal,
   fields: Record<string, string> = {},
 ) {
+  // A browser shows the server's refusal only after it has sent the whole file.
+  if (file.size > SURELY_ALLOWED) {
+    const { upload_limit } = await ok(api.GET("/api/v1/me/", { signal }));
+    if (file.size > upload_limit) {
+      const sizes = `${fileSize(file.size)}, and the limit for an upload is ${fileSize(upload_limit)}`;
+      const advice = "Compress it with gzip, split it, or ask an administrator to raise the limit.";
+      throw new ApiError(`${file.name} has ${sizes}. ${advice}`, "too_large");
+    }
+  }
   return new Promise<T>((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", url);

@@ -17,30 +17,40 @@ export function startDownload(key: string, item: Item, format: Format, partition
   return downloadRows(key, item, format, { partitions });
 }
 
-function fetchFile(path: { key: string; item: string }, format: Format, question: Question) {
+function fetchFile(
+  path: { key: string; item: string },
+  format: Format,
+  question: Question,
+  signal: AbortSignal,
+) {
   const { partitions, version, search, filter } = question;
+  const asFile = { parseAs: "blob", signal } as const;
   if (search || filter) {
-    const options = { params: { path }, body: { ...question, format }, parseAs: "blob" } as const;
+    const options = { params: { path }, body: { ...question, format }, ...asFile };
     return ok(api.POST("/api/v1/projects/{key}/items/{item}/search/export/", options));
   }
   const params = { path, query: { format, partitions, version } };
-  return ok(api.GET("/api/v1/projects/{key}/items/{item}/export/", { params, parseAs: "blob" }));
+  return ok(api.GET("/api/v1/projects/{key}/items/{item}/export/", { params, ...asFile }));
 }
 
 /** Fetched first and saved then, since a plain link could not show why an export failed. */
 export async function downloadRows(key: string, item: Item, format: Format, question: Question) {
   const name = `${item.name}${question.search || question.filter ? "-filtered" : ""}.${format}`;
+  const stop = new AbortController();
   const notice = notifications.show({
     message: `Exporting ${name}`,
     loading: true,
     autoClose: false,
+    closeButtonProps: { "aria-label": "Cancel the export", title: "Cancel the export" },
+    onClose: () => stop.abort(),
   });
   try {
-    const href = URL.createObjectURL(await fetchFile({ key, item: item.id }, format, question));
+    const file = await fetchFile({ key, item: item.id }, format, question, stop.signal);
+    const href = URL.createObjectURL(file);
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   } catch (error) {
-    notifyError(error as Error);
+    if (!stop.signal.aborted) notifyError(error as Error);
   } finally {
     notifications.hide(notice);
   }
