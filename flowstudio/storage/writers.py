@@ -157,9 +157,10 @@ def _xlsx_cell(column: Column) -> str:
         case "float":
             native = f"if(isfinite({value}), {value}, NULL)"
         case "date" | "timestamp":
-            native = f"if({value} >= '1900-03-01' AND {value} < '9999-12-31', {value}, NULL)"
+            in_range = f"{value} >= '1900-03-01' AND {value} < '9999-12-31'"
+            native = f"if({in_range} AND microsecond({value}) % 1000 = 0, {value}, NULL)"
         case "time":
-            native = f"if({value} < '24:00:00', {value}, NULL)"
+            native = f"if({value} < '24:00:00' AND microsecond({value}) % 1000 = 0, {value}, NULL)"
         case "boolean":
             native = value
         case _:

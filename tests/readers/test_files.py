@@ -21,17 +21,9 @@ def zipped(member):
 
 
 OTHER_FORMATS = [
-    (zipped("xl/workbook.xml"), "workbook"),
-    (zipped("t.csv"), "zip"),
-    (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Excel"),
     (b"%PDF-1.7\na,b\n", "PDF"),
     (b"\x89PNG\r\n", "image"),
     (bytes(range(256)), "binary"),
-    (b'{"a": 1, "b": 2}\n{"a": 3, "b": 4}\n', "JSON"),
-    (b'[\n  {\n    "a": 1\n  }\n]', "JSON"),
-    (b"[1, 2]", "JSON"),
-    ('[{"a": 1}]'.encode("utf-16"), "JSON"),
-    (gzip.compress(b'{"a": 1}'), "JSON"),
     (b"<!DOCTYPE html>\n<p>Sign in, please", "HTML"),
 ]
 
@@ -40,7 +32,11 @@ OTHER_FORMATS = [
 def test_other_formats_are_refused_whatever_their_name(content, kind):
     message = refusal(content)
     assert kind in message
-    assert "CSV or Parquet" in message
+    assert "CSV, Excel, JSON or Parquet" in message
+
+
+def test_a_zip_archive_is_refused():
+    assert "zip archive" in refusal(zipped("t.csv"))
 
 
 @pytest.mark.parametrize("first", ["[id]", "PAR1", "PK", "{id}", "<5"])

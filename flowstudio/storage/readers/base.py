@@ -14,6 +14,8 @@ class SourceFile:
     path: Path
     name: str
     """What the user calls it. Messages use this, since an upload's path means nothing to them."""
+    first_rows: int | None = None
+    """For a glance at a long JSON file or workbook: how many rows to stop after."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from flowstudio.core.errors import DataError
 from flowstudio.core.schema import Column
 from flowstudio.core.sources import ReadSettings
 from flowstudio.core.types import Type
@@ -36,7 +37,11 @@ def detect(
     headers: dict[tuple[str, ...], str] = {}
     for table in tables:
         check_file_column(table, settings)
-        headers.setdefault(header_of(table), table.file.name)
+        if table.names_are_all:
+            headers.setdefault(header_of(table), table.file.name)
+    if tables and not any(table.names for table in tables):
+        raise DataError(f"{tables[0].file.name} has no records, so its columns cannot be told.")
+    with_columns = sum(bool(table.names) for table in tables)
     question = Question(detected_tiers(settings))
 
     def questions(table: Table) -> dict[int, Question]:
@@ -51,7 +56,7 @@ def detect(
     choices: dict[str, set[str]] = {"decimal_mark": set(), "date_order": set()}
     for name, same in places.items():
         common = _common_type(same, evidence, settings, work)
-        columns.append(Column(name=name, type=str(common), optional=len(same) < len(tables)))
+        columns.append(Column(name=name, type=str(common), optional=len(same) < with_columns))
         if common == STRING:
             warnings += list(_doubts(same, name, evidence))[:1]
         else:

@@ -30,13 +30,13 @@ class Doubt(str):
         return Doubt(warning, self.question, self.choices)
 
 
-def which_header(warning: str, rows: Mapping[int, Iterable[str]]) -> Doubt:
+def which_header(warning: str, rows: Mapping[int, Iterable[str]], unit: str = "line") -> Doubt:
     """`rows` has the filled cells of each line that might be the header."""
     choices = {
-        f"Line {line}: {_glimpse(cells)}": {"header_row": line}
+        f"{unit.title()} {line}: {_glimpse(cells)}": {"header_row": line}
         for line, cells in sorted(rows.items())
     }
-    return Doubt(warning, "Which line holds the column names?", choices)
+    return Doubt(warning, f"Which {unit} holds the column names?", choices)
 
 
 def which_date_order(warning: str, value: str) -> Doubt:

@@ -17,21 +17,25 @@ from flowstudio.storage.readers import shelf
 from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.delimited import open_delimited
 from flowstudio.storage.readers.delimited.encoding import first_text
+from flowstudio.storage.readers.json_records import open_json
 from flowstudio.storage.readers.parquet import open_parquet
 from flowstudio.storage.readers.paths import scratch_file
 from flowstudio.storage.readers.table import Table
+from flowstudio.storage.readers.workbook import open_xls, open_xlsx
 
-_TEXT, _PARQUET = "delimited text", "a Parquet file"
+_TEXT, _PARQUET, _JSON, _ZIP, _OFFICE = "text", "Parquet", "JSON", "zip", "Office"
 _OPENERS: dict[str, Callable[[SourceFile, ReadSettings, Workspace], Table]] = {
     _TEXT: open_delimited,
     _PARQUET: open_parquet,
+    _JSON: open_json,
+    _ZIP: open_xlsx,
+    _OFFICE: open_xls,
 }
 _SIGNATURES = (
     # A header can begin with PAR1 too, but does not go on with a control character.
     (rb"PAR1[\x00-\x08\x0e-\x1f]", _PARQUET),
-    (rb"PK\x03\x04.*(xl/|opendocument\.spreadsheet)", "a spreadsheet workbook"),
-    (rb"PK(\x03\x04|\x05\x06)", "a zip archive"),
-    (rb"\xd0\xcf\x11\xe0", "an Excel or other Office file"),
+    (rb"PK(\x03\x04|\x05\x06)", _ZIP),
+    (rb"\xd0\xcf\x11\xe0", _OFFICE),
     (rb"%PDF-", "a PDF document"),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP", "an image"),
     (rb"BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|\x1f\x8b", "an archive"),
@@ -39,12 +43,12 @@ _SIGNATURES = (
     (rb"SQLite format 3\x00", "a SQLite database"),
 )
 _OPENINGS = (
-    (r'(\[\s*)*\{\s*("[^\n]*"\s*:|\})|\[\s*[\[\r\n]|\[\s*\]\s*\Z', "JSON"),
-    (r'\[\s*("[^"\n]*"|-?[\d.]+|true|false|null)\s*(,|\]\s*\Z)', "JSON"),
+    (r'(\[\s*)*\{\s*("[^\n]*"\s*:|\})|\[\s*[\[\r\n]|\[\s*\]\s*\Z', _JSON),
+    (r'\[\s*("[^"\n]*"|-?[\d.]+|true|false|null)\s*(,|\]\s*\Z)', _JSON),
     (r"(?i)<(\?xml|!doctype|html|table)\b", "XML or HTML"),
 )
 _SUFFIXES = {
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "JSON"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), _JSON),
     ".xml": "XML or HTML",
     ".parquet": _PARQUET,
 }
@@ -64,7 +68,8 @@ def open_table(file: SourceFile, settings: ReadSettings, work: Workspace) -> Tab
         kind = _kind(head, file.name, settings)
         if kind not in _OPENERS:
             raise DataError(
-                f"{file.name} is {kind}, which cannot be read. Save its data as CSV or Parquet."
+                f"{file.name} is {kind}, which cannot be read. "
+                "Save its data as CSV, Excel, JSON or Parquet."
             )
         table = _OPENERS[kind](file, settings, work)
     table.place = place
@@ -76,6 +81,10 @@ def open_table(file: SourceFile, settings: ReadSettings, work: Workspace) -> Tab
 def is_delimited(head: bytes, name: str, settings: ReadSettings) -> bool:
     """By a file's first bytes, once unpacked."""
     return _kind(head[:_HEAD_BYTES], name, settings) == _TEXT
+
+
+def is_parquet(head: bytes, name: str, settings: ReadSettings) -> bool:
+    return _kind(head[:_HEAD_BYTES], name, settings) == _PARQUET
 
 
 @contextmanager

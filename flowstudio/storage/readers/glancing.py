@@ -3,7 +3,7 @@
 import gzip
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from flowstudio.core.errors import DataError
@@ -12,13 +12,12 @@ from flowstudio.core.schema import Schema
 from flowstudio.core.sources import ReadSettings
 from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.delimited.beginning import beginning
-from flowstudio.storage.readers.formats import blaming, is_delimited, open_table
+from flowstudio.storage.readers.formats import blaming, is_delimited, is_parquet, open_table
 from flowstudio.storage.readers.names import (
     check_file_column,
     extra_names,
-    header_of,
     match_columns,
-    missing_columns,
+    missing_from,
 )
 from flowstudio.storage.readers.paths import scratch_file
 from flowstudio.storage.readers.reading import read
@@ -58,10 +57,11 @@ def headers(
         header = Header(
             file,
             extra_names(table, places, settings.ignored_columns),
-            missing_columns({header_of(table): file.name}, schema),
+            missing_from(table, schema),
         )
         is_whole = line.endswith((b"\n", b"\r")) and line.count(b'"') % 2 == 0
-        if is_whole and table.found.get("header_row") == "1":
+        is_text = table.found["format"].startswith("csv")
+        if is_text and is_whole and table.found["header_row"] == "1":
             known[line] = header
         yield header
 
@@ -73,7 +73,7 @@ def is_small(file: SourceFile) -> bool:
 
 def can_be_shortened(file: SourceFile, settings: ReadSettings) -> bool:
     head = _head(file, SAMPLE_BYTES + 1)
-    return len(head) > SAMPLE_BYTES and is_delimited(head, file.name, settings)
+    return len(head) > SAMPLE_BYTES and not is_parquet(head, file.name, settings)
 
 
 def sample_of(files: Sequence[SourceFile]) -> list[SourceFile]:
@@ -108,11 +108,14 @@ def try_first_rows(
 
 
 def shortened(file: SourceFile, settings: ReadSettings, work: Workspace) -> SourceFile:
-    """Opening text reads all of it, which other formats do not need."""
+    """Opening a file reads all of it, unless it is Parquet."""
     if not can_be_shortened(file, settings):
         return file
+    head = _head(file, SAMPLE_BYTES + 1)
+    if not is_delimited(head, file.name, settings):
+        return replace(file, first_rows=SAMPLE_ROWS)
     with blaming(file):
-        return beginning(file, _head(file, SAMPLE_BYTES + 1), settings, work) or file
+        return beginning(file, head, settings, work) or file
 
 
 def _head(file: SourceFile, size: int) -> bytes:

@@ -60,12 +60,17 @@ def locate(names: Sequence[str], columns: Sequence[Column]) -> list[int | None]:
 
 def match_columns(table: Table, schema: Schema) -> list[int | None]:
     """As `locate`, but only an optional column may be absent."""
-    if missing := missing_columns({header_of(table): table.file.name}, schema):
+    if missing := missing_from(table, schema):
         names = [each.name for each in missing]
         error = table.error(0, 0, _missing(names, missing[0].candidates))
         error.remedy = Remedy(missing=missing)
         raise error
     return locate(table.names, schema)
+
+
+def missing_from(table: Table, schema: Schema) -> tuple[MissingColumn, ...]:
+    headers = {header_of(table): table.file.name} if table.names_are_all else {}
+    return missing_columns(headers, schema)
 
 
 def missing_columns(

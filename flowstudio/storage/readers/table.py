@@ -45,6 +45,8 @@ class Conversion:
 class Table(ABC):
     file: SourceFile
     names: Sequence[str]
+    names_are_all: bool = True
+    """False for JSON without records, or cut short: then no column counts as missing."""
     rows: str
     """SQL for a FROM clause: the rows in order, with the columns named by `cell`."""
     found: Mapping[str, str]

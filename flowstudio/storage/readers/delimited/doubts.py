@@ -19,12 +19,15 @@ _SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", "|": "Vertical ba
 _TAIL_BYTES = 1 << 16
 
 
-def header_doubts(file: SourceFile, layout: Layout, settings: ReadSettings) -> Iterator[str]:
+def header_doubts(
+    file: SourceFile, layout: Layout, settings: ReadSettings, unit: str = "line"
+) -> Iterator[str]:
+    """`unit` is what the file's numbered rows are called."""
     header = layout.header
-    where = f"{file.name}, line {header.line}"
+    where = f"{file.name}, {unit} {header.line}"
 
     def asking(warning: str, *others: Record) -> Doubt:
-        return which_header(warning, {row.line: row.filled for row in (header, *others)})
+        return which_header(warning, {row.line: row.filled for row in (header, *others)}, unit)
 
     if layout.separator and layout.rival:
         yield Doubt(
@@ -35,8 +38,8 @@ def header_doubts(file: SourceFile, layout: Layout, settings: ReadSettings) -> I
         )
     if _has_units(layout):
         yield (
-            f"{file.name}, line {layout.rows[0].line}: the row has words where the rows below have "
-            "numbers. It was kept, so those columns are text. If it holds units, remove it."
+            f"{file.name}, {unit} {layout.rows[0].line}: the row has words where the rows below "
+            "have numbers. It was kept, so those columns are text. If it holds units, remove it."
         )
     if settings.header_row:
         return
@@ -51,12 +54,12 @@ def header_doubts(file: SourceFile, layout: Layout, settings: ReadSettings) -> I
     elif layout.rows and _has_figures(header) and _shape(header) == _shape(layout.rows[0]):
         yield asking(
             f"{where}: this was taken for the header, but looks like a row of data. "
-            "Add a line of column names above it, or set header_row to confirm it."
+            f"Add a {unit} of column names above it, or set header_row to confirm it."
         )
     elif has_figures and (better := _fuller_header(layout)):
         yield asking(
-            f"{where}: the header leaves columns unnamed, and line {better.line} looks more like "
-            f"one. If the column names are there, set header_row to {better.line}.",
+            f"{where}: the header leaves columns unnamed, and {unit} {better.line} looks more "
+            f"like one. If the column names are there, set header_row to {better.line}.",
             better,
         )
     elif not layout.separator and layout.rival:

@@ -88,7 +88,7 @@ def find_layout(file: SourceFile, settings: ReadSettings) -> Layout:
         if not rows:
             return None
         as_is = Layout(separator, rows[0], (), rows[1:])
-        return as_is if settings.header_row or not separator else _below_titles(as_is)
+        return as_is if settings.header_row or not separator else below_titles(as_is)
 
     if separator:
         layout = split_by(separator)
@@ -122,7 +122,7 @@ def _head(file: SourceFile, start: int) -> tuple[int, list[str]]:
     return first, lines
 
 
-def _below_titles(as_is: Layout) -> Layout:
+def below_titles(as_is: Layout) -> Layout:
     """The layout with the first line that is a header below titles, if there is one."""
     rows = [as_is.header, *as_is.rows]
     widest = 0
@@ -135,7 +135,7 @@ def _below_titles(as_is: Layout) -> Layout:
             option = Layout(as_is.separator, rows[index], rows[:index], rows[index + 1 :])
             if _is_header(option):
                 # With a blank line after it, this may itself be a title above something wider.
-                lower = _below_titles(replace(option, titles=()))
+                lower = below_titles(replace(option, titles=()))
                 return replace(lower, titles=[*option.titles, *lower.titles])
             widest = len(rows[index].filled)
     return as_is
