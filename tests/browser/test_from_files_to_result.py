@@ -29,7 +29,7 @@ def test_upload_join_group_build_edit_and_rebuild(served, new_tab):
     tab.click("New project")
     page.get_by_label("Name").fill("Monthly sales")
     tab.click("Create")
-    expect(page.get_by_text("Drop a CSV or Parquet file here")).to_be_visible()
+    expect(page.get_by_text("Drop a CSV, Excel, JSON or Parquet file here")).to_be_visible()
     tab.add_file("orders.csv", ORDERS, at=(120, 200))
     tab.expect_states(orders="source")
     tab.add_file("customers.csv", CUSTOMERS, at=(120, 340))

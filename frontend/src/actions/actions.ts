@@ -140,7 +140,7 @@ class Actions {
       {
         label: "Upload files…",
         icon: Upload,
-        hint: "CSV or Parquet, from this computer",
+        hint: "CSV, Excel, JSON or Parquet",
         run: () => this.chooseFiles(place),
       },
       {

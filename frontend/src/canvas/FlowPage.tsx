@@ -62,7 +62,7 @@ export function FlowPage() {
             <div className="overlay">
               <Placeholder
                 icon={Upload}
-                title="Drop a CSV or Parquet file here"
+                title="Drop a CSV, Excel, JSON or Parquet file here"
                 text="It becomes a dataset. Then right-click it to add a recipe."
               >
                 <Button onClick={() => actions.chooseFiles()}>Choose files…</Button>
