@@ -22,6 +22,8 @@ _KEPT_SECONDS = 3600
 
 def place(file: SourceFile, work: Workspace, *about: object) -> Path | None:
     """Where a result for the file as it is now belongs. None if it is not worth keeping."""
+    if file.first_rows:
+        return None
     stat = file.path.stat()
     if not work.shelf or stat.st_size < LARGE_BYTES or file.path.parent == work.scratch:
         return None
