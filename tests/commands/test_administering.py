@@ -50,9 +50,7 @@ def test_a_password_comes_from_standard_input_and_never_from_an_argument(run, mo
 def test_a_connection_in_use_goes_only_by_force(run, shop):
     assert run("connections add local --sqlite new.db --allow-writes").status == 0
     assert "first write" in run("connections test local").err
-    node = shop.project.nodes.get(node=shop.id("compute_copy"))
-    node.data |= {"type": "write_table", "settings": {"connection": "Local", "table": "t"}}
-    node.save()
+    shop.update("compute_copy", type="write_table", settings={"connection": "Local", "table": "t"})
     for line in ("connections remove local", "connections edit local --rename other"):
         assert "used by compute_copy in shop" in run(line).err
     assert run("connections remove local --force").status == 0

@@ -118,3 +118,16 @@ def test_no_odd_value_crashes_saving(admin, tmp_path):
             assert admin.client.put(url, json.dumps(each), "application/json").status_code < 500
         admin.get("/connections/")
         Connection.objects.all().delete()
+
+
+def test_the_uses_of_a_connection_are_listed(shop, sqlite):
+    sqlite.register("main")
+    sqlite.register("idle")
+    shop.update("orders", source={"type": "sql", "connection": "MAIN", "table": "t"})
+    shop.update("compute_copy", type="write_table", settings={"connection": "main", "table": "u"})
+    uses = shop.get("/connections/main/uses/")["uses"]
+    assert [(each["project"], each["name"], each["writes"]) for each in uses] == [
+        ("shop", "compute_copy", True),
+        ("shop", "orders", False),
+    ]
+    assert shop.get("/connections/idle/uses/") == {"uses": []}

@@ -53,7 +53,7 @@ def connected(address: Address, *, writing: bool = False) -> Iterator["Connectio
             begin(connection, address, writing)
         except Exception as error:  # Drivers answer an odd option with any exception.
             raise _told(address, error) from None
-        expected = (SQLAlchemyError, *_driver_errors(engine))
+        expected: tuple[type[Exception], ...] = (SQLAlchemyError, *_driver_errors(engine))
         try:
             yield connection
             if writing:
