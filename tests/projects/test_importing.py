@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import xlsxwriter
 
 from flowstudio.storage.readers.glancing import SAMPLE_BYTES
 
@@ -44,6 +45,15 @@ def test_an_answer_settles_its_question(shop, content, label, rows):
     choices = {each["label"]: each["settings"] for each in question["choices"]}
     answered = preview(shop, **choices[label])
     assert (answered["rows"], answered["warnings"]) == (rows, [])
+
+
+def test_a_workbook_tells_its_sheets_also_once_one_is_chosen(shop):
+    with xlsxwriter.Workbook(shop.write("in/a.xlsx", "")) as book:
+        for name in ("March", "April"):
+            book.add_worksheet(name).write_column(0, 0, ["month", name])
+    [question] = preview(shop)["questions"]
+    answered = preview(shop, **question["choices"][1]["settings"])
+    assert (answered["sheets"], answered["rows"]) == (["March", "April"], [["April"]])
 
 
 def test_a_stored_copy_asks_once_for_all_its_columns(studio):

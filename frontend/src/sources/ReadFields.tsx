@@ -47,6 +47,7 @@ export function ReadFields({ source, detection, error, size, onChange }: Props) 
   const { found = {}, sheets = [] } = last ?? {};
   const formats = found.format?.split(", ") ?? ["csv"];
   const delimited = formats.some((each) => each.startsWith("csv"));
+  const encoded = formats.some((each) => /^(csv|json)/.test(each));
   const tabular = formats.some((each) => !/^(parquet|json)/.test(each));
   const textual = formats.some((each) => !each.startsWith("parquet"));
 
@@ -86,7 +87,7 @@ export function ReadFields({ source, detection, error, size, onChange }: Props) 
       {textual && (
         <SimpleGrid cols={2} spacing={size ?? "sm"}>
           {delimited && choice("separator")}
-          {delimited && choice("encoding")}
+          {encoded && choice("encoding")}
           {choice("date_order")}
           {choice("decimal_mark")}
           {tabular && (

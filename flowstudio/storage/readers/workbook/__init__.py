@@ -52,6 +52,7 @@ def _open(book: Book, file: SourceFile, settings: ReadSettings, work: Workspace)
         rows=rows,
         found={"format": book.format, "sheet": name, "header_row": str(header.row)},
         warnings=(*doubts, *header.warnings, *body.warnings(merges), *last.warnings),
+        sheets=book.sheets,
         examples=first_examples(rows, len(places), work),
         # Numbers that came into a sheet as text mostly did so for being in a foreign spelling.
         favours_point=False,
