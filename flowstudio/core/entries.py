@@ -42,7 +42,7 @@ def _problem(path: str) -> str | None:
     if "" in names:
         return "a name in it is empty"
     if "." in names or ".." in names:
-        return "a name cannot be . or .."
+        return 'a name cannot be "." or ".."'
     if any(len(name.encode()) > MAX_NAME_BYTES for name in names):
         return f"a name has at most {MAX_NAME_BYTES} bytes"
     if len(path.encode()) > MAX_PATH_BYTES:

@@ -29,7 +29,7 @@ class ExportSettings(Settings):
         stem = re.sub(r"\.(csv|xlsx|json|parquet)$", "", name, flags=re.IGNORECASE)
         aliases = [each.name for each in context.tables]
         if name in (".", ".."):
-            raise Broken("A file's name cannot be . or ..", field=_FIELD)
+            raise Broken('A name cannot be "." or "..".', field=_FIELD)
         if not aliases[1:] or (self.one_workbook and self.format == "xlsx"):
             stems = {stem or aliases[0]: aliases}
         else:

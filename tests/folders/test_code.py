@@ -88,7 +88,7 @@ def test_code_reads_the_partitions_that_its_dependencies_give(shop):
         (lambda top: (top / "up").symlink_to(top.parent), "symbolic link"),
         (lambda top: (top / "dangling").symlink_to("nowhere"), "symbolic link"),
         (lambda top: (top / "a\\b").touch(), "backslash"),
-        (lambda top: FolderWriter("out", top).write_text("../x", ""), "cannot be . or .."),
+        (lambda top: FolderWriter("out", top).write_text("../x", ""), "a name cannot be"),
         (lambda top: FolderWriter("out", top).write([]), "is a folder"),
     ],
 )

@@ -80,7 +80,7 @@ def test_several_inputs_give_several_files(shop, settings, paths):
 def test_what_does_not_fit_is_broken(shop):
     sync = {"type": "sync", "inputs": ["inbox"], "outputs": ["copy"]}
     for recipe, said in [
-        (export(file_name="../x"), "cannot be . or .."),
+        (export(file_name="../x"), "a name cannot be"),
         (export(file_name="/x"), "absolute"),
         (export(output="copy"), "writes folders only"),
         (export(["inbox"]), "reads datasets only"),

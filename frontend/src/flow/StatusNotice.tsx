@@ -44,7 +44,7 @@ export function StatusNotice({
   if (node.kind === "folder" && !graph.parents.has(node.id)) {
     return onlyTrouble || status.version ? null : (
       <Notice tone="plain" title="No files yet">
-        Drop files on it, or choose it as the output of an Export or Python recipe.
+        Drop files on it, or choose it as the output of an Export files or Python recipe.
       </Notice>
     );
   }

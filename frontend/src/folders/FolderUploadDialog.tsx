@@ -1,16 +1,20 @@
-import { Progress, Text } from "@mantine/core";
+import { Progress, Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { ApiError } from "../api/client";
 import type { Item } from "../api/types";
 import { useGraph } from "../flow/queries";
-import { SpecField } from "../partitions/SpecField";
+import { escapeValue, valuesOf } from "../partitions/ids";
+import { dimensionsOf } from "../partitions/states";
 import { FormDialog } from "../shell/FormDialog";
 import { count, fileSize } from "../shell/format";
+import { same } from "../shell/lists";
 import { notify } from "../shell/notify";
 import { arrived, useUploads } from "../sources/useUploads";
 import { editFiles } from "./files";
 import type { Picked } from "./picking";
+
+const EXAMPLES = { year: "2024", month: "2024-05", day: "2024-05-31", hour: "2024-05-31-13" };
 
 interface Props {
   item: Item;
@@ -24,7 +28,15 @@ interface Props {
 export function FolderUploadDialog({ item, files, partition, onClose }: Props) {
   const { key } = useGraph();
   const [sending, setSending] = useState(() => files.map((each) => each.file));
-  const [spec, setSpec] = useState(partition ?? "");
+  const dimensions = dimensionsOf(item);
+  const suggested = dimensions.map((_, index) => (partition && valuesOf(partition)[index]) ?? "");
+  const [values, setValues] = useState(suggested);
+  // Null and the empty text cannot be typed, but files can go into such a partition as it is shown.
+  const spec = same(values, suggested)
+    ? partition
+    : values.includes("")
+      ? undefined
+      : values.map(escapeValue).join("|");
   const [confirmed, setConfirmed] = useState(!item.partitioning);
   const uploads = useUploads(sending);
   const stored = arrived(uploads);
@@ -60,24 +72,24 @@ export function FolderUploadDialog({ item, files, partition, onClose }: Props) {
     <FormDialog
       title={`Upload ${what} to ${item.name}`}
       submit={failed ? "Try again" : "Upload"}
-      size={item.partitioning ? 560 : undefined}
       busy={isPending || (confirmed && !failed)}
-      disabled={!!item.partitioning && !spec.trim()}
+      disabled={!!item.partitioning && !spec}
       dirty
       error={failed ?? (atField ? null : error)}
       onSubmit={submit}
       onClose={onClose}
     >
-      {item.partitioning && (
-        <SpecField
-          item={item}
-          label="Into the partition"
-          spec={spec}
-          shortcuts={{}}
-          error={atField && error.message}
-          onChange={setSpec}
+      {dimensions.map(({ name, period }, index) => (
+        <TextInput
+          key={name}
+          label={`Partition: ${name}`}
+          placeholder={period ? `Such as ${EXAMPLES[period]}` : undefined}
+          data-autofocus={index === 0 || undefined}
+          value={values[index]}
+          error={atField && (index < dimensions.length - 1 || error.message)}
+          onChange={(event) => setValues(values.with(index, event.target.value))}
         />
-      )}
+      ))}
       <Progress value={stored ? 100 : (100 * sent) / (total || 1)} aria-label="Progress" />
       <Text size="sm" c="dimmed">
         {fileSize(Math.round(sent))} of {fileSize(total)} sent. The folder changes only once all

@@ -52,6 +52,9 @@ export function PartitioningOutcome({ item, editing }: { item: Item; editing: Se
     if (draft.redispatch) {
       return <Text c="dimmed">They can be listed once {editing.input?.name} is built.</Text>;
     }
+    if (item.kind === "folder" && !parent) {
+      return <Text c="dimmed">Each upload asks which partition its files go into.</Text>;
+    }
     return (
       parent && (
         <Text c="dimmed">

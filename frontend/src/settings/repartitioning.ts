@@ -100,6 +100,10 @@ export function dataNote(
     return read ? "Its files stay as they are. What is built from it becomes outdated." : undefined;
   }
   if (!status || status.state === "never_built") return undefined;
+  if (item.kind === "folder" && !graph.parents.has(item.id)) {
+    const note = `${item.name} starts empty. Its present files are set aside, and are back if you undo this.`;
+    return relaid ? note : undefined;
+  }
   if (relaid) {
     return `${item.name} will have to be built again. Its present data is set aside, and is back if you undo this.`;
   }

@@ -64,13 +64,14 @@ function PythonForm(props: FormProps<Settings>) {
   const { settings, onChange, tables, dimensions, problem, errorAt } = props;
   const outputs = namesInCode(settings, props.outputNames);
   useFollowingNames(props, outputs);
+  const folders = [
+    ...tables.filter((each) => each.isFolder).map((each) => each.name),
+    ...outputs.filter((_, index) => props.draft.output_kinds?.[index] === "folder"),
+  ];
   const language = usePythonLanguage({
     inputs: tables.map((each) => each.name),
     outputs,
-    folders: [
-      ...tables.filter((each) => each.isFolder).map((each) => each.name),
-      ...outputs.filter((_, index) => props.draft.output_kinds?.[index] === "folder"),
-    ],
+    folders,
     variables: Object.keys(useGraph().settings.variables),
     partition: dimensions.map((each) => each.name),
     columns: tables.flatMap((each) => each.columns),
@@ -93,6 +94,13 @@ function PythonForm(props: FormProps<Settings>) {
           line={fault?.line}
         />
         <FormerNames {...props} />
+        {folders.length > 0 && (
+          <Text size="xs" c="dimmed">
+            Read a folder with <Code>list()</Code> and <Code>read_bytes(path)</Code>, and write one
+            with <Code>write_bytes(path, data)</Code>. Both have <Code>open(path)</Code>, and{" "}
+            <Code>path()</Code> for libraries that need a file on disk.
+          </Text>
+        )}
         <Text size="xs" c="dimmed">
           Tab completes a name. For more rows than fit in memory, loop over <Code>batches()</Code>{" "}
           and write each. You can also import <Code>variables</Code>
