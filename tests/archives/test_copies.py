@@ -26,7 +26,7 @@ from tests.archives.helpers import (
     within,
     zipped,
 )
-from tests.partitions.flows import flow, partitions
+from tests.partitions.flows import flow, partitions, sql
 from tests.studio import in_background
 
 
@@ -55,15 +55,19 @@ def test_a_copy_has_the_same_states_and_data_and_a_life_of_its_own(studio, make)
 
 @either_way
 def test_without_data_uploads_are_said_to_be_missing(studio, make):
-    made, other = make(fill(studio), "bare", data=False), within(studio, "bare")
-    assert (made["data"], notices(made)["missing_uploads"]) == (False, ["days", "sales"])
+    studio.apply(flow())
+    source = {"type": "upload", "files": [studio.upload("sales.csv", "n\n1\n")]}
+    studio.apply(flow(sales={"source": source}, copy=sql("from sales", "sales")))
+    studio.build("copy")
+    made, other = make(studio, "bare", data=False), within(studio, "bare")
+    assert (made["data"], notices(made)["missing_uploads"]) == (False, ["sales"])
     assert (
         "sales.csv is not in this project. Upload it again" in other.state("sales")["explanation"]
     )
     project = Project.objects.get(key="bare")
     assert not project.partitions.exists()
     assert not project.store.root.exists()
-    assert notices(make(other, "again"))["missing_uploads"] == ["days", "sales"]
+    assert notices(make(other, "again"))["missing_uploads"] == ["sales"]
 
 
 def test_only_what_is_current_is_archived(shop):

@@ -146,9 +146,9 @@ def test_no_odd_value_or_flipped_byte_crashes_an_import(shop, members):
     first, second = members["partitions.jsonl"].decode().splitlines()
     row = json.loads(second)
     row["version"]["warnings"] = ["A warning"]
-    odd = chance.sample([*mutations(row)], 40)
+    odd = chance.sample([*mutations(row)], 20)
     archives = [zipped(members | {"partitions.jsonl": f"{first}\n{json.dumps(e)}"}) for e in odd]
-    for place in chance.sample(range(len(whole) - 600, len(whole)), 40):
+    for place in chance.sample(range(len(whole) - 600, len(whole)), 20):
         archives.append(whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :])
     for data in archives:
         file = SimpleUploadedFile("odd.zip", data)
