@@ -97,6 +97,13 @@ def test_a_partition_brings_only_its_own_rows(
     assert [*partitions(studio)] == [*expected]
 
 
+def test_several_partitions_are_read_in_one_query(studio, database, fetched):
+    fill(database, "integer", [1, 2, 3, 1])
+    apply_source(studio, {"table": "t"}, dimensions=[{"name": "v"}], copies=())
+    assert [row[1] for row in studio.rows("orders", partitions="1/3")] == ["1", "1", "3"]
+    assert fetched[-1] == 3
+
+
 def test_letter_case_counts_whatever_the_collation(studio, database):
     if database.password:
         database.run(

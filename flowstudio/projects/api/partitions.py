@@ -15,6 +15,7 @@ from flowstudio.projects import memos, versions
 from flowstudio.projects.api.previews import SchemaUpdate, schema_update
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project, find_project
+from flowstudio.projects.origins import Occasion
 from flowstudio.projects.partitionings import FoundPartition, Suggestion, Trial, can_redispatch
 from flowstudio.projects.reading import flow_to_read, named_partitions
 from flowstudio.projects.states import PartitionStatus, partition_statuses
@@ -39,7 +40,7 @@ class PartitionsView(APIView):
     def get(self, request: Request, key: str, item: str) -> Response:
         """An item's partitions, each with its state."""
         project = find_project(key)
-        flow, facts = flow_to_read(project), StoredFacts(project)
+        flow, facts = flow_to_read(project), StoredFacts(project, occasion=Occasion("hurried"))
         found = flow.find_item(item)
         listing = facts.listing(flow, found) if found.source else None
         return answer(

@@ -81,7 +81,7 @@ class Question:
         return _given(asking)  # type: ignore[no-any-return]
 
     def hurried(self, work: Callable[[Control], T], missed: Callable[[], None]) -> T:
-        """If the answer is late, the one before serves, and `missed` is called once it has come."""
+        """If the answer is late, the one before serves, and `missed` is called if it differs."""
         asking = self.start(work)
         with _lock:
             # Many sources in one slow database are waited for once.
@@ -112,8 +112,10 @@ class Question:
                 asking.run(limited, control)
         except Exception as error:  # A bug, which whoever waits raises.
             asking.outcome = error
+        before = _answered.get(self._key)
         self._keep(asking)
-        if asking.missed:
+        # News of no change would make pages ask again, without end.
+        if asking.missed and not (before and repr(before.outcome) == repr(asking.outcome)):
             asking.missed()
 
     def _keep(self, asking: _Asking) -> None:

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
@@ -24,16 +25,21 @@ from flowstudio.projects.origins.base import Occasion
 from flowstudio.projects.origins.inquiry import Inquiry
 from flowstudio.projects.versions import writing_version
 
+if TYPE_CHECKING:
+    from flowstudio.storage.databases.reading.slices import Slicer
+
 DROPPED = "dropped"
 """In place of the key of a copy that is not to be read again."""
 # Whoever began to read a copy before its successor came is surely done by then.
 _OUTLIVES = timedelta(days=1)
-_FEW = 4
+_AT_ONCE = 200
 _LOCKS = 256
 
 
 def copies_of(project: Project, item: str) -> QuerySet[Version]:
-    return project.versions.filter(item=item, parts__isnull=True).exclude(imported_from="")
+    """Not what is left from a time when the item was built, or split from files."""
+    versions = project.versions.filter(item=item, parts__isnull=True)
+    return versions.exclude(imported_from__in=("", "part"))
 
 
 def latest_copies(project: Project, items: Sequence[str]) -> QuerySet[Version]:
@@ -61,7 +67,7 @@ class DatabaseCopier:
             with self._alone(keys):
                 found = self._usable(keys)
                 if lacking := {each: key for each, key in keys.items() if each not in found}:
-                    found |= self._copy(lacking, are_all and len(lacking) > max(_FEW, len(found)))
+                    found |= self._copy(lacking, are_all and len(lacking) > len(found))
         return [found[each] for each in keys]
 
     def _usable(self, keys: Mapping[str, str]) -> dict[str, Version]:
@@ -93,29 +99,18 @@ class DatabaseCopier:
         finally:
             lock.release()
 
-    def _copy(self, keys: Mapping[str, str], at_once: bool) -> dict[str, Version]:
+    def _copy(self, keys: Mapping[str, str], are_all: bool) -> dict[str, Version]:
         inquiry, control, item = self.inquiry, self.occasion.control, self.inquiry.item
-        assert item.columns
         written: list[Version] = []
         try:
             with inquiry.opened(control) as matching, inquiry.slicing(matching, control) as slicer:
                 cursor, warnings = slicer.work.cursor, matching.warnings()
-                parts = (
-                    split(cursor, slicer.rows(), item.columns, item.dimensions) if at_once else ()
-                )
-                queries = {each.partition: each.query for each in parts}
-                for partition, key in keys.items():
+                for partition, query in self._queries(slicer, [*keys], are_all):
                     control.check()
-                    if at_once:
-                        query = queries.get(partition) or empty_table(item.columns)
-                    else:
-                        query = self._narrowed(slicer.rows(partition), partition)
-                    with writing_version(self.project, item, cursor, partition) as (
-                        version,
-                        target,
-                    ):
+                    writing = writing_version(self.project, item, cursor, partition)
+                    with writing as (version, target):
                         write_parquet(cursor, query, target)
-                    version.imported_from, version.warnings = key, warnings
+                    version.imported_from, version.warnings = keys[partition], warnings
                     version.job = self.occasion.job
                     written.append(version)
         except BaseException as error:
@@ -124,6 +119,23 @@ class DatabaseCopier:
                 error.remedy = error.remedy.but(item=item.id)
             raise
         return self._save(written)
+
+    def _queries(
+        self, slicer: "Slicer", partitions: Sequence[str], are_all: bool
+    ) -> Iterator[tuple[str, str]]:
+        """Each with a query for its rows. Many are read at once: a table may have no index."""
+        item = self.inquiry.item
+        assert item.columns
+        if len(partitions) == 1:
+            yield partitions[0], self._narrowed(slicer.rows(partitions), partitions[0])
+            return
+        size = len(partitions) if are_all else _AT_ONCE
+        for start in range(0, len(partitions), size):
+            some = partitions[start : start + size]
+            rows = slicer.rows(() if are_all else some)
+            parts = split(slicer.work.cursor, rows, item.columns, item.dimensions)
+            queries = {each.partition: each.query for each in parts}
+            yield from ((each, queries.get(each) or empty_table(item.columns)) for each in some)
 
     def _narrowed(self, query: str, partition: str) -> str:
         """The database's test may be coarser than ours, as under a collation that ignores case."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from flowstudio.core.partitions import ids
 from flowstudio.core.partitions.dimensions import Dimension
+from flowstudio.core.partitions.specs import listed
 from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import Column
 from flowstudio.core.statements import Statement
@@ -31,12 +32,14 @@ class Slicer:
     def _file(self) -> Path:
         return self.work.scratch / "staged"
 
-    def rows(self, partition: str = ids.WHOLE, most: int | None = None) -> str:
+    def rows(self, partitions: Sequence[str] = (), most: int | None = None) -> str:
+        """Without partitions, all."""
         relation, schema = self.matching.relation, self.matching.schema
         fields = [*map(self.matching.field_of, schema)]
-        where = self._condition(partition) if partition else None
+        where = self._where(partitions)
         statement = relation.select([each.sql if each else "NULL" for each in fields], where)
-        place = f"{self.matching.where}, row {{row}}{f' of {partition}' if partition else ''}"
+        which = f" of {listed(partitions, self.dimensions)}" if where else ""
+        place = f"{self.matching.where}, row {{row}}{which}"
         return stage(relation, statement, schema, fields, self._file, self.work, place, most)
 
     def values(self, partitions: Collection[str] | None = None) -> str:
@@ -53,8 +56,7 @@ class Slicer:
                 chosen[column.name] = grouping[0]
                 groups += grouping[1]
         fields = [*map(self.matching.field_of, columns)]
-        tests = [self._condition(each) for each in partitions or ()]
-        where = joined(" OR ", tests) if all(tests) else None
+        where = self._where(partitions or ())
         if groups:
             statement = relation.select([*chosen.values(), "count(*)"], where)
             statement.append(f" GROUP BY {', '.join(groups)}")
@@ -75,6 +77,11 @@ class Slicer:
                 (column, Key(field, column.parsed_type, dimension.period) if field else None)
             )
         return keys
+
+    def _where(self, partitions: Collection[str]) -> Statement:
+        """Empty where all rows must be read."""
+        tests = [self._condition(each) for each in partitions if each != ids.WHOLE]
+        return joined(" OR ", tests) if all(tests) else []
 
     def _condition(self, partition: str) -> Statement:
         tests: list[Statement] = []
