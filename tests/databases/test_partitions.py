@@ -2,6 +2,7 @@
 
 import pytest
 
+from flowstudio.administration.models import Connection
 from flowstudio.storage.databases.reading.relation import Relation
 from tests.databases.sources import apply_source, keep_no_answers, partitions
 
@@ -36,7 +37,9 @@ def fetched(monkeypatch):
 
 
 def fill(database, column, values):
-    database.register()
+    if not Connection.objects.exists():
+        database.register()
+    database.run("drop table if exists t")
     database.run(f"create table t (id integer, v {column})")
     mark = "%s" if database.password else "?"
     for row in enumerate(values):
@@ -70,31 +73,35 @@ def test_zoned_times_are_cut_in_the_projects_zone(studio, database):
     assert by("hour")["2024-10-27-02"] == [2, 3]
 
 
-@pytest.mark.parametrize(
-    ("column", "period", "values", "expected"),
-    [
-        ("date", "year", ["2023-12-31", "2024-01-01", "2024-12-31"], {"2023": [0], "2024": [1, 2]}),
-        (
-            "timestamp",
-            "month",
-            ["2024-01-31 23:59", "2024-02-01"],
-            {"2024-01": [0], "2024-02": [1]},
-        ),
-        ("text", "month", ["2024-01", "2024-02-03"], {"2024-01": [0], "2024-02": [1]}),
-        ("integer", None, [7, -1, 7], {"-1": [1], "7": [0, 2]}),
-        ("boolean", None, [True, False], {"false": [1], "true": [0]}),
-        ("text", None, ["a/b'%", "", None], {"\\E": [1], "\\N": [2], "a\\/b'%": [0]}),
-    ],
-)
-def test_a_partition_brings_only_its_own_rows(
-    studio, database, fetched, column, period, values, expected
-):
-    fill(database, column, values)
-    apply_source(studio, {"table": "t"}, dimensions=[{"name": "v", "period": period}], copies=())
-    for key, ids in expected.items():
-        assert [int(row[0]) for row in studio.rows("orders", partitions=key)] == ids
-        assert fetched[-1] == len(ids)
-    assert [*partitions(studio)] == [*expected]
+# A column's type, the period, its values, and the rows of each partition.
+SPLITS = [
+    ("date", "year", ["2023-12-31", "2024-01-01", "2024-12-31"], {"2023": [0], "2024": [1, 2]}),
+    (
+        "timestamp",
+        "month",
+        ["2024-01-31 23:59", "2024-02-01"],
+        {"2024-01": [0], "2024-02": [1]},
+    ),
+    ("text", "month", ["2024-01", "2024-02-03"], {"2024-01": [0], "2024-02": [1]}),
+    ("integer", None, [7, -1, 7], {"-1": [1], "7": [0, 2]}),
+    ("boolean", None, [True, False], {"false": [1], "true": [0]}),
+    ("text", None, ["a/b'%", "", None], {"\\E": [1], "\\N": [2], "a\\/b'%": [0]}),
+]
+
+
+def test_a_partition_brings_only_its_own_rows(studio, database, fetched):
+    for column, period, values, expected in SPLITS:
+        fill(database, column, values)
+        schema = [
+            {"name": "id", "type": "integer"},
+            {"name": "v", "type": column.replace("text", "string")},
+        ]
+        dimensions = [{"name": "v", "period": period}]
+        apply_source(studio, {"table": "t"}, dimensions=dimensions, schema=schema, copies=())
+        for key, ids in expected.items():
+            assert [int(row[0]) for row in studio.rows("orders", partitions=key)] == ids
+            assert fetched[-1] == len(ids)
+        assert [*partitions(studio)] == [*expected]
 
 
 def test_several_partitions_are_read_in_one_query(studio, database, fetched):

@@ -108,26 +108,26 @@ def test_sqlite_is_typed_by_all_its_values(studio, sqlite):
     assert late[:3] == ["n/a", "2.6", "9007199254740993"]
 
 
-@pytest.mark.parametrize(
-    ("value", "kind"),
-    [
-        ("2.6", "integer"),
-        ("'007'", "integer"),
-        ("9007199254740993", "float"),
-        ("1.005", "decimal(5,2)"),
-        ("1000", "decimal(5,2)"),
-        ("'2023-02-29'", "date"),
-        ("'2024-01-01 10:00'", "date"),
-        ("'2024-01-01 10:00+02'", "timestamp"),
-        ("'2024-01-01 10:00:00.1234567'", "timestamp"),
-        ("2", "boolean"),
-    ],
-)
-def test_no_value_is_bent_to_fit(studio, sqlite, value, kind):
+MISFITS = [
+    ("2.6", "integer"),
+    ("'007'", "integer"),
+    ("9007199254740993", "float"),
+    ("1.005", "decimal(5,2)"),
+    ("1000", "decimal(5,2)"),
+    ("'2023-02-29'", "date"),
+    ("'2024-01-01 10:00'", "date"),
+    ("'2024-01-01 10:00+02'", "timestamp"),
+    ("'2024-01-01 10:00:00.1234567'", "timestamp"),
+    ("2", "boolean"),
+]
+
+
+def test_no_value_is_bent_to_fit(studio, sqlite):
     sqlite.register()
-    query = f"select null as v union all select {value}"
-    apply_source(studio, {"query": query}, schema=[{"name": "v", "type": kind}], copies=())
-    assert f'row 2: "{value.strip(chr(39))}" in the column "v" does not fit' in problem(studio)
+    for value, kind in MISFITS:
+        query = f"select null as v union all select {value}"
+        apply_source(studio, {"query": query}, schema=[{"name": "v", "type": kind}], copies=())
+        assert f'row 2: "{value.strip(chr(39))}" in the column "v" does not fit' in problem(studio)
     assert not studio.stray_files()
 
 
@@ -157,6 +157,20 @@ def test_columns_go_by_name_and_their_drift_is_mended(studio, database):
     preview = studio.post("source-preview/", {"source": source, "item": "orders", "rows": 5})
     assert preview["rows"] == [["1", "x", None]]
     assert {each["name"] for each in preview["update"]["columns"]} == {*types(studio), "more"}
+
+
+def test_the_check_finds_a_new_kind_of_value_and_propagation_mends_it(studio, sqlite):
+    sqlite.register()
+    sqlite.run("create table t (a integer)")
+    sqlite.run("insert into t values (1)")
+    apply_source(studio, {"table": "t"})
+    assert studio.post("check/")["findings"] == []
+    sqlite.run("insert into t values (2.5)")
+    [finding] = studio.post("check/")["findings"]
+    assert 'row 2: "2.5"' in finding["message"]
+    studio.post("propagations/", {"node": "orders", "mode": "build"}, 201)
+    studio.broker.drain()
+    assert studio.rows("copy") == [["1.0"], ["2.5"]]
 
 
 def test_a_query_runs_as_written_with_its_variables_bound(studio, database):
