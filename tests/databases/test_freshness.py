@@ -103,6 +103,7 @@ def test_explore_and_export_tell_their_copys_age_and_refresh_it(studio, warehous
     second = studio.get("items/orders/rows/")
     assert second["rows"] == [["1", "20"]]
     assert second["read_at"] > first["read_at"]
+    assert "Last-Modified" in studio.client.get(studio.url("items/orders/export/"))
 
     warehouse.run("update t set amount = 30")
     file = studio.folder / "out.csv"

@@ -168,7 +168,8 @@ def test_the_check_finds_a_new_kind_of_value_and_propagation_mends_it(studio, sq
     sqlite.run("insert into t values (2.5)")
     [finding] = studio.post("check/")["findings"]
     assert 'row 2: "2.5"' in finding["message"]
-    studio.post("propagations/", {"node": "orders", "mode": "build"}, 201)
+    number = studio.post("propagations/", {"node": "orders"}, 201)["id"]
+    studio.post(f"propagations/{number}/accept/", {"build": True})
     studio.broker.drain()
     assert studio.rows("copy") == [["1.0"], ["2.5"]]
 

@@ -4,6 +4,7 @@ from typing import Annotated
 from django.db.models import Window
 from django.db.models.functions import Lag, RowNumber
 from django.http import StreamingHttpResponse
+from django.utils.http import http_date
 from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -113,7 +114,11 @@ class ExportView(FileView):
             exported(flow, reading, wanted.format, control) as path,
         ):
             # The open file outlives its folder.
-            return download(path.open("rb"), f"{dataset.name}.{wanted.format}", path.stat().st_size)
+            file = download(path.open("rb"), f"{dataset.name}.{wanted.format}", path.stat().st_size)
+        if reading.read_at:
+            file["Last-Modified"] = http_date(reading.read_at.timestamp())
+            file["Cache-Control"] = "no-store"  # Else a browser takes that date as leave to cache.
+        return file
 
 
 class VersionsView(APIView):

@@ -1,8 +1,9 @@
 import { notifications } from "@mantine/notifications";
 import { api, ok } from "../api/client";
 import type { Item } from "../api/types";
+import { when } from "../shell/format";
 import { notifyError } from "../shell/notify";
-import type { Question } from "./useExplored";
+import { fetchRows, type Question } from "./useExplored";
 
 export const FORMATS = [
   ["csv", "CSV"],
@@ -33,6 +34,13 @@ function fetchFile(
   return ok(api.GET("/api/v1/projects/{key}/items/{item}/export/", { params, ...asFile }));
 }
 
+async function tellAge(key: string, item: Item, { partitions }: Question) {
+  const { read_at } = await fetchRows(key, item.id, { partitions, limit: 0 });
+  if (!read_at) return;
+  const message = `These rows were read from the database ${when(read_at)}. Explore can refresh them.`;
+  notifications.show({ message, autoClose: 8000 });
+}
+
 /** Fetched first and saved then, since a plain link could not show why an export failed. */
 export async function downloadRows(key: string, item: Item, format: Format, question: Question) {
   const name = `${item.name}${question.search || question.filter ? "-filtered" : ""}.${format}`;
@@ -49,6 +57,7 @@ export async function downloadRows(key: string, item: Item, format: Format, ques
     const href = URL.createObjectURL(file);
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    if (item.source?.type === "sql") await tellAge(key, item, question);
   } catch (error) {
     if (!stop.signal.aborted) notifyError(error as Error);
   } finally {

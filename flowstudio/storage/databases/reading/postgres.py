@@ -63,7 +63,7 @@ class PostgresRelation(Relation):
     def _fields(self, names: Sequence[str], cursor: Any) -> list[Field]:
         described = [(cursor.pgresult.ftype(n), cursor.pgresult.fmod(n)) for n in range(len(names))]
         oids = Bound([*{oid for oid, _ in described}])
-        types = {row[0]: row[1:] for row in self.run([_TYPES, oids, ")"])}
+        types: dict[int, Any] = {row[0]: row[1:] for row in self.run([_TYPES, oids, ")"])}
         fields: list[Field] = []
         for position, name in enumerate(distinct_names(names)):
             oid, modifier = described[position]
