@@ -180,3 +180,10 @@ def test_a_value_is_never_changed_to_fit(type_, good, bad):
 def test_the_first_misfit_is_named_by_its_own_line():
     text = 'Title\n\nt,a,b\n\n"x\ny",1,2\n,,\n"p\r\nq",3,oops\nz,bad,4\n'
     assert 'line 9: "oops"' in refusal(text, schema=columns(a="integer", b="integer"))
+
+
+def test_a_spreadsheet_error_is_named_where_it_keeps_a_column_text():
+    result = load("a,b\n" + "1.5,x\n" * MANY + "#DIV/0!,#N/A\n")
+    [warning] = result.detection.warnings
+    assert result.rows[-1] == ("#DIV/0!", "#N/A")
+    assert '"a" stays text, since it holds the spreadsheet error "#DIV/0!"' in warning

@@ -1,5 +1,6 @@
 """Finding the schema of a dataset's files."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from flowstudio.core.errors import DataError
@@ -19,10 +20,11 @@ from flowstudio.storage.readers.names import (
 )
 from flowstudio.storage.readers.spellings import declared_tiers, detected_tiers
 from flowstudio.storage.readers.spellings.numbers import number
-from flowstudio.storage.readers.survey import Answer, Question
+from flowstudio.storage.readers.survey import Answer, Question, admitting
 from flowstudio.storage.readers.table import STRING, Table, cell, shown
 from flowstudio.storage.readers.warnings import abridged
 
+_SHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _Place = tuple[Table, int]
 
 
@@ -135,6 +137,19 @@ def _doubts(places: Sequence[_Place], name: str, evidence: Evidence) -> Iterator
                 "change its type to a decimal, such as decimal(38,10)"
             )
             yield kept_as_text(table, name, reason)
+        elif answer and (error := _sheet_error(answer)):
+            reason = f"it holds the spreadsheet error {shown(error)}. Correct or empty such cells"
+            yield kept_as_text(table, name, reason)
+
+
+def _sheet_error(answer: Answer) -> str | None:
+    """What a failed formula left among values that would have had a type."""
+    errors = [text for text in answer.examples if _SHEET_ERROR.fullmatch(text)]
+    others = [text for text in answer.examples if text not in errors]
+    is_typed = (
+        others and any(admitting(detected_tiers(ReadSettings()), others)) if errors else False
+    )
+    return errors[0] if is_typed else None
 
 
 def _is_too_precise(answer: Answer) -> bool:

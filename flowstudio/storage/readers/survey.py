@@ -17,6 +17,8 @@ from flowstudio.storage.readers.spellings.spelling import Spelling, filled, matc
 from flowstudio.storage.readers.table import STRING, Conversion, Table, cell
 
 _FIRST_ROWS = 20_000
+# The time to plan a query grows with the square of its aggregates.
+_AT_ONCE = 500
 _OCTET = "(1[0-9]{2}|2[0-4][0-9]|25[0-5])"
 # Phone numbers and IP addresses can pass for numbers with a sign or with thousands.
 _CODE = re.compile(rf"\+[0-9 ]{{8,}}|{_OCTET}(\.{_OCTET}){{3}}")
@@ -160,5 +162,9 @@ def _find_examples(table: Table, answers: Mapping[int, Answer], work: Workspace)
 
 
 def _ask(rows: str, aggregates: Sequence[str], work: Workspace) -> Sequence[str | None]:
-    work.check()
-    return work.cursor.execute(f"SELECT {', '.join(aggregates)} FROM {rows}").fetchall()[0]
+    found: list[str | None] = []
+    for start in range(0, len(aggregates), _AT_ONCE):
+        work.check()
+        some = ", ".join(aggregates[start : start + _AT_ONCE])
+        found += work.cursor.execute(f"SELECT {some} FROM {rows}").fetchall()[0]
+    return found
