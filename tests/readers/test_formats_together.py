@@ -1,12 +1,14 @@
 """What holds across formats: exports read back, mixed datasets, and the quick check."""
 
+from dataclasses import replace
+
 import pytest
 
 from flowstudio.core.errors import DataError
 from flowstudio.core.sources import ReadSettings
-from flowstudio.storage.readers import glancing
+from flowstudio.storage.readers import detect, glancing, shelf
 from flowstudio.storage.writers import WRITERS
-from tests.readers.helpers import columns, load, workspace, written
+from tests.readers.helpers import columns, load, load_files, workspace, written
 from tests.readers.workbooks import xls, xlsx
 
 EXPORTED = {
@@ -73,3 +75,11 @@ def test_a_glance_stops_after_the_first_rows(monkeypatch, content):
         glancing.try_first_rows(file, settings, schema, work, {})
         with pytest.raises(DataError, match="does not fit"):
             glancing.try_first_rows(file, settings, columns(a="date"), work, {})
+
+
+def test_a_glance_leaves_no_copy_for_a_read_to_take(monkeypatch):
+    monkeypatch.setattr(shelf, "LARGE_BYTES", 0)
+    with workspace() as work:
+        file = written(work, xlsx([["a"], *[[1]] * 9]))
+        schema = detect([replace(file, first_rows=5)], ReadSettings(), work).schema
+        assert len(load_files([file], work, schema).rows) == 9

@@ -137,6 +137,7 @@ def test_one_object():
     assert wrapper.values == [1, 2]
     assert wrapper.warns('under "rows"', 'left out: "page"')
     assert load('{"a": [{"x": 1}], "b": [{"x": 2}]}').warns("one row", '"a", "b"')
+    assert load('{"a": {"0": 1, "1": 2}}').warns("one row", "by columns")
     order = '{"id": 1, "items": [{"x": 1}]}\n'
     assert load(order, name="a.jsonl").names == load(order * 2).names == ["id", "items"]
 

@@ -22,6 +22,8 @@ class Outline:
     """The keys that lead to each array of objects."""
     empty: list[Keys] = field(default_factory=list)
     others: list[Keys] = field(default_factory=list)
+    has_plain_value: bool = False
+    """Whether one of its own values is neither an array nor an object."""
     alone: bool = True
 
     @property
@@ -41,6 +43,11 @@ class Outline:
                 f"{listed(['.'.join(keys) for keys in self.arrays])}. "
                 "To get a row for each record, save one array in a file of its own."
             )
+        elif self.alone and self.others and not self.has_plain_value:
+            yield (
+                f"{file.name} was read as one row, since it is one object. If it holds a table by "
+                "columns or by ids, save that as an array of records instead."
+            )
 
 
 class _Enough(Exception):
@@ -54,6 +61,7 @@ def outline(scanner: Scanner, most_rows: int | None) -> Outline:
     def walk(above: Keys) -> None:
         for key in scanner.members():
             keys, start, kind = (*above, key), scanner.peek(), found.others
+            found.has_plain_value |= not above and start not in "{["
             if start == "{" and len(keys) < _DEEPEST_WRAPPER:
                 walk(keys)
                 continue
