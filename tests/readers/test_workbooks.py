@@ -146,6 +146,7 @@ def test_the_first_sheet_with_data_is_read(book):
     assert result.rows == ROWS
     assert result.warns('"Jan" was read', '"Feb", "Lists"')
     assert result.warnings[0].choices["Lists (hidden)"] == {"sheet": "Lists"}
+    assert result.detection.sheets == tuple(sheets)
     chosen = load(content, sheet="feb")
     assert (chosen.values, chosen.warnings) == ([7], ())
     assert 'Did you mean "Feb"?' in refusal(content, sheet="Febr")
