@@ -69,7 +69,7 @@ def test_no_odd_value_crashes_a_route(shop, name):
 def test_a_body_that_is_not_json_is_refused(studio, text):
     response = studio.client.post(studio.url("/tokens/"), text, "application/json")
     assert response.status_code == 400
-    assert response.json().keys() == {"code", "message", "node", "field", "line"}
+    assert response.json().keys() == {"code", "message", "node", "field", "line", "remedy"}
 
 
 def test_conditions_nested_without_bound_are_refused(shop):
