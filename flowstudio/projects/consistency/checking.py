@@ -37,15 +37,15 @@ def check_flow(
 
     items = [item for item in flow.items.values() if item.id in scope and request.data]
     datasets = [item for item in items if item.source or item.id in stored]
-    sampled = 0
+    sampled, occasion = 0, Occasion(control=control)
     for item in datasets:
         if item.source:
             if isinstance(item.source, SqlSource):
-                origin = DatabaseOrigin(project, item, flow.settings, Occasion(control=control))
+                origin = DatabaseOrigin(project, item, flow.settings, occasion)
                 verdict = check_database(origin, request.slow)
             else:
                 copier = Copier(project, item, flow.settings.timezone, control)
-                verdict = check_source(copier, request.slow, kept)
+                verdict = check_source(copier, occasion.confinement(project), request.slow, kept)
             found[item.id] += verdict.findings
             sampled += verdict.sampled
         elif behind := check_stored(flow, item, stored[item.id]):
@@ -60,7 +60,7 @@ def check_flow(
 
     fitting = [each for each in recipes if not found[each.id] and not awaits(flow, each)]
     if request.slow and (pivots := [*filter(value_lists, fitting)]):
-        facts = StoredFacts(project, occasion=Occasion(control=control))
+        facts = StoredFacts(project, occasion=occasion)
         reach = Reach(flow, facts, lambda item: False)
         for recipe in pivots:
             found[recipe.id] += check_values(facts, reach, recipe, kept)

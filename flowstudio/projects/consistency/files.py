@@ -10,6 +10,7 @@ from flowstudio.projects import sources
 from flowstudio.projects.consistency.keeping import Kept, Verdict
 from flowstudio.projects.consistency.reports import finding
 from flowstudio.projects.copies import Copier, import_keys, path_values
+from flowstudio.storage.confinement import Confinement
 from flowstudio.storage.listing import SourceListing
 from flowstudio.storage.readers import SourceFile, Workspace, glancing
 from flowstudio.storage.readers.names import listed
@@ -21,10 +22,10 @@ _MOST_SENTENCES = 5
 Listings = Mapping[str, SourceListing]
 
 
-def check_source(copier: Copier, slow: bool, kept: Kept) -> Verdict:
+def check_source(copier: Copier, confinement: Confinement, slow: bool, kept: Kept) -> Verdict:
     item = copier.item
     try:
-        listings = sources.files_of(copier.project, item).partitions
+        listings = sources.files_of(copier.project, item, confinement=confinement).partitions
         if item.columns is None:
             found = sources.detect(copier.project, item, copier.timezone)
             copier = copier._replace(item=item.but(columns=found.schema))
