@@ -168,10 +168,19 @@ def _xlsx_cell(column: Column) -> str:
     return f"{native}, {value}::VARCHAR"
 
 
+class _Unrounded(float):
+    """XlsxWriter spells a number with 16 digits, and some floats need 17."""
+
+    def __format__(self, spec: str) -> str:
+        return repr(float(self)).upper().removesuffix(".0")
+
+
 def _write_cell(
     sheet: Any, line: int, index: int, column: Column, native: object, text: str | None, style: Any
 ) -> None:
-    if native is not None:
+    if isinstance(native, float):
+        sheet.write_number(line, index, _Unrounded(native))
+    elif native is not None:
         sheet.write(line, index, native, style)
     elif text is not None:
         if len(text) > _XLSX_TEXT:

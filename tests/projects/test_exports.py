@@ -143,6 +143,8 @@ def test_a_sheet_holds_as_text_what_it_cannot_hold_exactly(export):
         "time '06:00:00'": 0.25,
         "time '24:00:00'": "24:00:00",
         "[1, 2]": "[1, 2]",
+        "0.1::double + 0.2": 0.30000000000000004,
+        "1e-300": 1e-300,
     }
     query = "select " + ", ".join(f'{each} as "={n}"' for n, each in enumerate(cells))
     header, row = read_sheet(export(query, "xlsx"))
