@@ -39,6 +39,20 @@ def test_a_total_above_a_footer_is_dropped_with_it():
     ]
 
 
+@pytest.mark.parametrize("notes", ["Source: ERP", "\nSource: ERP;;\nPage 1;;", '"As of\nMay";;'])
+def test_a_total_above_notes_is_asked_about_and_dropped_with_them(notes):
+    content = f"{ROWS}Total;;1.202,75\n{notes}\n"
+    assert load(content).warns("near the end", "looks like a total")
+    result = load(content, ROWS, totals_row="drop")
+    assert (result.values, result.warnings) == (["Ann", "Bob"] * 2, ())
+
+
+def test_what_may_be_data_below_a_total_is_kept_with_a_warning():
+    result = load(ROWS + "Total;;1.202,75\nEve;Bonn;\n", totals_row="drop")
+    assert result.values == ["Ann", "Bob", "Total", "Eve"]
+    assert result.warns("looks like a total", "skip_footer to 2")
+
+
 def test_a_short_total_leaves_no_warning_of_short_rows():
     result = load("name,n,note\nAnn,1,x\nBob,2,y\nTotal,3\n", totals_row="drop")
     assert (result.values, result.warnings) == (["Ann", "Bob"], ())

@@ -179,8 +179,9 @@ def test_a_doubtful_header_is_asked_about():
     assert result.warnings[0].question == "Which row holds the column names?"
 
 
-def test_a_totals_row(book):
-    content = book([*TABLE, ["Total", 7, 7.75]])
+@pytest.mark.parametrize("notes", [[], [[], ["Source: ERP"], ["Page 1"]]])
+def test_a_totals_row(book, notes):
+    content = book([*TABLE, ["Total", 7, 7.75], *notes])
     assert load(content).warns("looks like a total")
     assert load(content, totals_row="drop").rows == ROWS
 

@@ -18,76 +18,99 @@ _LABEL = re.compile(
 _AMOUNT = re.compile(r"\W{0,3}[0-9][0-9.,'\s]{0,30}\W{0,2}")
 _YEAR = re.compile(r"(19|20)\d\d")
 
+TAIL = 6
+"""How many last rows are looked at: a total, and the notes that may stand below it."""
+
+Cells = Sequence[str | None]
+
 
 @dataclass(frozen=True)
 class LastRow:
-    dropped: bool = False
-    """Then the reader leaves it out, as it would with one more in `skip_footer`."""
+    dropped: int = 0
+    """The reader leaves out so many rows, as it would with that many more in `skip_footer`."""
     warnings: tuple[str, ...] = ()
 
 
-def judge_last_row(
+def judge_last_rows(
     file: SourceFile,
-    cells: Sequence[str | None],
-    above: int,
+    tail: Sequence[Cells],
+    count: int,
     rows: str,
     settings: ReadSettings,
     work: Workspace,
 ) -> LastRow:
-    """`rows` is as in `Table`, and ends with `cells`. `above` counts the others, or some of them.
+    """`rows` is as in `Table`, and ends with `tail`. `count` counts them, or some of them.
 
     Only a row that cannot well be data is dropped: "Total" is also a firm, and a film's first word.
     """
-    cells = [(text or "").strip() for text in cells]
-    filled = [text for text in cells if text]
-    if settings.totals_row == "keep" or not above or not filled:
+    if settings.totals_row == "keep":
         return LastRow()
+    notes: list[list[str]] = []
+    for row in reversed(tail):
+        cells = [(text or "").strip() for text in row]
+        filled = [text for text in cells if text]
+        sure = _is_total(cells, count - len(notes) - 1, rows, work)
+        if sure is not None:
+            # A row of several cells may be data that lacks its figures.
+            droppable = sure and all(len(note) < 2 for note in notes)
+            if droppable and settings.totals_row == "drop":
+                return LastRow(dropped=len(notes) + 1)
+            doubt = _doubt(file, filled[0], len(notes), sure, droppable, settings)
+            return LastRow(warnings=(doubt,))
+        if any(map(_is_amount, filled)):
+            break
+        notes.append(filled)
+    return LastRow()
+
+
+def _is_total(cells: Sequence[str], above: int, rows: str, work: Workspace) -> bool | None:
+    """False if it is only called one, and None if nothing speaks for it."""
+    filled = [text for text in cells if text]
+    if above < 1 or not filled:
+        return None
     label, has_gaps = _LABEL.fullmatch(filled[0]), len(filled) < len(cells)
     if label and any(re.search(r"\d", text) for text in filled[1:]):
         # The rows above a total may have been rounded after it was computed.
         sure = (has_gaps and not label[1]) or _sums_up(cells, rows, 1e-4, work)
-        if not sure and label[1] and not has_gaps:
-            return LastRow()
-    elif above > 1 and not cells[0] and all(map(_is_amount, filled)):
-        if not (sure := _sums_up(cells, rows, 1e-9, work)):
-            return LastRow()
-    else:
-        return LastRow()
-    if sure and settings.totals_row == "drop":
-        return LastRow(dropped=True)
-    return LastRow(warnings=(_doubt(file, filled[0], sure, settings),))
+        return None if not sure and label[1] and not has_gaps else sure
+    if above > 1 and not cells[0] and all(map(_is_amount, filled)):
+        return _sums_up(cells, rows, 1e-9, work) or None
+    return None
 
 
-def _doubt(file: SourceFile, first: str, sure: bool, settings: ReadSettings) -> str:
-    seen = f"{file.name}: the last row, which begins with {shown(first)}, looks like a total"
-    footer = settings.skip_footer + 1
+def _doubt(
+    file: SourceFile, first: str, notes: int, sure: bool, droppable: bool, settings: ReadSettings
+) -> str:
+    row = "a row near the end" if notes else "the last row"
+    last = f"last {notes + 1} rows" if notes else "last row"
+    seen = f"{file.name}: {row}, which begins with {shown(first)}, looks like a total"
+    footer = settings.skip_footer + notes + 1
+    by_footer = f"To drop every file's {last}, set skip_footer to {footer}."
     keep: dict[str, Settings] = {"Keep it": {"totals_row": "keep"}}
-    if sure:
+    question = f"{row.capitalize()} looks like a total. Drop it?"
+    if droppable:
+        drop = "Drop it and the notes below" if notes else "Drop the totals row"
         return Doubt(
-            f"{seen}. It was kept. To drop such rows, set totals_row to drop. "
-            f"To drop every file's last row, set skip_footer to {footer}.",
-            "The last row looks like a total. Drop it?",
-            {"Drop the totals row": {"totals_row": "drop"}, **keep},
+            f"{seen}. It was kept. To drop such rows, set totals_row to drop. {by_footer}",
+            question,
+            {drop: {"totals_row": "drop"}, **keep},
         )
-    warning = (
-        f"{seen}, but is not the sum of the rows above. It was kept. "
-        f"To drop every file's last row, set skip_footer to {footer}."
-    )
+    if not sure:
+        seen += ", but is not the sum of the rows above"
+        question = f"{row.capitalize()} is called a total, but does not add up. Drop it?"
+    warning = f"{seen}. It was kept. {by_footer}"
     if settings.totals_row:
         return warning  # Either choice would undo what was decided for the other files.
-    return Doubt(
-        warning,
-        "The last row is called a total, but does not add up. Drop it?",
-        {"Drop the last row of every file, whatever it holds": {"skip_footer": footer}, **keep},
-    )
+    drop = f"Drop the {last} of every file, whatever {'they hold' if notes else 'it holds'}"
+    return Doubt(warning, question, {drop: {"skip_footer": footer}, **keep})
 
 
 def _is_amount(text: str | None) -> bool:
     return bool(text and _AMOUNT.fullmatch(text) and not _YEAR.fullmatch(text))
 
 
-def _sums_up(cells: Sequence[str | None], rows: str, tolerance: float, work: Workspace) -> bool:
-    # The last row is in the sum too, which makes that twice the total.
+def _sums_up(cells: Cells, rows: str, tolerance: float, work: Workspace) -> bool:
+    # The row is in the sum too, which makes that twice the total.
     tests = [
         f"abs(sum(TRY_CAST({value} AS DOUBLE)) / {2 * total} - 1) < {tolerance}"
         for column, text in enumerate(cells)

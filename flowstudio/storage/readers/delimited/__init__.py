@@ -12,7 +12,7 @@ from flowstudio.storage.readers.delimited.doubts import header_doubts, last_row
 from flowstudio.storage.readers.delimited.encoding import decode
 from flowstudio.storage.readers.delimited.layout import find_layout
 from flowstudio.storage.readers.delimited.records import line_breaks
-from flowstudio.storage.readers.delimited.staging import stage, without_last_row
+from flowstudio.storage.readers.delimited.staging import stage, without_last_rows
 from flowstudio.storage.readers.names import distinct_names
 from flowstudio.storage.readers.spellings.spelling import is_missing
 from flowstudio.storage.readers.table import Table, error_at
@@ -40,8 +40,8 @@ def open_delimited(file: SourceFile, settings: ReadSettings, work: Workspace) ->
     staged = stage(body)
     last = last_row(body, layout, staged.rows, settings)
     if last.dropped:
-        body = replace(body, skip_footer=body.skip_footer + 1)
-        staged = without_last_row(staged, body)
+        body = replace(body, skip_footer=body.skip_footer + last.dropped)
+        staged = without_last_rows(staged, body, last.dropped)
     first = [record.cells for record in islice(body.records(), _SAMPLE_ROWS)]
     values = [
         [text for text in dict.fromkeys(column) if text is not None and not is_missing(text)]

@@ -3,7 +3,8 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from flowstudio.core.sources import ReadSettings
 from flowstudio.storage.readers.base import SourceFile
@@ -13,7 +14,7 @@ from flowstudio.storage.readers.delimited.records import Record, parse
 from flowstudio.storage.readers.doubts import Doubt, which_header
 from flowstudio.storage.readers.spellings.spelling import is_missing
 from flowstudio.storage.readers.table import shown
-from flowstudio.storage.readers.totals import LastRow, judge_last_row
+from flowstudio.storage.readers.totals import TAIL, LastRow, judge_last_rows
 
 _SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", "|": "Vertical bars"}
 _TAIL_BYTES = 1 << 16
@@ -99,27 +100,28 @@ def _fuller_header(layout: Layout) -> Record | None:
 
 
 def last_row(body: Body, layout: Layout, rows: str, settings: ReadSettings) -> LastRow:
-    def judged(row: Record) -> LastRow:
-        cells, above = row.cells[: body.width], max(len(layout.rows) - 1 - body.skip_footer, 0)
-        return judge_last_row(body.file, cells, above, rows, settings, body.work)
+    def judged(tail: Iterable[Record]) -> LastRow:
+        cells, count = (
+            [row.cells[: body.width] for row in tail],
+            len(layout.rows) - body.skip_footer,
+        )
+        return judge_last_rows(body.file, cells, count, rows, settings, body.work)
 
-    if not (line := _last_line(body)):
-        return LastRow()
+    lines = _last_lines(body)
+    verdict = judged(lines)
     # A quote may close a cell that began on an earlier line.
-    if '"' in "".join(line.filled) and judged(line) != LastRow():
-        line = deque(body.records(), 1)[0]
-    return judged(line)
+    if verdict != LastRow() and any('"' in text for line in lines for text in line.filled):
+        return judged(deque(body.records(), TAIL))
+    return verdict
 
 
-def _last_line(body: Body) -> Record | None:
-    """Read from the end, so a last row of several lines is seen only in part."""
+def _last_lines(body: Body) -> list[Record]:
+    """Read from the end, so a row of several lines is seen in pieces."""
     with body.file.path.open("rb") as stream:
         stream.seek(max(0, stream.seek(0, os.SEEK_END) - _TAIL_BYTES))
         lines = stream.read().splitlines()[1:]
     rows = (
         next(parse([line.decode(errors="replace")], body.separator)) for line in reversed(lines)
     )
-    for count, row in enumerate(row for row in rows if not row.blank):
-        if count == body.skip_footer:
-            return row if row.filled else None
-    return None
+    filled = (row for row in rows if not row.blank)
+    return list(islice(filled, body.skip_footer, body.skip_footer + TAIL))[::-1]

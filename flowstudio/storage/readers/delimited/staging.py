@@ -37,12 +37,12 @@ def stage(body: Body) -> Staged:
     return _as_it_is(body) or _tidied(body)
 
 
-def without_last_row(staged: Staged, body: Body) -> Staged:
-    """`body` lacks the row already. Staging it anew would parse the whole file in Python."""
+def without_last_rows(staged: Staged, body: Body, dropped: int) -> Staged:
+    """`body` lacks them already. Staging it anew would parse the whole file in Python."""
     if staged.warnings or body.named_width < body.width:
-        return stage(body)  # The row may be the only short one, or alone in an unnamed column.
+        return stage(body)  # They may be the only short ones, or alone in an unnamed column.
     [(count,)] = body.work.cursor.execute(f"SELECT count(*) FROM {staged.rows}").fetchall()
-    return Staged(f"(FROM {staged.rows} LIMIT {count - 1})", staged.unused)
+    return Staged(f"(FROM {staged.rows} LIMIT {count - dropped})", staged.unused)
 
 
 def _as_it_is(body: Body) -> Staged | None:

@@ -9,7 +9,7 @@ from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.names import distinct_names
 from flowstudio.storage.readers.spool import Spool, first_examples
 from flowstudio.storage.readers.table import Table, shown
-from flowstudio.storage.readers.totals import LastRow, judge_last_row
+from flowstudio.storage.readers.totals import LastRow, judge_last_rows
 from flowstudio.storage.readers.workbook.body import Body
 from flowstudio.storage.readers.workbook.book import Book
 from flowstudio.storage.readers.workbook.header import split_header
@@ -39,12 +39,12 @@ def _open(book: Book, file: SourceFile, settings: ReadSettings, work: Workspace)
         body.stage(islice(below, file.first_rows), settings.skip_footer, spool)
     places = sorted(body.columns)
     columns = [body.columns[place] for place in places]
-    last, (last_row, cells) = LastRow(), body.last
+    last = LastRow()
     if body.count and body.count + settings.skip_footer != file.first_rows:
-        texts = [cells[place][0] if place in cells else None for place in places]
+        tail = [[row[at][0] if at in row else None for at in places] for _, row in body.tail]
         plain = f"(SELECT {selection(columns, neutral=False)} FROM {spool.rows})"
-        last = judge_last_row(sheet, texts, body.count - 1, plain, settings, work)
-    kept = f" WHERE line < {last_row}" if last.dropped else ""
+        last = judge_last_rows(sheet, tail, body.count, plain, settings, work)
+    kept = f" WHERE line < {body.tail[-last.dropped][0]}" if last.dropped else ""
     rows = f"(SELECT {selection(columns)} FROM {spool.rows}{kept})"
     return SheetTable(
         file=file,

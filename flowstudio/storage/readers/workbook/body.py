@@ -8,6 +8,7 @@ from flowstudio.core import limits
 from flowstudio.storage.readers.base import SourceFile
 from flowstudio.storage.readers.spellings.spelling import is_missing
 from flowstudio.storage.readers.spool import Spool
+from flowstudio.storage.readers.totals import TAIL
 from flowstudio.storage.readers.workbook.book import Merge, Row, letters
 from flowstudio.storage.readers.workbook.cells import Cell, Kind
 from flowstudio.storage.readers.workbook.header import Header
@@ -29,7 +30,7 @@ class Body:
         self._sheet, self._header = sheet, header
         self.columns = {each: SheetColumn(slot) for slot, each in enumerate(sorted(header.names))}
         self.count = 0
-        self.last: Row = (0, {})
+        self.tail: deque[Row] = deque(maxlen=TAIL)
         self._odd: dict[Kind, tuple[int, int, Cell]] = {}
         """The row, column and content of the first such cell."""
         self._counts: Counter[Kind] = Counter()
@@ -39,8 +40,8 @@ class Body:
         for row in rows:
             held.append(row)
             if len(held) > skip_footer:
-                self.last = held.popleft()
-                self._add(*self.last, spool)
+                self.tail.append(held.popleft())
+                self._add(*self.tail[-1], spool)
                 self.count += 1
 
     def _add(self, row: int, cells: dict[int, Cell], spool: Spool) -> None:
@@ -83,7 +84,7 @@ class Body:
                     "workbook in a spreadsheet program, recalculate it and save it."
                 )
         below = [each for each in merges if self._header.row < each.top < each.bottom]
-        if tall := [each for each in below if each.top <= self.last[0]]:
+        if tall := [each for each in below if self.tail and each.top <= self.tail[-1][0]]:
             first = min(tall)
             yield (
                 f"{self._sheet.name}, cell {letters(first.left)}{first.top} is merged with the "
