@@ -254,7 +254,7 @@ def test_each_version_tells_what_changed(studio):
     columns = second["change"]["columns"]
     changed = [each["name"] for key in ("added", "removed", "retyped") for each in columns[key]]
     assert (changed, second["change"]["values"]) == (["e", "d", "c"], ["b"])
-    assert third["change"] == {"rows": 2, "columns": None, "values": None}
+    assert third["change"] == {"rows": 2, "columns": None, "values": None, "files": None}
     assert (first["misfit"], third["misfit"], third["current"]) == (columns, None, True)
     assert versions(studio, "t", offset=1, limit=1) == [second]
 
