@@ -8,7 +8,15 @@ ROWS = 'name;city;amount\nAnn;Oslo;"1.200,50"\nBob;Rome;2,25\n'
 
 
 @pytest.mark.parametrize(
-    "last", ["Total;;9", "Sum of sales;all;1.202,75", ";;1202,75", "Total;all;1.202,75 €\n\n"]
+    "last",
+    [
+        "Total;;9",
+        "Gesamtbetrag;;9",
+        "Oslo Total;;1202,75",
+        "Sum of sales;all;1.202,75",
+        ";;1202,75",
+        "Total;all;1.202,75 €\n\n",
+    ],
 )
 def test_a_total_is_dropped_from_the_files_that_have_one(last):
     result = load(ROWS + last, ROWS, totals_row="drop")
@@ -51,6 +59,16 @@ def test_what_may_be_data_below_a_total_is_kept_with_a_warning():
     result = load(ROWS + "Total;;1.202,75\nEve;Bonn;\n", totals_row="drop")
     assert result.values == ["Ann", "Bob", "Total", "Eve"]
     assert result.warns("looks like a total", "skip_footer to 2")
+
+
+@pytest.mark.parametrize(
+    "rest", ["Subtotal;;9\n" + "Eve;Bonn;1\n" * 9 + "Total;;18", "Total;;9\nAverage;;4,5"]
+)
+def test_a_total_among_the_data_is_kept_with_a_warning(rest):
+    result = load(ROWS + rest, totals_row="drop")
+    assert result.rows[2][2] == 9
+    assert result.warns("a total among the data")
+    assert not load(ROWS + rest, totals_row="keep").warnings
 
 
 def test_a_short_total_leaves_no_warning_of_short_rows():

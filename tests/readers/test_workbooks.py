@@ -186,6 +186,11 @@ def test_a_totals_row(book, notes):
     assert load(content, totals_row="drop").rows == ROWS
 
 
+def test_a_subtotal_is_warned_of(book):
+    content = book([*TABLE, ["North Total", None, 7.75], *TABLE[1:] * 4])
+    assert load(content).warns('"North Total" looks like a total among the data')
+
+
 def test_merged_headers(book):
     rows = [
         ["Report"],

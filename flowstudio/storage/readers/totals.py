@@ -1,4 +1,4 @@
-"""Telling a last row that is a total from one that is data."""
+"""Telling rows that are totals from those that are data."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,13 +11,17 @@ from flowstudio.storage.readers.table import cell, shown
 
 _LABEL = re.compile(
     r"(?:grand |sub-?|overall )?"
-    r"(?:total(?:s|e|es|t)?|totaal|sum|summe|summa|suma|somme|gesamt(?:summe|ergebnis)?"
-    r"|insgesamt|итого|всего|合計|合计|总计)\b[\s:.]*(.*)",
+    r"(?:total(?:s|e|es|t)?|totaal|sum|summe|summa|suma|somme|gesamt(?:summe|ergebnis|betrag)?"
+    r"|(?:end|zwischen)summe|ergebnis|insgesamt|итого|всего|合計|合计|总计)\b[\s:.]*(.*)",
     re.IGNORECASE,
 )
+# As a spreadsheet's subtotals and pivot tables call theirs.
+_GROUP_LABEL = re.compile(r"(.+) (?:total|ergebnis|summe)", re.IGNORECASE)
 _AMOUNT = re.compile(r"\W{0,3}[0-9][0-9.,'\s]{0,30}\W{0,2}")
 _YEAR = re.compile(r"(19|20)\d\d")
 
+HEAD = 100
+"""How many first rows are searched for subtotals. Searching all would take another scan."""
 TAIL = 6
 """How many last rows are looked at: a total, and the notes that may stand below it."""
 
@@ -31,7 +35,46 @@ class LastRow:
     warnings: tuple[str, ...] = ()
 
 
-def judge_last_rows(
+def judge_totals(
+    file: SourceFile,
+    head: Sequence[Cells],
+    tail: Sequence[Cells],
+    count: int,
+    rows: str,
+    settings: ReadSettings,
+    work: Workspace,
+) -> LastRow:
+    """`rows` is as in `Table`, from `head` to `tail`. `count` counts them, or some of them.
+
+    Only a row that cannot well be data is dropped: "Total" is also a firm, and a film's first word.
+    """
+    if settings.totals_row == "keep":
+        return LastRow()
+    last = _judge_tail(file, tail, count, rows, settings, work)
+    kept = [*head[: max(count - last.dropped, 0)], *tail[: len(tail) - last.dropped]]
+    if last.warnings or count < 2 or not (label := next(filter(None, map(_subtotal, kept)), None)):
+        return last
+    warning = (
+        f"{file.name}: a row that begins with {shown(label)} looks like a total among the data. "
+        "It was kept, so a sum may count its figures twice. Remove such rows with a Filter recipe."
+    )
+    return LastRow(last.dropped, (warning,))
+
+
+def _label(text: str) -> re.Match[str] | None:
+    """Its group holds the words beside the one that means a total."""
+    return _LABEL.fullmatch(text) or _GROUP_LABEL.fullmatch(text)
+
+
+def _subtotal(row: Cells) -> str | None:
+    filled = [bare for text in row if (bare := (text or "").strip())]
+    if not 1 < len(filled) < len(row) or not (label := _label(filled[0])):
+        return None
+    plain = not label[1] or label.re is _GROUP_LABEL
+    return filled[0] if plain and all(map(_is_amount, filled[1:])) else None
+
+
+def _judge_tail(
     file: SourceFile,
     tail: Sequence[Cells],
     count: int,
@@ -39,12 +82,6 @@ def judge_last_rows(
     settings: ReadSettings,
     work: Workspace,
 ) -> LastRow:
-    """`rows` is as in `Table`, and ends with `tail`. `count` counts them, or some of them.
-
-    Only a row that cannot well be data is dropped: "Total" is also a firm, and a film's first word.
-    """
-    if settings.totals_row == "keep":
-        return LastRow()
     notes: list[list[str]] = []
     for row in reversed(tail):
         cells = [(text or "").strip() for text in row]
@@ -68,7 +105,7 @@ def _is_total(cells: Sequence[str], above: int, rows: str, work: Workspace) -> b
     filled = [text for text in cells if text]
     if above < 1 or not filled:
         return None
-    label, has_gaps = _LABEL.fullmatch(filled[0]), len(filled) < len(cells)
+    label, has_gaps = _label(filled[0]), len(filled) < len(cells)
     if label and any(re.search(r"\d", text) for text in filled[1:]):
         # The rows above a total may have been rounded after it was computed.
         sure = (has_gaps and not label[1]) or _sums_up(cells, rows, 1e-4, work)

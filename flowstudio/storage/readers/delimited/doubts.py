@@ -14,7 +14,7 @@ from flowstudio.storage.readers.delimited.records import Record, parse
 from flowstudio.storage.readers.doubts import Doubt, which_header
 from flowstudio.storage.readers.spellings.spelling import is_missing
 from flowstudio.storage.readers.table import shown
-from flowstudio.storage.readers.totals import TAIL, LastRow, judge_last_rows
+from flowstudio.storage.readers.totals import HEAD, TAIL, LastRow, judge_totals
 
 _SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", "|": "Vertical bars"}
 _TAIL_BYTES = 1 << 16
@@ -100,12 +100,12 @@ def _fuller_header(layout: Layout) -> Record | None:
 
 
 def last_row(body: Body, layout: Layout, rows: str, settings: ReadSettings) -> LastRow:
-    def judged(tail: Iterable[Record]) -> LastRow:
-        cells, count = (
-            [row.cells[: body.width] for row in tail],
-            len(layout.rows) - body.skip_footer,
-        )
-        return judge_last_rows(body.file, cells, count, rows, settings, body.work)
+    head = [row.cells[: body.width] for row in layout.rows[:HEAD]]
+    count = len(layout.rows) - body.skip_footer
+
+    def judged(last: Iterable[Record]) -> LastRow:
+        tail = [row.cells[: body.width] for row in last]
+        return judge_totals(body.file, head, tail, count, rows, settings, body.work)
 
     lines = _last_lines(body)
     verdict = judged(lines)

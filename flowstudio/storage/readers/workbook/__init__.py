@@ -9,7 +9,7 @@ from flowstudio.storage.readers.base import SourceFile, Workspace
 from flowstudio.storage.readers.names import distinct_names
 from flowstudio.storage.readers.spool import Spool, first_examples
 from flowstudio.storage.readers.table import Table, shown
-from flowstudio.storage.readers.totals import LastRow, judge_last_rows
+from flowstudio.storage.readers.totals import LastRow, judge_totals
 from flowstudio.storage.readers.workbook.body import Body
 from flowstudio.storage.readers.workbook.book import Book
 from flowstudio.storage.readers.workbook.header import split_header
@@ -41,9 +41,12 @@ def _open(book: Book, file: SourceFile, settings: ReadSettings, work: Workspace)
     columns = [body.columns[place] for place in places]
     last = LastRow()
     if body.count and body.count + settings.skip_footer != file.first_rows:
-        tail = [[row[at][0] if at in row else None for at in places] for _, row in body.tail]
+        head, tail = (
+            [[row[at][0] if at in row else None for at in places] for _, row in some]
+            for some in (body.head, body.tail)
+        )
         plain = f"(SELECT {selection(columns, neutral=False)} FROM {spool.rows})"
-        last = judge_last_rows(sheet, tail, body.count, plain, settings, work)
+        last = judge_totals(sheet, head, tail, body.count, plain, settings, work)
     kept = f" WHERE line < {body.tail[-last.dropped][0]}" if last.dropped else ""
     rows = f"(SELECT {selection(columns)} FROM {spool.rows}{kept})"
     return SheetTable(

@@ -8,7 +8,7 @@ from flowstudio.core import limits
 from flowstudio.storage.readers.base import SourceFile
 from flowstudio.storage.readers.spellings.spelling import is_missing
 from flowstudio.storage.readers.spool import Spool
-from flowstudio.storage.readers.totals import TAIL
+from flowstudio.storage.readers.totals import HEAD, TAIL
 from flowstudio.storage.readers.workbook.book import Merge, Row, letters
 from flowstudio.storage.readers.workbook.cells import Cell, Kind
 from flowstudio.storage.readers.workbook.header import Header
@@ -30,6 +30,7 @@ class Body:
         self._sheet, self._header = sheet, header
         self.columns = {each: SheetColumn(slot) for slot, each in enumerate(sorted(header.names))}
         self.count = 0
+        self.head: list[Row] = []
         self.tail: deque[Row] = deque(maxlen=TAIL)
         self._odd: dict[Kind, tuple[int, int, Cell]] = {}
         """The row, column and content of the first such cell."""
@@ -42,6 +43,8 @@ class Body:
             if len(held) > skip_footer:
                 self.tail.append(held.popleft())
                 self._add(*self.tail[-1], spool)
+                if self.count < HEAD:
+                    self.head.append(self.tail[-1])
                 self.count += 1
 
     def _add(self, row: int, cells: dict[int, Cell], spool: Spool) -> None:
