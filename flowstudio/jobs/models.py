@@ -106,6 +106,7 @@ class Activity(models.Model):
 
     percent = models.PositiveSmallIntegerField(null=True)
     rows = models.PositiveBigIntegerField(null=True)
+    files = models.PositiveBigIntegerField(null=True)
     log = models.JSONField(default=list)
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)

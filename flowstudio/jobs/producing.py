@@ -60,8 +60,16 @@ class Production:
     @property
     def rows(self) -> int | None:
         """Those written to datasets, if it has any."""
+        return self._written_to("dataset")
+
+    @property
+    def files(self) -> int | None:
+        """Those written to folders, if it has any."""
+        return self._written_to("folder")
+
+    def _written_to(self, kind: str) -> int | None:
         items = self.flow.items
-        counts = [each.rows for key, each in self.written.items() if items[key].kind == "dataset"]
+        counts = [each.rows for key, each in self.written.items() if items[key].kind == kind]
         return sum(counts) if counts else None
 
     def produce(self, facts: StoredFacts) -> None:

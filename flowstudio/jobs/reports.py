@@ -42,6 +42,8 @@ class ActivityReport(Value):
     warnings: list[str] = []
     percent: int | None = None
     rows: int | None = None
+    files: int | None = None
+    """How many it wrote to folders, as `rows` counts what it wrote to datasets."""
     started_at: datetime | None = None
     finished_at: datetime | None = None
 
@@ -88,7 +90,7 @@ def names_of(
 
 _COPIED = (
     *("position", "reason", "explanation", "state", "message"),
-    *("percent", "rows", "started_at", "finished_at"),
+    *("percent", "rows", "files", "started_at", "finished_at"),
 )
 
 

@@ -96,6 +96,7 @@ class _Run(Production):
             "log": self.watcher.lines,
             "percent": 100 if state == State.DONE else None,
             "rows": self.rows if state == State.DONE else None,
+            "files": self.files if state == State.DONE else None,
         }
 
     def _settle(self, job: Job) -> str:

@@ -21,7 +21,8 @@ def content_of_out(shop):
 @pytest.mark.parametrize("kind", ["csv", "json", "parquet", "xlsx"])
 def test_the_same_rows_give_the_same_content(shop, kind):
     apply(shop, write=export(format=kind))
-    assert shop.build("out")["activities"][0]["rows"] is None
+    [activity] = shop.build("out")["activities"]
+    assert (activity["rows"], activity["files"]) == (None, 1)
     [(path, data)] = held(shop, "out").items()
     assert path == f"orders.{kind}"
     assert {

@@ -18,7 +18,7 @@ interface Props {
 
 export const ActivityRow = memo(function ActivityRow(props: Props) {
   const { job, activity, note, open, onToggle, bar } = props;
-  const { state, position, outputs, partition, rows, warnings } = activity;
+  const { state, position, outputs, partition, warnings } = activity;
   const live = useLive(({ percents }) => percents[activityKey(job, position)]);
   const percent = state === "running" ? (live ?? activity.percent ?? 0) : 100;
   const Chevron = open ? ChevronDown : ChevronRight;
@@ -60,13 +60,7 @@ export const ActivityRow = memo(function ActivityRow(props: Props) {
             )}
           </span>
         )}
-        <span className="figure">
-          {state === "running"
-            ? `${percent}%`
-            : rows === null
-              ? STATES[state].label
-              : count(rows, "row")}
-        </span>
+        <span className="figure">{state === "running" ? `${percent}%` : outcome(activity)}</span>
         <span className="figure muted">
           <Elapsed from={activity.started_at} to={activity.finished_at} />
         </span>
@@ -76,6 +70,11 @@ export const ActivityRow = memo(function ActivityRow(props: Props) {
     </>
   );
 });
+
+function outcome({ state, rows, files }: Activity): string {
+  if (rows !== null) return count(rows, "row");
+  return files === null ? STATES[state].label : count(files, "file");
+}
 
 const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 

@@ -88,8 +88,9 @@ class Command(Verb):
             width = max(map(len, names))
             for name, each in zip(names, report.activities, strict=True):
                 rows = "" if each.rows is None else f" (rows: {each.rows:,})"
+                files = "" if each.files is None else f" (files: {each.files:,})"
                 why = printable(each.explanation)
-                self.stdout.write(f"{each.state:<8} {name:<{width}}  {why}{rows}")
+                self.stdout.write(f"{each.state:<8} {name:<{width}}  {why}{rows}{files}")
 
 
 def _label(activity: ActivityReport) -> str:
