@@ -73,10 +73,15 @@ class _Body:
             message = f"Sign in to send more than {size_text(STRANGER_BYTES)}."
             raise _Unwelcome(401, "not_authenticated", message)
         if self.is_upload and size > settings.UPLOAD_LIMIT + _FORM_BYTES:
+            instead = (
+                'Import it on the server with "flowstudio unarchive"'
+                if self._scope["path"] == "/api/v1/archives/"
+                else "Split it, compress it with gzip if it is CSV or JSON"
+            )
             message = (
                 f"The file has {size_text(size)}, and the limit for an upload is "
-                f"{size_text(settings.UPLOAD_LIMIT)}. Compress it with gzip, split it, or ask an "
-                "administrator to raise FLOWSTUDIO_UPLOAD_LIMIT."
+                f"{size_text(settings.UPLOAD_LIMIT)}. {instead}, or ask an administrator to raise "
+                "FLOWSTUDIO_UPLOAD_LIMIT."
             )
             raise _Unwelcome(413, "too_large", message)
         if not self.is_upload and size > (most := settings.DATA_UPLOAD_MAX_MEMORY_SIZE):

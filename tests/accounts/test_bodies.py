@@ -76,9 +76,13 @@ def test_a_file_of_the_limits_size_is_stored(shop, headers, settings):
     assert (stored.name, stored.read_bytes()) == (upload, CONTENT)
 
 
-def test_a_larger_one_is_refused_unread(headers, settings):
+@pytest.mark.parametrize(
+    ("path", "advice"), [(UPLOADS, "gzip"), ("/api/v1/archives/", "unarchive")]
+)
+def test_a_larger_one_is_refused_unread(headers, settings, path, advice):
     settings.UPLOAD_LIMIT = 10**6
-    refused = Exchange(UPLOADS, FORM, headers)
+    refused = Exchange(path, FORM, headers)
+    assert advice in refused.answer["message"]
     assert (refused.status, refused.taken) == (413, 0)
     assert "has 3.1 MB, and the limit for an upload is 1 MB" in refused.answer["message"]
 

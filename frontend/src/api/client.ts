@@ -54,6 +54,15 @@ export function upload(
 
 const SURELY_ALLOWED = 1e6;
 
+function instead(url: string, { name }: File): string {
+  if (url.endsWith("/archives/")) {
+    return "Export the project without its data, import it on the server with “flowstudio unarchive”";
+  }
+  return /\.(csv|tsv|txt|jsonl?|ndjson)$/i.test(name)
+    ? "Compress it with gzip, split it"
+    : "Split it";
+}
+
 /** Not through `fetch`, which cannot report an upload's progress. */
 export async function sendFile<T>(
   url: string,
@@ -67,7 +76,7 @@ export async function sendFile<T>(
     const { upload_limit } = await ok(api.GET("/api/v1/me/", { signal }));
     if (file.size > upload_limit) {
       const sizes = `${fileSize(file.size)}, and the limit for an upload is ${fileSize(upload_limit)}`;
-      const advice = "Compress it with gzip, split it, or ask an administrator to raise the limit.";
+      const advice = `${instead(url, file)}, or ask an administrator to raise the limit.`;
       throw new ApiError(`${file.name} has ${sizes}. ${advice}`, "too_large");
     }
   }
