@@ -144,6 +144,7 @@ def test_partitions_are_selected_by_mouse_and_keys_then_exported_and_cleared(stu
     with tab.page.expect_download() as download:
         tab.follow("CSV")
     assert Path(download.value.path()).read_text().split() == ["n", "1", "2", "3", "5", "6"]
+    assert download.value.suggested_filename.startswith(f"daily-{march(1)}_")
 
     cell(tab, march(1)).click()
     for press in ("ArrowDown", "Shift+ArrowRight", "Shift+ArrowRight"):

@@ -41,9 +41,19 @@ async function tellAge(key: string, item: Item, { partitions }: Question) {
   notifications.show({ message, autoClose: 8000 });
 }
 
+/** Tells one month's download from the next. */
+function fileName(item: Item, { partitions, search, filter }: Question): string {
+  const chosen = (partitions ?? "")
+    .replaceAll("/", "_to_")
+    .replace(/[^\p{L}\p{N}-]+/gu, "_")
+    .replace(/^_|_$/g, "");
+  const part = chosen.length > 60 ? "partitions" : chosen;
+  return [item.name, part, (search || filter) && "filtered"].filter(Boolean).join("-");
+}
+
 /** Fetched first and saved then, since a plain link could not show why an export failed. */
 export async function downloadRows(key: string, item: Item, format: Format, question: Question) {
-  const name = `${item.name}${question.search || question.filter ? "-filtered" : ""}.${format}`;
+  const name = `${fileName(item, question)}.${format}`;
   const stop = new AbortController();
   const notice = notifications.show({
     message: `Exporting ${name}`,
