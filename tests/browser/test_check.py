@@ -16,7 +16,7 @@ def test_each_finding_leads_to_its_fix_and_the_check_follows(studio, new_tab):
     panel = page.get_by_role("complementary", name="Check consistency")
     findings = panel.get_by_role("list", name="Findings").get_by_role("listitem")
 
-    tab.details.get_by_role("button", name="Check consistency").click()
+    tab.details.get_by_role("button", name="Check", exact=True).click()
     expect(panel).to_contain_text("No problemsChecked the data of 3 datasets and 2 recipes.")
 
     rewrite("select m from copy")

@@ -8,9 +8,10 @@ import { paths } from "../../shell/paths";
 export function checking(graph: Graph, navigate: NavigateFunction, ids: string[]): Action {
   return {
     label: "Check consistency",
+    short: "Check",
     icon: ShieldCheck,
     // A node's side panel has more pressing buttons, and this one in its menu.
-    main: ids.length === 1 && !graph.zones.has(ids[0] as string) ? undefined : "secondary",
+    main: ids.length === 1 ? undefined : "secondary",
     disabled: !graph.shapes.length && "The Flow is empty",
     run: () => navigate(paths.tool(graph.key, "check", { of: ids.join(",") })),
   };
