@@ -17,13 +17,13 @@ export function newRecipes(
   const { key, items, datasets } = graph;
   const inputs = ids.filter((id) => items.has(id) && items.get(id)?.kind !== "model");
   const ofFolder = inputs.some((id) => items.get(id)?.kind === "folder");
-  return Object.entries(RECIPE_KINDS).map(([type, { label, icon, hint, family, ...kind }]) => {
+  const kinds = Object.entries(RECIPE_KINDS).filter(([type]) => !ofFolder || reads(type, "folder"));
+  return kinds.map(([type, { label, icon, hint, family, ...kind }]) => {
     const [least, most] = kind.inputs;
     return {
       ...{ label, icon, family },
       value: hint,
       disabled:
-        (ofFolder && !reads(type, "folder") && "It reads datasets only") ||
         (!!arrival.before && !writes(type, "dataset") && "It writes a folder") ||
         (least > 0 && !datasets.length && "Add a dataset first") ||
         (inputs.length > most && `It takes ${most === 1 ? "one input" : "two inputs"}`),

@@ -6,7 +6,7 @@ import { ActionMenu } from "../actions/ActionMenu";
 import { type Action, useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
 import type { FlowNode, Item, Recipe, Source } from "../api/types";
-import { appearance, NodeIcon, REBUILD } from "../flow/appearance";
+import { appearance, countKinds, NodeIcon, REBUILD } from "../flow/appearance";
 import { inputIds, labelOf } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
 import { StatusNotice } from "../flow/StatusNotice";
@@ -129,7 +129,7 @@ function Facts({
 }
 
 function Overview({ buttons }: { buttons: ReactNode }) {
-  const { settings, items, datasets, recipes } = useGraph();
+  const { settings, items, recipes } = useGraph();
   const statuses = Object.values(useStatuses() ?? {});
   const labels = {
     up_to_date: "Up to date",
@@ -148,7 +148,9 @@ function Overview({ buttons }: { buttons: ReactNode }) {
         title={settings.name}
         subtitle={
           items.size
-            ? `${count(datasets.length, "dataset")} and ${count(recipes.size, "recipe")}`
+            ? new Intl.ListFormat("en-GB").format(
+                countKinds([...items.values(), ...recipes.values()]),
+              )
             : "The Flow is empty"
         }
       />

@@ -5,6 +5,7 @@ import { Check, ChevronDown, ChevronRight, CircleDashed, RefreshCw, X } from "lu
 import { useShallow } from "zustand/react/shallow";
 import { collapse } from "../actions/viewing";
 import type { Zone } from "../api/types";
+import { countKinds } from "../flow/appearance";
 import { labelOf } from "../flow/graph";
 import { useGraph } from "../flow/queries";
 import { count, formatNumber } from "../shell/format";
@@ -87,7 +88,7 @@ export function CollapsedZone({ id, data: { node, tint, members } }: NodeProps<Z
           </span>
         ) : (
           <span className="muted">
-            {count(items.length, "dataset")}, {count(members.length - items.length, "recipe")}
+            {countKinds(members.flatMap((each) => graph.node(each) ?? [])).join(", ")}
           </span>
         )}
         <div>

@@ -10,6 +10,7 @@ import {
 } from "lucide-react";
 import type { Item, Recipe } from "../api/types";
 import { recipeKind } from "../recipes/kinds";
+import { count } from "../shell/format";
 
 export interface Appearance {
   icon: LucideIcon;
@@ -68,3 +69,11 @@ export const REBUILD = {
   explicit: { label: "Explicit", hint: "Built only when it is itself the target" },
   protected: { label: "Write-protected", hint: "Never built" },
 };
+
+/** As in `["2 datasets", "1 folder", "0 recipes"]`. */
+export function countKinds(nodes: { kind: string }[]): string[] {
+  return ["dataset", "folder", "model", "recipe"].flatMap((kind) => {
+    const found = nodes.filter((node) => node.kind === kind).length;
+    return found || kind === "recipe" ? count(found, kind) : [];
+  });
+}

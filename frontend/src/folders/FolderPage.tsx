@@ -61,6 +61,17 @@ function Folder({ item, tab }: { item: Item; tab: string }) {
       run: () => uploadTo(item, pick("directory"), under, chosen.partitions),
     },
   ];
+  const saveZip = (part: Partial<typeof chosen>) => saveUrl(fileUrl(key, item, "zip", part));
+  const downloads = [
+    { label: "This partition", run: () => saveZip(chosen) },
+    { label: "All partitions", run: () => saveZip({}) },
+  ];
+  const downloading = {
+    variant: "default",
+    leftSection: <Download size={15} />,
+    disabled: !filled,
+    title: filled ? "As a zip" : "It has no files yet",
+  };
   return (
     <>
       <TitleBar
@@ -79,15 +90,15 @@ function Folder({ item, tab }: { item: Item; tab: string }) {
             Recipe
           </Button>
         </ActionMenu>
-        <Button
-          variant="default"
-          leftSection={<Download size={15} />}
-          disabled={!filled}
-          title={filled ? "As a zip" : "It has no files yet"}
-          onClick={() => saveUrl(fileUrl(key, item, "zip", shown === "files" ? chosen : {}))}
-        >
-          {shown === "files" && chosen.partitions ? "Download this partition" : "Download all"}
-        </Button>
+        {shown === "files" && chosen.partitions ? (
+          <ActionMenu groups={[downloads]} position="bottom-end">
+            <Button {...downloading}>Download</Button>
+          </ActionMenu>
+        ) : (
+          <Button {...downloading} onClick={() => saveZip(shown === "files" ? chosen : {})}>
+            Download all
+          </Button>
+        )}
         {parent ? (
           <Button
             leftSection={<Play size={15} />}
