@@ -73,7 +73,7 @@ export function PreviewRows({
         <Notice title={refused ? "Not uploaded" : "Cannot be read"}>{failure.message}</Notice>
         {!refused && (
           <Text size="sm" c="dimmed">
-            Change a setting at the left, and it is read again.
+            If a setting at the left is the cause, change it, and the file is read again.
           </Text>
         )}
       </Stack>
