@@ -3,12 +3,12 @@ import { useMutation } from "@tanstack/react-query";
 import { PlugZap } from "lucide-react";
 import { useState } from "react";
 import { ApiError, api, ok } from "../api/client";
-import { queryClient } from "../api/queryClient";
 import { FormDialog } from "../shell/FormDialog";
 import { Notice } from "../shell/Notice";
 import { AddressFields } from "./AddressFields";
 import { type Address, BLANK, type Connection, unfilled } from "./addresses";
 import { ConnectionUses } from "./ConnectionUses";
+import { refreshConnections } from "./connections";
 
 const TYPES = [
   { value: "postgresql", label: "PostgreSQL" },
@@ -49,7 +49,7 @@ export function ConnectionDialog({ saved, onClose }: { saved?: Connection; onClo
       const params = { path: { name: saved.name } };
       return ok(api.PUT("/api/v1/connections/{name}/", { params, body }));
     },
-    onSuccess: () => queryClient.invalidateQueries({ queryKey: ["connections"] }).then(onClose),
+    onSuccess: () => refreshConnections().then(onClose),
   });
 
   function forget() {

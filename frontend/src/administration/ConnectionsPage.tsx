@@ -1,9 +1,8 @@
 import { Badge, Button, Group, Paper, Table, Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Database, Plus } from "lucide-react";
 import { useState } from "react";
 import { api, ok } from "../api/client";
-import { queryClient } from "../api/queryClient";
 import { FormDialog } from "../shell/FormDialog";
 import { ErrorNotice } from "../shell/Notice";
 import { Placeholder } from "../shell/Placeholder";
@@ -11,16 +10,14 @@ import { AdministrationPage } from "./AdministrationPage";
 import { type Connection, describe, kindLabel } from "./addresses";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { ConnectionUses } from "./ConnectionUses";
+import { refreshConnections, useConnections } from "./connections";
 
 type Open = { to: "edit"; saved?: Connection } | { to: "delete"; name: string } | null;
 
 export function ConnectionsPage() {
   const [open, setOpen] = useState<Open>(null);
   const close = () => setOpen(null);
-  const { data, error } = useQuery({
-    queryKey: ["connections", "managed"],
-    queryFn: () => ok(api.GET("/api/v1/connections/")),
-  });
+  const { connections, error } = useConnections();
   return (
     <AdministrationPage
       title="Connections"
@@ -32,18 +29,18 @@ export function ConnectionsPage() {
       }
     >
       <ErrorNotice error={error} />
-      {data?.connections.length === 0 && (
+      {connections?.length === 0 && (
         <Placeholder
           icon={Database}
           title="No connections yet"
           text="Add one to PostgreSQL, a SQLite file or another database."
         />
       )}
-      {!!data?.connections.length && (
+      {!!connections?.length && (
         <Paper withBorder radius="lg" px="sm">
           <Table verticalSpacing="sm" layout="fixed">
             <Table.Tbody>
-              {data.connections.map((each) => (
+              {connections.map((each) => (
                 <Row key={each.name} connection={each} onOpen={setOpen} />
               ))}
             </Table.Tbody>
@@ -102,7 +99,7 @@ function Row({ connection, onOpen }: { connection: Connection; onOpen: (open: Op
 function DeleteDialog({ name, onClose }: { name: string; onClose: () => void }) {
   const remove = useMutation({
     mutationFn: () => ok(api.DELETE("/api/v1/connections/{name}/", { params: { path: { name } } })),
-    onSuccess: () => queryClient.invalidateQueries({ queryKey: ["connections"] }).then(onClose),
+    onSuccess: () => refreshConnections().then(onClose),
   });
   return (
     <FormDialog

@@ -1,6 +1,5 @@
 import { Checkbox, Select, Stack, Text, TextInput } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
-import { api, ok } from "../api/client";
+import { useConnections } from "../administration/connections";
 import type { Schemas } from "../api/types";
 import { Notice } from "../shell/Notice";
 import { type Editor, type FormProps, VariableHint } from "./form";
@@ -8,13 +7,8 @@ import { type Editor, type FormProps, VariableHint } from "./form";
 type Settings = Schemas["WriteTableSettings"];
 
 function WriteTableForm({ settings, onChange, dimensions, errorAt }: FormProps<Settings>) {
-  const connections = useQuery({
-    queryKey: ["connections"],
-    queryFn: () => ok(api.GET("/api/v1/connections/")),
-  }).data?.connections;
-  const chosen = connections?.find(
-    ({ name }) => name.toLowerCase() === settings.connection.toLowerCase(),
-  );
+  const { connections, named } = useConnections();
+  const chosen = named(settings.connection);
   const choices = (connections ?? []).map(({ name, allow_writes }) => ({
     value: name,
     label: allow_writes ? name : `${name} (for reading only)`,

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { EditDialog } from "../../actions/EditDialog";
 import { addSource, type Place } from "../../actions/edits";
+import { useConnections } from "../../administration/connections";
 import { newId } from "../../flow/graph";
 import { useGraph } from "../../flow/queries";
 import { Placeholder } from "../../shell/Placeholder";
@@ -12,14 +13,14 @@ import { IMPORT_WIDTH, PreviewRows } from "../ImportPanes";
 import { usePreview } from "../preview";
 import { Warnings } from "../Questions";
 import { DatabaseFields, ProbeField } from "./DatabaseFields";
-import { lacking, NEW_SOURCE, useConnections } from "./draft";
+import { lacking, NEW_SOURCE } from "./draft";
 
 export function DatabaseDialog({ place, onClose }: { place?: Place; onClose: () => void }) {
   const graph = useGraph();
   const navigate = useNavigate();
   const [id] = useState(newId);
   const [draft, onChange] = useState(NEW_SOURCE);
-  const [only, ...others] = useConnections() ?? [];
+  const [only, ...others] = useConnections().connections ?? [];
   const source = { ...draft, connection: draft.connection || (!others.length && only?.name) || "" };
   const [typed, setTyped] = useState<string | null>(null);
   const stem = source.table?.replace(/[^\p{L}\p{N}_ -]+/gu, "_").replace(/^[ -]+/, "");

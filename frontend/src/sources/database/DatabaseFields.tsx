@@ -1,12 +1,13 @@
 import { Loader, SegmentedControl, Select, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useRef } from "react";
+import { useConnections } from "../../administration/connections";
 import { api, ok } from "../../api/client";
 import type { Item, SqlSource } from "../../api/types";
 import { useGraph } from "../../flow/queries";
 import { count } from "../../shell/format";
 import { Notice } from "../../shell/Notice";
-import { fullName, lacking, useConnections, useTables } from "./draft";
+import { fullName, lacking, useTables } from "./draft";
 
 const StatementField = lazy(() => import("./StatementField"));
 
@@ -19,9 +20,9 @@ const keyOf = ({ namespace, table }: Pick<SqlSource, "namespace" | "table">) =>
   JSON.stringify({ namespace, table });
 
 export function DatabaseFields({ source, onChange, queryError }: Props & { queryError?: string }) {
-  const connections = useConnections();
+  const { connections, named } = useConnections();
   const names = connections?.map((each) => each.name) ?? [];
-  const known = names.find((name) => name.toLowerCase() === source.connection.toLowerCase());
+  const known = named(source.connection)?.name;
   const tables = useTables(known ?? "");
   const choices = new Map(source.table ? [[keyOf(source), fullName(source)]] : []);
   for (const { namespace, name: table, view } of tables.data ?? []) {

@@ -22,13 +22,6 @@ export function fullName({ namespace, table }: Pick<SqlSource, "namespace" | "ta
   return [namespace, table].filter(Boolean).join(".");
 }
 
-export function useConnections() {
-  return useQuery({
-    queryKey: ["connections"],
-    queryFn: () => ok(api.GET("/api/v1/connections/")),
-  }).data?.connections;
-}
-
 export function useTables(name: string) {
   return useQuery({
     queryKey: ["tables", name],
