@@ -196,6 +196,16 @@ def test_postgresql_has_its_own_quotes_and_operators(studio, postgres):
     assert studio.rows("orders") == [[";'", "';", "true", "2024-02-29"]]
 
 
+def test_a_preview_does_not_mind_a_probe_for_partitions_to_come(studio, sqlite):
+    sqlite.register()
+    sqlite.run("create table t (a integer)")
+    sqlite.run("insert into t values (1)")
+    apply_source(studio, {"table": "t"})
+    source = studio.nodes()["orders"]["source"] | {"probe": "select ${partition.a}"}
+    preview = studio.post("source-preview/", {"source": source, "item": "orders", "rows": 5})
+    assert preview["rows"] == [["1"]]
+
+
 def test_what_is_not_one_query_is_refused(studio, database):
     database.register()
     database.run("create table t (a integer)")

@@ -155,7 +155,9 @@ class SourcePreviewView(APIView):
                 schema=draft.columns or (known and known.columns),
             )
         if isinstance(item.source, SqlSource):
-            with trying(project, item, flow.settings) as origin:
+            # The probe has no say in columns and rows, and may name a dimension not yet saved.
+            unprobed = item.but(source=item.source.but(probe=None))
+            with trying(project, unprobed, flow.settings) as origin:
                 return answer(_database_preview(origin, draft, known))
         timezone = flow.settings.timezone
         listings = sources.files_of(project, item).partitions
