@@ -100,6 +100,14 @@ def test_no_error_has_the_password(postgres):
     assert postgres.password not in repr(address)
 
 
+def test_errors_leave_out_the_drivers_own_terms(postgres):
+    address = postgres.register()
+    with pytest.raises(DataError, match="failed: the database asks for a password"):
+        run(replace(address, password=""), "select 1")
+    with pytest.raises(DataError, match=r'type date: "2024-03"$'), connected(address) as connection:
+        connection.exec_driver_sql("select current_date = %s", ("2024-03",))
+
+
 def test_a_lost_connection_is_a_data_error(postgres, caplog):
     with pytest.raises(DataError, match="terminating connection"):
         run(postgres.register(), "select pg_terminate_backend(pg_backend_pid())")

@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection, Engine
 
 OWN_DATA = "This is Flow Studio's own data, which no connection may open."
+_PLAINER = {
+    r"^connection failed: |(FATAL|ERROR):  ": "",
+    r"\nCONTEXT:  unnamed portal .*": "",
+    r"fe_sendauth: no password supplied": "the database asks for a password, and none was given",
+    r"\.?\n\t": ". ",
+}
 
 
 @dataclass(frozen=True)
@@ -90,7 +96,6 @@ def _driver_errors(engine: "Engine") -> tuple[type[Exception], ...]:
 
 def _told(address: Address, error: Exception) -> DataError:
     said = str(getattr(error, "orig", None) or error).strip() or type(error).__name__
-    said = re.sub(r"^connection failed: |(FATAL|ERROR):  ", "", said)
     secrets = {address.password, *address.secret_options.values()}
     for option in address.secret_options.values():  # An ODBC string has a password inside.
         inside = re.findall(r"(?i)(?:pwd|password)\s*=\s*(?:\{(.*?)\}(?!\})|([^;]*))", option)
@@ -102,4 +107,6 @@ def _told(address: Address, error: Exception) -> DataError:
     }
     for each in sorted(spelt, key=len, reverse=True):
         said = said.replace(each, "***")
+    for noise, plain in _PLAINER.items():
+        said = re.sub(noise, plain, said)
     return DataError(f"{address.name}: {said}" if address.name else said)

@@ -51,8 +51,10 @@ def prepared(
         wanted.create(database)
         return wanted, [f"The table {place} had other columns, and was made anew."]
     if misfits or (lacking and not place.may_alter):
-        causes = [f"it has no column {each.name}" for each in lacking if not place.may_alter]
-        advice = "" if misfits and not whole else ", or let the recipe alter it (alter_table)"
+        absent = "" if place.may_alter else " or ".join(each.name for each in lacking)
+        causes = [f"it has no column {absent}"] if absent else []
+        mend = "drop the table and make it anew" if whole else "add the columns that it lacks"
+        advice = "" if misfits and not whole else f", or set the recipe to {mend} (alter_table)"
         raise DataError(
             f"The table {place} does not fit: {'; '.join([*causes, *misfits])}. "
             f"Change the table or the dataset{advice}."
