@@ -6,6 +6,7 @@ import { troubleIn } from "../partitions/states";
 import { count } from "../shell/format";
 import { Notice, type Tone } from "../shell/Notice";
 import { paths } from "../shell/paths";
+import { RefreshButton } from "../sources/database/CopyAge";
 import { useGraph, useStatuses } from "./queries";
 
 const HEADINGS: Partial<Record<Status["state"], [Tone, string]>> = {
@@ -74,6 +75,17 @@ export function StatusNotice({
               {status.state === "broken" &&
                 node.kind === "dataset" &&
                 link(paths.dataset(graph.key, node.id, "settings"), "Open its settings")}
+              {status.state === "broken" &&
+                node.kind === "dataset" &&
+                node.source?.type === "sql" && (
+                  <RefreshButton
+                    item={node}
+                    label="Try again"
+                    size="compact-sm"
+                    variant="default"
+                    mt={6}
+                  />
+                )}
             </>
           )}
         </Notice>

@@ -11,6 +11,7 @@ import { useGraph } from "../flow/queries";
 import { count, formatNumber } from "../shell/format";
 import { Placeholder, Waiting } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
+import { RefreshButton } from "../sources/database/CopyAge";
 import { Board } from "./Board";
 import { idLabel } from "./ids";
 import { PartitionFacts, PartitionsPanel, Unmatched } from "./PartitionsPanel";
@@ -36,6 +37,9 @@ export function PartitionsTab({ item }: { item: Item }) {
           "Split it by day, country or any other value, and a build runs only for the parts that changed."
         }
       >
+        {item.partitioning && item.source?.type === "sql" && (
+          <RefreshButton item={item} label="Try again" variant="default" />
+        )}
         <Button component={Link} to={paths.dataset(key, item.id, "settings")} variant="default">
           Open its settings
         </Button>
