@@ -5,7 +5,7 @@ import { Link } from "react-router";
 import { ActionMenu } from "../actions/ActionMenu";
 import { type Action, useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
-import type { FlowNode, Item, Recipe, Source } from "../api/types";
+import type { FlowNode, Item, Recipe, Schemas, Source } from "../api/types";
 import { appearance, countKinds, NodeIcon, REBUILD } from "../flow/appearance";
 import { inputIds, labelOf } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
@@ -234,6 +234,7 @@ function RecipeFacts({ recipe }: { recipe: Recipe }) {
   };
   return (
     <>
+      <TableFacts recipe={recipe} />
       {recipe.inputs.length > 0 && (
         <Facts title="Inputs" plain facts={inputIds(recipe).map(columns)} />
       )}
@@ -242,13 +243,29 @@ function RecipeFacts({ recipe }: { recipe: Recipe }) {
   );
 }
 
+const long = (label: string, text: string): Fact => [
+  label,
+  <span key={label} title={text}>
+    {text}
+  </span>,
+];
+
+function TableFacts({ recipe }: { recipe: Recipe }) {
+  if (recipe.type !== "write_table") return null;
+  const settings = recipe.settings as Schemas["WriteTableSettings"];
+  return (
+    <Facts
+      title="Writes to"
+      facts={[
+        long("Connection", settings.connection),
+        long("Table", fullName(settings)),
+        settings.write === false ? ["Writing", "Off: the table is left alone"] : null,
+      ]}
+    />
+  );
+}
+
 function sourceFacts(source: Source): Fact[] {
-  const long = (label: string, text: string): Fact => [
-    label,
-    <span key={label} title={text}>
-      {text}
-    </span>,
-  ];
   if (source.type === "files") return [long("Files", source.path)];
   if (source.type === "upload") {
     return [long("Files", source.files.map((file) => file.name).join(", "))];
@@ -264,12 +281,14 @@ function ItemFacts({ item }: { item: Item }) {
   const { key, parents } = useGraph();
   const status = useStatuses()?.[item.id];
   const { version, rows } = status ?? {};
-  const byHand = item.kind === "folder" && !parents.has(item.id);
+  const parent = parents.get(item.id);
+  const byHand = item.kind === "folder" && !parent;
   const { source } = item;
   const size: Fact | null = typeof rows === "number" ? ["Rows", formatNumber(rows)] : null;
   return (
     <>
       {source && <Facts title="Source" facts={[...sourceFacts(source), size]} />}
+      {parent && <TableFacts recipe={parent} />}
       {version && (
         <Facts
           title={byHand ? "Last change" : "Last build"}
