@@ -1,10 +1,11 @@
-import { Loader, SegmentedControl, Select, Text } from "@mantine/core";
+import { Group, Loader, SegmentedControl, Select, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useRef } from "react";
 import { useConnections } from "../../administration/connections";
 import { api, ok } from "../../api/client";
 import type { Item, SqlSource } from "../../api/types";
 import { useGraph } from "../../flow/queries";
+import { TargetDimensions } from "../../recipes/form";
 import { count } from "../../shell/format";
 import { Notice } from "../../shell/Notice";
 import { fullName, lacking, useTables } from "./draft";
@@ -47,24 +48,29 @@ export function DatabaseFields({ source, onChange, queryError }: Props & { query
           menu.
         </Notice>
       )}
-      <Select
-        label="Connection"
-        placeholder="Choose one"
-        data={known || !source.connection ? names : [...names, source.connection]}
-        value={known ?? (source.connection || null)}
-        allowDeselect={false}
-        error={connections && source.connection && !known && "There is no connection of this name."}
-        onChange={(connection) => onChange({ ...source, connection: connection ?? "" })}
-      />
-      <SegmentedControl
-        aria-label="What to read"
-        data={[
-          { value: "table", label: "A table" },
-          { value: "query", label: "A query" },
-        ]}
-        value={source.query === null ? "table" : "query"}
-        onChange={chooseWay}
-      />
+      <Group gap="xs" align="start" grow>
+        <Select
+          label="Connection"
+          placeholder="Choose one"
+          data={known || !source.connection ? names : [...names, source.connection]}
+          value={known ?? (source.connection || null)}
+          allowDeselect={false}
+          error={
+            connections && source.connection && !known && "There is no connection of this name."
+          }
+          onChange={(connection) => onChange({ ...source, connection: connection ?? "" })}
+        />
+        <SegmentedControl
+          aria-label="What to read"
+          mt={24}
+          data={[
+            { value: "table", label: "A table" },
+            { value: "query", label: "A query" },
+          ]}
+          value={source.query === null ? "table" : "query"}
+          onChange={chooseWay}
+        />
+      </Group>
       {source.query === null ? (
         <Select
           label="Table"
@@ -85,7 +91,7 @@ export function DatabaseFields({ source, onChange, queryError }: Props & { query
           <StatementField
             label="Query"
             placeholder="select … from …, in the database's own SQL"
-            height="110px"
+            height="92px"
             value={source.query}
             tables={tables.data?.filter((each) => !each.namespace).map((each) => each.name) ?? []}
             error={queryError}
@@ -118,15 +124,17 @@ export function ProbeField({ source, onChange, item, partitioning }: ProbeProps)
   return (
     <div>
       <Suspense>
-        <StatementField
-          label="Probe"
-          placeholder={`select max(updated_at), count(*) from ${fullName(source) || "…"}`}
-          height="52px"
-          value={source.probe ?? ""}
-          tables={source.table ? [source.table] : []}
-          error={error?.message}
-          onChange={(text) => onChange({ ...source, probe: text.trim() ? text : null })}
-        />
+        <TargetDimensions value={partitioning?.dimensions ?? []}>
+          <StatementField
+            label="Probe"
+            placeholder={`select max(updated_at), count(*) from ${fullName(source) || "…"}`}
+            height="52px"
+            value={source.probe ?? ""}
+            tables={source.table ? [source.table] : []}
+            error={error?.message}
+            onChange={(text) => onChange({ ...source, probe: text.trim() ? text : null })}
+          />
+        </TargetDimensions>
       </Suspense>
       <Text size="xs" mt={4} lineClamp={2} role="status">
         {isLoading && "Running…"}
@@ -137,7 +145,8 @@ export function ProbeField({ source, onChange, item, partitioning }: ProbeProps)
       <Text size="xs" c="dimmed" mt={2}>
         Optional. When its result changes, what was built from this dataset is outdated. Without
         one, changes in the database go unnoticed until a build is forced.
-        {dimension && ` With \${partition.${dimension.name}} in it, it runs for each partition.`}
+        {dimension &&
+          ` With \${partition.${dimension.name}} in it, it runs for each partition, and gets that one's id as text.`}
       </Text>
     </div>
   );

@@ -1,7 +1,8 @@
 import { Button, Group, Input } from "@mantine/core";
 import { getHotkeyHandler } from "@mantine/hooks";
+import { tooltips } from "@uiw/react-codemirror";
 import { Play } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { CodeField } from "../../recipes/CodeField";
 import { useSqlLanguage } from "../../recipes/sqlLanguage";
 
@@ -16,14 +17,22 @@ interface Props {
   onChange: (text: string) => void;
 }
 
+// In the dialog, completions are cut off at the edges of the pane that scrolls.
+const inPane = tooltips({
+  tooltipSpace: ({ dom }) =>
+    dom.closest(".import-settings")?.getBoundingClientRect() ??
+    new DOMRect(0, 0, innerWidth, innerHeight),
+});
+
 /** It reports its text on Run and on leaving it, since a half-typed query can be a costly one. */
 export default function StatementField({ value, tables, onChange, ...props }: Props) {
   const [typed, setTyped] = useState<string | null>(null);
-  const language = useSqlLanguage(
+  const sql = useSqlLanguage(
     tables.map((name) => ({ name, columns: [] })),
     [],
     [],
   );
+  const language = useMemo(() => [sql, inPane], [sql]);
   function commit() {
     if (typed !== null && typed !== value) onChange(typed);
     setTyped(null);
