@@ -62,7 +62,7 @@ export function DatabaseFields({ source, onChange, queryError }: Props & { query
         />
         <SegmentedControl
           aria-label="What to read"
-          mt={24}
+          mt={23}
           data={[
             { value: "table", label: "A table" },
             { value: "query", label: "A query" },
@@ -91,7 +91,7 @@ export function DatabaseFields({ source, onChange, queryError }: Props & { query
           <StatementField
             label="Query"
             placeholder="select … from …, in the database's own SQL"
-            height="92px"
+            height="88px"
             value={source.query}
             tables={tables.data?.filter((each) => !each.namespace).map((each) => each.name) ?? []}
             error={queryError}
