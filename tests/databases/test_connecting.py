@@ -104,6 +104,8 @@ def test_errors_leave_out_the_drivers_own_terms(postgres):
     address = postgres.register()
     with pytest.raises(DataError, match="failed: the database asks for a password"):
         run(replace(address, password=""), "select 1")
+    with pytest.raises(DataError, match=r"LINE 1: select nothing_here$"):
+        run(address, "select nothing_here")
     with pytest.raises(DataError, match=r'type date: "2024-03"$'), connected(address) as connection:
         connection.exec_driver_sql("select current_date = %s", ("2024-03",))
 

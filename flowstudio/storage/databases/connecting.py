@@ -18,6 +18,7 @@ OWN_DATA = "This is Flow Studio's own data, which no connection may open."
 _PLAINER = {
     r"^connection failed: |(FATAL|ERROR):  ": "",
     r"\nCONTEXT:  unnamed portal .*": "",
+    r"(?m)\n +\^$": "",  # It points at the wrong word in a proportional font.
     r"fe_sendauth: no password supplied": "the database asks for a password, and none was given",
     r"\.?\n\t": ". ",
 }
