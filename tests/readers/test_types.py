@@ -182,6 +182,12 @@ def test_the_first_misfit_is_named_by_its_own_line():
     assert 'line 9: "oops"' in refusal(text, schema=columns(a="integer", b="integer"))
 
 
+@pytest.mark.parametrize("rows", [2, MANY])
+def test_a_repeated_header_is_named_where_it_keeps_a_column_text(rows):
+    [warning] = load(("city,amount\n" + "Oslo,5\n" * rows) * 2).detection.warnings
+    assert '"amount" stays text, since a row holds its name, as a repeated header' in warning
+
+
 def test_a_spreadsheet_error_is_named_where_it_keeps_a_column_text():
     result = load("a,b\n" + "1.5,x\n" * MANY + "#DIV/0!,#N/A\n")
     [warning] = result.detection.warnings

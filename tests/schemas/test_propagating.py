@@ -40,6 +40,9 @@ def test_accepting_deletes_no_data_and_building_fills_the_column(studio):
     assert not panel.report["jobs"]
     assert panel.accept(build=True).report["built"]
     assert studio.rows("b")[0] == ["1", "Oslo", "N1", "5", "10"]
+    studio.write("src.csv", SOURCE)
+    studio.post("undo/")
+    assert (panel.look().report["built"], set(panel.statuses.values())) == (False, {"ok"})
 
 
 def test_it_starts_behind_a_built_dataset_and_at_a_recipe(studio):

@@ -126,6 +126,10 @@ def test_python_is_pointed_out_and_left_alone(studio):
         False,
     )
     assert studio.nodes()["make_coded"]["settings"]["code"] == code
+    studio.post("undo/")
+    assert panel.look().recipes["coded"]["remark"] == ""
+    studio.post("redo/")
+    assert "amount" in panel.look().recipes["coded"]["remark"]
     studio.update("make_coded", settings={"code": code.replace("amount", "price")})
     assert panel.look().recipes["coded"]["remark"] == ""
 

@@ -137,19 +137,19 @@ def _doubts(places: Sequence[_Place], name: str, evidence: Evidence) -> Iterator
                 "change its type to a decimal, such as decimal(38,10)"
             )
             yield kept_as_text(table, name, reason)
-        elif answer and (error := _sheet_error(answer)):
-            reason = f"it holds the spreadsheet error {shown(error)}. Correct or empty such cells"
+        elif answer and (stray := _stray(answer, table.names[column])):
+            reason = f"it holds the spreadsheet error {shown(stray)}. Correct or empty such cells"
+            if not _SHEET_ERROR.fullmatch(stray):
+                reason = "a row holds its name, as a repeated header does. Remove such rows"
             yield kept_as_text(table, name, reason)
 
 
-def _sheet_error(answer: Answer) -> str | None:
-    """What a failed formula left among values that would have had a type."""
-    errors = [text for text in answer.examples if _SHEET_ERROR.fullmatch(text)]
-    others = [text for text in answer.examples if text not in errors]
-    is_typed = (
-        others and any(admitting(detected_tiers(ReadSettings()), others)) if errors else False
-    )
-    return errors[0] if is_typed else None
+def _stray(answer: Answer, header: str) -> str | None:
+    """What a failed formula or a second header left among values that would have had a type."""
+    strays = [t for t in answer.examples if _SHEET_ERROR.fullmatch(t) or t.strip() == header]
+    others = [text for text in answer.examples if text not in strays]
+    is_typed = strays and others and any(admitting(detected_tiers(ReadSettings()), others))
+    return strays[0] if is_typed else None
 
 
 def _is_too_precise(answer: Answer) -> bool:
