@@ -180,6 +180,7 @@ def test_any_lost_column_can_be_paired_with_a_new_one(studio, item, before, afte
         ("a x b", "a b y", {}),
         ("a x b", "a y:string b", {}),
         ("a x z", "a y", {}),
+        ("a x", "a y note:string", {"x": "y"}),
         ("a Order_Id", "orderid:string a", {"Order_Id": "orderid"}),
         ("amount a", "a note amount_eur:float", {"amount": "amount_eur"}),
         ("first last", "last_name first_name", {"first": "first_name", "last": "last_name"}),

@@ -6,7 +6,6 @@ from difflib import SequenceMatcher
 
 from flowstudio.core.schema import Column, Schema
 
-_NUMBERS = ("integer", "float", "decimal")
 _ALIKE = 0.7
 _MOST_PAIRS = 10_000
 
@@ -20,14 +19,13 @@ def likely_renames(before: Schema, after: Schema) -> dict[str, str]:
         for place, columns in lost.items()
         if len(columns) == len(new.get(place, ()))
         for old, column in zip(columns, new[place], strict=True)
-        if _could_hold(old, column)
     ]
     olds, news = ([each for gap in side.values() for each in gap] for side in (lost, new))
     if len(olds) * len(news) <= _MOST_PAIRS:
         for old, column in ((old, column) for old in olds for column in news):
             if (likeness := _likeness(old, column)) == 1:
                 scored.append((2, old.name, column.name))
-            elif likeness >= _ALIKE and _could_hold(old, column):
+            elif likeness >= _ALIKE and _family(old) == _family(column):
                 scored.append((likeness, old.name, column.name))
     found: dict[str, str] = {}
     for _, old_name, new_name in sorted(scored, key=lambda each: -each[0]):
@@ -36,21 +34,20 @@ def likely_renames(before: Schema, after: Schema) -> dict[str, str]:
     return {each.name: found[each.name] for each in olds if each.name in found}
 
 
-def _gaps(schema: Schema, kept: Container[str]) -> dict[str | None, list[Column]]:
-    """The other columns, by the kept one that they follow."""
-    gaps: dict[str | None, list[Column]] = {}
-    place = None
+def _gaps(schema: Schema, kept: Container[str]) -> dict[tuple[str, str], list[Column]]:
+    """The other columns, by the kept one that they follow and the family of their type."""
+    gaps: dict[tuple[str, str], list[Column]] = {}
+    place = ""
     for column in schema:
         if column.name in kept:
             place = column.name
         else:
-            gaps.setdefault(place, []).append(column)
+            gaps.setdefault((place, _family(column)), []).append(column)
     return gaps
 
 
-def _could_hold(old: Column, new: Column) -> bool:
-    kinds = {old.parsed_type.kind, new.parsed_type.kind}
-    return len(kinds) == 1 or kinds.issubset(_NUMBERS)
+def _family(column: Column) -> str:
+    return "number" if column.parsed_type.numeric else column.parsed_type.kind
 
 
 def _likeness(old: Column, new: Column) -> float:
