@@ -1,18 +1,18 @@
 import { Button, Tabs } from "@mantine/core";
-import { Download, Play, Plus, SearchX } from "lucide-react";
+import { Download, Play, Plus } from "lucide-react";
 import { Link, Navigate, useLocation, useNavigate, useParams } from "react-router";
 import { ActionMenu } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
 import type { Item } from "../api/types";
 import { appearance, NodeIcon } from "../flow/appearance";
+import { NotInFlow } from "../flow/NotInFlow";
 import { useGraph, useStatuses } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
 import { ANY } from "../partitions/ids";
 import { PartitionsTab } from "../partitions/PartitionsTab";
 import { SettingsTab } from "../settings/SettingsTab";
 import { count } from "../shell/format";
-import { Placeholder } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
 import { TitleBar } from "../shell/TitleBar";
 import { ChartsTab } from "./ChartsTab";
@@ -38,17 +38,7 @@ export function ExplorePage() {
     );
   }
   if (item?.kind === "dataset") return <Explore key={id} item={item} tab={tab} />;
-  return (
-    <Placeholder
-      icon={SearchX}
-      title="This dataset is not in the Flow"
-      text="If it was deleted, Undo in the Flow brings it back."
-    >
-      <Button component={Link} to={paths.flow(graph.key)} variant="default">
-        Go to the Flow
-      </Button>
-    </Placeholder>
-  );
+  return <NotInFlow kind="dataset" />;
 }
 
 function Explore({ item, tab }: { item: Item; tab: string }) {

@@ -1,5 +1,5 @@
 import { Button, Tabs } from "@mantine/core";
-import { Download, Play, Plus, SearchX, Upload } from "lucide-react";
+import { Download, Play, Plus, Upload } from "lucide-react";
 import { Link, useNavigate, useParams } from "react-router";
 import { ActionMenu } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
@@ -7,11 +7,11 @@ import { openDialog } from "../actions/Dialogs";
 import type { Item } from "../api/types";
 import { VersionsTab } from "../explore/VersionsTab";
 import { appearance, NodeIcon } from "../flow/appearance";
+import { NotInFlow } from "../flow/NotInFlow";
 import { useGraph, useStatuses } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
 import { PartitionsTab } from "../partitions/PartitionsTab";
 import { SettingsTab } from "../settings/SettingsTab";
-import { Placeholder } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
 import { TitleBar } from "../shell/TitleBar";
 import { FilesTab } from "./FilesTab";
@@ -25,17 +25,7 @@ export function FolderPage() {
   const { id = "", tab = "files" } = useParams();
   const item = graph.items.get(id);
   if (item?.kind === "folder") return <Folder key={id} item={item} tab={tab} />;
-  return (
-    <Placeholder
-      icon={SearchX}
-      title="This folder is not in the Flow"
-      text="If it was deleted, Undo in the Flow brings it back."
-    >
-      <Button component={Link} to={paths.flow(graph.key)} variant="default">
-        Go to the Flow
-      </Button>
-    </Placeholder>
-  );
+  return <NotInFlow kind="folder" />;
 }
 
 function Folder({ item, tab }: { item: Item; tab: string }) {
