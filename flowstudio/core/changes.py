@@ -7,7 +7,8 @@ from pydantic import Field, JsonValue
 
 from flowstudio.core.errors import NotFound, Refused
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Id, Node, ProjectSettings
+from flowstudio.core.names import Id
+from flowstudio.core.nodes import Node, ProjectSettings
 from flowstudio.core.values import UNTAGGED, Value, canonical, refusing_invalid
 
 

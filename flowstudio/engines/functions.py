@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from flowstudio.core.errors import Broken
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.names import Scalar
 from flowstudio.core.storable import legible
 from flowstudio.engines.children import Child
 

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from flowstudio.core.errors import Broken, Refused, Unknown, suggestion
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Recipe, Scalar
+from flowstudio.core.names import Scalar
+from flowstudio.core.nodes import Recipe
 from flowstudio.core.partitions import WHOLE, ids
 from flowstudio.core.partitions.dependencies import variables_named
 from flowstudio.core.partitions.mapping import chosen_dependencies

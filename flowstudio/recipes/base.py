@@ -6,7 +6,8 @@ from dataclasses import field as attribute
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 from flowstudio.core.errors import Broken, suggestion
-from flowstudio.core.nodes import Item, ItemKind, Scalar
+from flowstudio.core.names import Scalar
+from flowstudio.core.nodes import Item, ItemKind
 from flowstudio.core.schema import Column, Renames, Schema
 from flowstudio.core.values import Value
 from flowstudio.core.variables import as_text, expand

@@ -10,7 +10,7 @@ from pydantic import Discriminator, Tag
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.names import Scalar
 from flowstudio.core.schema import Column, Text
 from flowstudio.core.values import UNTAGGED, Value
 from flowstudio.core.variables import PARTITION, REFERENCE, StandIn, as_text, expand

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel
 
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.names import Scalar
 from flowstudio.core.schema import Text
 from flowstudio.core.variables import REFERENCE
 from flowstudio.recipes.sql_text import variables_in

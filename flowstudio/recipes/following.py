@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any, Protocol, Self, TypeVar
 
 from flowstudio.core.errors import Broken, UserError
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.names import Scalar
 from flowstudio.core.schema import Renames, Schema
 from flowstudio.core.values import Value
 from flowstudio.recipes.base import Context, Reference, Table

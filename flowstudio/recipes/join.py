@@ -8,7 +8,7 @@ from pydantic import Field
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken, Refused
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.names import Scalar
 from flowstudio.core.schema import Column, Renames, Text, repeated
 from flowstudio.core.values import Value
 from flowstudio.recipes import trees

@@ -7,7 +7,7 @@ from typing import Self
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken, DataError
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.names import Scalar
 from flowstudio.core.schema import Column, Schema, Text
 from flowstudio.core.values import Value
 from flowstudio.core.variables import as_text

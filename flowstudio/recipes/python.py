@@ -8,7 +8,8 @@ from typing import Annotated, ClassVar, Self
 from pydantic import Field
 
 from flowstudio.core.errors import Broken
-from flowstudio.core.nodes import Item, ItemKind, Name
+from flowstudio.core.names import Name
+from flowstudio.core.nodes import Item, ItemKind
 from flowstudio.core.schema import Text
 from flowstudio.recipes.base import Settings
 

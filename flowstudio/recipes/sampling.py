@@ -8,7 +8,7 @@ from typing import Literal
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.names import Scalar
 from flowstudio.core.schema import Text
 from flowstudio.core.values import Value
 from flowstudio.recipes import trees

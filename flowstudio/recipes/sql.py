@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from flowstudio.core.errors import Refused
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.names import Scalar
 from flowstudio.core.schema import Text
 from flowstudio.recipes.base import Context, Settings
 from flowstudio.recipes.sql_guard import check_query

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import duckdb
 
 from flowstudio.core.errors import Refused
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.names import Scalar
 from flowstudio.core.quoting import quote_text
 from flowstudio.core.variables import PARTITION, REFERENCE, as_text
 

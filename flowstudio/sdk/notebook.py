@@ -7,7 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Item, Scalar
+from flowstudio.core.names import Scalar
+from flowstudio.core.nodes import Item
 from flowstudio.core.schema import shape
 from flowstudio.projects import models
 from flowstudio.projects.folders.filling import store_files

@@ -8,7 +8,7 @@ from math import prod
 from typing import NamedTuple, cast
 
 from flowstudio.core.errors import Refused, suggestion
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.names import Scalar
 from flowstudio.core.partitions import ids
 from flowstudio.core.partitions.dimensions import Dimension, time_position
 from flowstudio.core.partitions.periods import (

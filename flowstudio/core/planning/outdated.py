@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Item, Scalar
+from flowstudio.core.names import Scalar
+from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.facts import BuildRecord, Facts, Reads

@@ -5,7 +5,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from flowstudio.core.errors import Broken, DataError, Refused
-from flowstudio.core.nodes import Item, new_id
+from flowstudio.core.names import new_id
+from flowstudio.core.nodes import Item
 from flowstudio.core.partitions.dimensions import Dimension, Partitioning
 from flowstudio.core.sources import Source
 from flowstudio.core.validation import check_source_variables

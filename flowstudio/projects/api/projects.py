@@ -5,7 +5,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.core.nodes import Key, ProjectSettings
+from flowstudio.core.names import Key
+from flowstudio.core.nodes import ProjectSettings
 from flowstudio.core.values import Value
 from flowstudio.framework.api import answer, body, route
 from flowstudio.projects.editing import create_project, delete_project

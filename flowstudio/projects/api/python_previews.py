@@ -10,7 +10,8 @@ from rest_framework.views import APIView
 
 from flowstudio.core.errors import Broken, Refused, UserError
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Item, Name, Recipe
+from flowstudio.core.names import Name
+from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.schema import Column

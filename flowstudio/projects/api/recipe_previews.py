@@ -11,7 +11,8 @@ from rest_framework.views import APIView
 
 from flowstudio.core.errors import Broken, DataError, NotFound, Refused, Unknown, UserError
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Id, Input, Item, ItemKind, Recipe, new_id
+from flowstudio.core.names import Id, new_id
+from flowstudio.core.nodes import Input, Item, ItemKind, Recipe
 from flowstudio.core.partitions import WHOLE, ids
 from flowstudio.core.partitions.dependencies import Dependency
 from flowstudio.core.partitions.dimensions import Partitioning

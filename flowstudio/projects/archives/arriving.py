@@ -12,7 +12,7 @@ from django.db import transaction
 from flowstudio.accounts.models import User
 from flowstudio.core.errors import DataError, Refused
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Key, ProjectName
+from flowstudio.core.names import Key, ProjectName
 from flowstudio.core.storable import legible
 from flowstudio.core.values import Value
 from flowstudio.projects import memos

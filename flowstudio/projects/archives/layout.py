@@ -12,7 +12,8 @@ from typing import IO, Annotated, Literal, Self
 from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Id, Key, Node, ProjectSettings
+from flowstudio.core.names import Id, Key
+from flowstudio.core.nodes import Node, ProjectSettings
 from flowstudio.core.partitions.ids import storable_id
 from flowstudio.core.sources import Upload, UploadSource
 from flowstudio.core.values import Value

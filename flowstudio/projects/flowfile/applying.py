@@ -8,6 +8,7 @@ from typing import Any
 
 from flowstudio.core.errors import Refused, suggestion
 from flowstudio.core.flow import Flow
+from flowstudio.core.names import new_id
 from flowstudio.core.nodes import (
     Described,
     Input,
@@ -18,7 +19,6 @@ from flowstudio.core.nodes import (
     Recipe,
     Zone,
     default_rebuild,
-    new_id,
 )
 from flowstudio.core.sources import FilesSource, Source
 from flowstudio.core.values import refusing_invalid

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BeforeValidator, Field, JsonValue
 from pydantic.json_schema import models_json_schema
 
-from flowstudio.core.nodes import Described, Key, Name, Rebuild, TimeZone, Variables
+from flowstudio.core.names import Key, Name, TimeZone, Variables
+from flowstudio.core.nodes import Described, Rebuild
 from flowstudio.core.partitions.dependencies import Dependency
 from flowstudio.core.partitions.dimensions import Partitioning
 from flowstudio.core.schema import Schema, Text

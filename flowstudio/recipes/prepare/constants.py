@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken
-from flowstudio.core.nodes import Scalar
+from flowstudio.core.names import Scalar
 from flowstudio.core.schema import Column
 from flowstudio.core.types import Type, parse_type
 from flowstudio.core.variables import PARTITION, REFERENCE, StandIn
