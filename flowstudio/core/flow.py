@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from flowstudio.core.errors import NotFound, suggestion
-from flowstudio.core.nodes import Item, Node, ProjectSettings, Recipe, Zone
+from flowstudio.core.nodes import Item, Node, ProjectSettings, Recipe, Scenario, Zone
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,10 @@ class Flow:
     @cached_property
     def zones(self) -> dict[str, Zone]:
         return {key: node for key, node in self.nodes.items() if isinstance(node, Zone)}
+
+    @cached_property
+    def scenarios(self) -> dict[str, Scenario]:
+        return {key: node for key, node in self.nodes.items() if isinstance(node, Scenario)}
 
     @cached_property
     def parents(self) -> dict[str, Recipe]:
@@ -126,6 +130,13 @@ class Flow:
                 return zone
         names = (zone.name for zone in self.zones.values())
         raise NotFound(f'The Flow has no zone "{reference}".{suggestion(reference, names)}')
+
+    def find_scenario(self, reference: str) -> Scenario:
+        for each in self.scenarios.values():
+            if reference == each.id or reference.casefold() == each.name.casefold():
+                return each
+        names = (each.name for each in self.scenarios.values())
+        raise NotFound(f'The Flow has no scenario "{reference}".{suggestion(reference, names)}')
 
     def with_nodes(self, nodes: Iterable[Node]) -> "Flow":
         return Flow(self.settings, {**self.nodes, **{node.id: node for node in nodes}})

@@ -8,6 +8,9 @@ from flowstudio.core.names import Id, Name, ProjectName, TimeZone, Variables
 from flowstudio.core.partitions.dependencies import Dependency
 from flowstudio.core.partitions.dimensions import Dimension, Partitioning
 from flowstudio.core.partitions.patterns import check_marker, pattern_of
+from flowstudio.core.scenarios.reporters import Reporter
+from flowstudio.core.scenarios.steps import ScenarioStep
+from flowstudio.core.scenarios.triggers import Trigger
 from flowstudio.core.schema import Schema, Text
 from flowstudio.core.sources import FilesSource, Source, SqlSource
 from flowstudio.core.statements import variables_in
@@ -115,6 +118,28 @@ class Recipe(Described):
     settings: dict[str, JsonValue] = Field(default_factory=dict)
 
 
+class Routine(Value):
+    """What a scenario does, when, and who hears of it."""
+
+    description: Text = ""
+    tags: tuple[Text, ...] = ()
+    active: bool = True
+    """Whether its triggers fire. It can always be run on request."""
+    triggers: tuple[Trigger, ...] = ()
+    steps: tuple[ScenarioStep, ...] = ()
+    reporters: tuple[Reporter, ...] = ()
+
+
+class Scenario(Routine):
+    kind: Literal["scenario"]
+    id: Id
+    name: Name
+
+    @property
+    def position(self) -> None:
+        """It is not drawn on the canvas."""
+
+
 class ProjectSettings(Value):
     name: ProjectName
     description: Text = ""
@@ -122,4 +147,4 @@ class ProjectSettings(Value):
     variables: Variables = Field(default_factory=dict)
 
 
-Node = Annotated[Item | Recipe | Zone, Field(discriminator="kind"), UNTAGGED]
+Node = Annotated[Item | Recipe | Zone | Scenario, Field(discriminator="kind"), UNTAGGED]

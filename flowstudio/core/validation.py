@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from flowstudio.core.errors import Refused, suggestion
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Node, ProjectSettings, Recipe
+from flowstudio.core.references import pointers
+from flowstudio.core.scenarios.validation import check_scenarios
 from flowstudio.core.schema import repeated
 from flowstudio.core.sources import SqlSource
 from flowstudio.core.statements import variables_in
+from flowstudio.core.values import Value
 from flowstudio.core.variables import PARTITION
 
 
@@ -25,6 +28,23 @@ def check_structure(flow: Flow) -> None:
     for recipe in flow.recipes.values():
         _check_links(flow, recipe)
     _check_acyclic(flow)
+    _check_names([*flow.scenarios.values()])
+    for scenario in flow.scenarios.values():
+        check_pointers(flow, scenario, scenario)
+    check_scenarios(flow)
+
+
+def check_pointers(flow: Flow, owner: Node, settings: Value, at: str = "") -> None:
+    for each in pointers(settings, at):
+        node = flow.nodes.get(each.node)
+        if node is None or node.kind not in each.to.kinds:
+            problem = f"{node.name}, a {node.kind}" if node else "something that would not exist"
+            raise Refused(
+                f"The {owner.kind} {owner.name} needs a {each.to.what} at {each.field}, "
+                f"and has {problem}. Change {owner.name} first.",
+                node=owner.id,
+                field=each.field,
+            )
 
 
 def check_source_variables(item: Item, settings: ProjectSettings) -> None:

@@ -8,11 +8,10 @@ from pydantic import Field
 
 from flowstudio.core.flow import Flow
 from flowstudio.core.planning.facts import Reads
+from flowstudio.core.planning.modes import Mode
 from flowstudio.core.planning.outdated import Why
 from flowstudio.core.schema import Difference
 from flowstudio.core.values import Value
-
-Mode = Literal["only", "upstream", "upstream-all", "downstream", "outputs", "outputs-all"]
 
 
 class BuildRequest(Value):

@@ -9,7 +9,8 @@ from flowstudio.core.partitions.dimensions import time_position
 from flowstudio.core.partitions.specs import parse_spec
 from flowstudio.core.planning.catalogue import Catalogue
 from flowstudio.core.planning.facts import Facts, Reads
-from flowstudio.core.planning.plan import BuildRequest, Mode
+from flowstudio.core.planning.modes import Mode
+from flowstudio.core.planning.plan import BuildRequest
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.planning.scope import scope_of
 

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from flowstudio.accounts.authentication import user_of
 from flowstudio.accounts.models import User
 from flowstudio.core.changes import Operation
-from flowstudio.core.nodes import Item, ProjectSettings, Recipe, Zone
+from flowstudio.core.nodes import Item, ProjectSettings, Recipe, Scenario, Zone
 from flowstudio.core.schema import Text
 from flowstudio.core.values import Value
 from flowstudio.framework.api import answer, body, route
@@ -38,6 +38,7 @@ class FlowSnapshot(Value):
     zones: list[Zone]
     items: list[Item]
     recipes: list[Recipe]
+    scenarios: list[Scenario]
     edits: dict[str, LastEdit]
     """By node id."""
     undo: str | None
@@ -69,6 +70,7 @@ def snapshot(project: Project, user: User) -> FlowSnapshot:
         items=[*flow.items.values()],
         # With the defaults of any settings that are newer than the recipe.
         recipes=[each.but(settings=settings_of(each).plain()) for each in flow.recipes.values()],
+        scenarios=[*flow.scenarios.values()],
         edits={node: LastEdit(author=author, at=at) for node, author, at in edits},
         undo=undo.summary if undo else None,
         redo=redo.summary if redo else None,

@@ -17,14 +17,23 @@ from flowstudio.core.nodes import (
     Node,
     ProjectSettings,
     Recipe,
+    Routine,
+    Scenario,
     Zone,
     default_rebuild,
 )
+from flowstudio.core.references import Pointer, repointed
 from flowstudio.core.sources import FilesSource, Source
 from flowstudio.core.values import refusing_invalid
 from flowstudio.projects.allowed_folders import granting
 from flowstudio.projects.editing import change_flow, checked, create_project
-from flowstudio.projects.flowfile.document import DatasetEntry, FlowFile, ItemEntry, NodeEntry
+from flowstudio.projects.flowfile.document import (
+    DatasetEntry,
+    FlowFile,
+    ItemEntry,
+    NodeEntry,
+    ScenarioEntry,
+)
 from flowstudio.projects.flowfile.marks import with_marks
 from flowstudio.projects.flows import Loaded
 from flowstudio.projects.models import Change, Project, find_project
@@ -127,7 +136,18 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
         timezone=file.timezone,
         variables=file.variables,
     )
-    return Flow.of(settings, [*zones, *items, *recipes])
+    scenarios = [
+        Scenario(kind="scenario", **{k: getattr(entry, k) for k in Routine.model_fields} | common)
+        for entry, common, _ in _matched("scenario", file.scenarios, current)
+    ]
+    nodes: list[Node] = [*zones, *items, *recipes, *scenarios]
+
+    def to_id(pointer: Pointer) -> str:
+        fitting = (each for each in nodes if each.kind in pointer.to.kinds)
+        return _Ids(pointer.to.what, fitting).find(pointer.node, pointer.field)
+
+    linked = [repointed(each, to_id, f"scenarios.{each.name}") for each in scenarios]
+    return Flow.of(settings, [*nodes, *linked])
 
 
 def _has_new_file_column(item: Item, old: object) -> bool:
@@ -142,7 +162,7 @@ def _has_new_pattern(item: Item, old: Node | None) -> bool:
 
 
 def _matched(
-    kind: str, section: Mapping[str, NodeEntry], current: Flow
+    kind: str, section: Mapping[str, NodeEntry | ScenarioEntry], current: Flow
 ) -> Iterable[tuple[Any, dict[str, Any], Node | None]]:
     """Each entry, the fields that all nodes have, and the node that it stands for, if any."""
     free = {node.name.casefold(): node for node in current.nodes.values() if node.kind == kind}
@@ -156,8 +176,9 @@ def _matched(
             matches[name] = free.pop(former)
     for name, entry in section.items():
         old = matches.get(name) or free.pop(name.casefold(), None)
-        common = {field: getattr(entry, field) for field in Described.model_fields}
-        common["position"] = entry.position or (old.position if old else None)
+        common: dict[str, Any] = {"description": entry.description, "tags": entry.tags}
+        if isinstance(entry, Described):
+            common["position"] = entry.position or getattr(old, "position", None)
         yield entry, {"id": old.id if old else new_id(), "name": name, **common}, old
 
 

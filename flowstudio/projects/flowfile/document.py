@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, JsonValue
 from pydantic.json_schema import models_json_schema
 
 from flowstudio.core.names import Key, Name, TimeZone, Variables
-from flowstudio.core.nodes import Described, Rebuild
+from flowstudio.core.nodes import Described, Rebuild, Routine
 from flowstudio.core.partitions.dependencies import Dependency
 from flowstudio.core.partitions.dimensions import Partitioning
 from flowstudio.core.schema import Schema, Text
@@ -71,6 +71,11 @@ class RecipeEntry(NodeEntry):
     settings: OrEmpty[dict[str, JsonValue]] = Field(default_factory=dict)
 
 
+class ScenarioEntry(Routine):
+    renamed_from: Name | None = None
+    """Its name so far. The scenario keeps its runs."""
+
+
 class FlowFile(Value):
     """A Flow Studio project."""
 
@@ -86,6 +91,7 @@ class FlowFile(Value):
     folders: OrEmpty[dict[Name, OrEmpty[ItemEntry]]] = Field(default_factory=dict)
     models: OrEmpty[dict[Name, OrEmpty[ItemEntry]]] = Field(default_factory=dict)
     recipes: OrEmpty[dict[Name, RecipeEntry]] = Field(default_factory=dict)
+    scenarios: OrEmpty[dict[Name, OrEmpty[ScenarioEntry]]] = Field(default_factory=dict)
 
 
 def json_schema() -> dict[str, Any]:

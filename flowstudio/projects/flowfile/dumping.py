@@ -3,7 +3,8 @@
 from typing import Any
 
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Described, Item, Node, Recipe, default_rebuild
+from flowstudio.core.nodes import Described, Item, Node, Recipe, Routine, Scenario, default_rebuild
+from flowstudio.core.references import repointed
 from flowstudio.projects.flowfile.text import to_yaml
 from flowstudio.recipes import settings_of
 
@@ -13,7 +14,7 @@ def dump(key: str, flow: Flow) -> str:
     if "variables" in data:
         data["variables"] = dict(sorted(data["variables"].items()))
     nodes = sorted(flow.nodes.values(), key=lambda node: node.name.casefold())
-    for kind in ("zone", "dataset", "folder", "model", "recipe"):
+    for kind in ("zone", "dataset", "folder", "model", "recipe", "scenario"):
         if section := {node.name: _entry(flow, node) for node in nodes if node.kind == kind}:
             data[f"{kind}s"] = section
     return to_yaml(data)
@@ -28,6 +29,11 @@ def _dependencies(flow: Flow, recipe: Recipe) -> dict[str, Any]:
 
 
 def _entry(flow: Flow, node: Node) -> dict[str, Any]:
+    if isinstance(node, Scenario):
+        routine = repointed(node, lambda each: flow.nodes[each.node].name).brief()
+        for part in (*routine.get("triggers", ()), *routine.get("steps", ())):
+            part |= {key: part.pop(key) for key in [*part] if key != "type"}
+        return {key: each for key, each in routine.items() if key in Routine.model_fields}
     brief = node.brief()
     if isinstance(node, Item):
         entry = {

@@ -10,6 +10,7 @@ export class Graph {
   readonly items: Map<string, Item>;
   readonly recipes: Map<string, Recipe>;
   readonly zones: Map<string, Zone>;
+  readonly scenarios: Map<string, Schemas["Scenario"]>;
   readonly parents = new Map<string, Recipe>();
   private readonly readers = new Map<string, Recipe[]>();
 
@@ -20,6 +21,7 @@ export class Graph {
     this.items = byId(snapshot.items);
     this.recipes = byId(snapshot.recipes);
     this.zones = byId(snapshot.zones);
+    this.scenarios = byId(snapshot.scenarios);
     for (const recipe of snapshot.recipes) {
       for (const output of recipe.outputs) this.parents.set(output, recipe);
       for (const item of inputIds(recipe)) {

@@ -2,7 +2,8 @@ from argparse import ArgumentParser
 from typing import Any, get_args
 
 from flowstudio.core.errors import DataError, NotFound
-from flowstudio.core.planning.plan import BuildRequest, Mode, Plan
+from flowstudio.core.planning.modes import Mode
+from flowstudio.core.planning.plan import BuildRequest, Plan
 from flowstudio.core.storable import check_storable
 from flowstudio.framework.commands import Verb, printable
 from flowstudio.jobs.plan_reports import PROVISIONAL, PlanQuery, PlanReport, report_plan
