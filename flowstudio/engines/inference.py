@@ -22,6 +22,7 @@ from flowstudio.recipes import check_kinds, context_of, settings_of
 from flowstudio.recipes.base import Context, Note, Reference, Settings, Table
 from flowstudio.recipes.export import ExportSettings
 from flowstudio.recipes.python import PythonSettings
+from flowstudio.recipes.train import TrainSettings
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def compile_recipe(
 ) -> tuple[Compiled, ...] | Broken:
     """One for each output. The schemas are the same for every partition.
 
-    Python has no query, and an export's folder has an empty one, without columns.
+    Python has no query, and a folder or a model has an empty one, without columns.
     """
     try:
         if isinstance(code := settings_of(recipe), PythonSettings):
@@ -60,7 +61,10 @@ def compile_recipe(
         if isinstance(settings, ExportSettings):
             settings.files(context)
             return (Compiled("", ()),)
-        tables = [*map(_signature, context.tables)]
+        if isinstance(settings, TrainSettings):
+            settings.queries(context)
+            return (Compiled("", (), _references(context)),)
+        tables = [*map(_signature, context.tables), context.forecast]
         text = canonical(
             [recipe.type, recipe.settings, context.variables, tables, len(recipe.outputs)]
         )
@@ -109,6 +113,10 @@ def _schema_of(sandbox: Sandbox, query: str, name: str, columns: Schema) -> Sche
     return schemas_of(sandbox, [query], {name: columns}, "settings")[0]
 
 
+def _references(context: Context) -> tuple[Reference, ...]:
+    return tuple(dict.fromkeys(r for each in context.tables for r in each.references))
+
+
 def _signature(table: Table) -> list[str]:
     return [table.name, *(f"{each.name} {each.type}" for each in table.columns)]
 
@@ -125,7 +133,7 @@ def _compile(sandbox: Sandbox, key: _Key) -> tuple[Compiled, ...] | Broken:
             schemas = schemas_of(sandbox, queries, tables, written_in)
     except UserError as error:
         return Broken(error.message, field=error.field, line=error.line)
-    references = tuple(dict.fromkeys(r for each in key.context.tables for r in each.references))
+    references = _references(key.context)
     return tuple(
         Compiled(typed(query, schema), schema, references)
         for query, schema in zip(queries, schemas, strict=True)

@@ -16,6 +16,7 @@ from flowstudio.projects.flows import load
 from flowstudio.projects.folders.browsing import FilesChange, files_change
 from flowstudio.projects.models import Project, Version
 from flowstudio.projects.reading import named_partitions
+from flowstudio.projects.trained.stored import report_of
 from flowstudio.projects.versions import schema_of
 from flowstudio.recipes import settings_of
 
@@ -85,7 +86,12 @@ def restore(project: Project, reference: str, number: int) -> None:
             )
 
         was, record = stored.get(partition, ("", None))
-        put(partition, version=version, record=_marked(record, was, version.content))
+        if item.kind == "model":
+            # Choosing a version is no reason to retrain, which would override the choice.
+            report_of(locked, item, version)
+            put(partition, version=version, record=record or _NO_BUILD)
+        else:
+            put(partition, version=version, record=_marked(record, was, version.content))
         parent = flow.parents.get(item.id)
         if item.dimensions and parent and settings_of(parent).redispatches():
             contents = {key: each.content for key, each in stored.items()}

@@ -20,23 +20,27 @@ from flowstudio.recipes.base import Context, Settings, Table
 from flowstudio.recipes.distinct import DistinctSettings
 from flowstudio.recipes.export import ExportSettings
 from flowstudio.recipes.filter import FilterSettings
+from flowstudio.recipes.forecasts import dataset_and_model, forecast_of
 from flowstudio.recipes.fuzzy_join import FuzzyJoinSettings
 from flowstudio.recipes.group import GroupSettings
 from flowstudio.recipes.join import JoinSettings
 from flowstudio.recipes.pivot import PivotSettings
 from flowstudio.recipes.prepare import PrepareSettings
 from flowstudio.recipes.python import PythonSettings
+from flowstudio.recipes.score import EvaluateSettings, ModelUse, ScoreSettings
 from flowstudio.recipes.sort import SortSettings
 from flowstudio.recipes.split import SplitSettings
 from flowstudio.recipes.sql import SqlSettings
 from flowstudio.recipes.stack import StackSettings
 from flowstudio.recipes.sync import SyncSettings
 from flowstudio.recipes.top_n import TopNSettings
+from flowstudio.recipes.train import TrainSettings
 from flowstudio.recipes.window import WindowSettings
 from flowstudio.recipes.write_table import WriteTableSettings
 
 TYPES: Mapping[str, type[Settings]] = {
     "distinct": DistinctSettings,
+    "evaluate": EvaluateSettings,
     "export": ExportSettings,
     "filter": FilterSettings,
     "fuzzy_join": FuzzyJoinSettings,
@@ -45,12 +49,14 @@ TYPES: Mapping[str, type[Settings]] = {
     "pivot": PivotSettings,
     "prepare": PrepareSettings,
     "python": PythonSettings,
+    "score": ScoreSettings,
     "sort": SortSettings,
     "split": SplitSettings,
     "sql": SqlSettings,
     "stack": StackSettings,
     "sync": SyncSettings,
     "top_n": TopNSettings,
+    "train": TrainSettings,
     "window": WindowSettings,
     "write_table": WriteTableSettings,
 }
@@ -85,7 +91,8 @@ def check_recipe(recipe: Recipe, variables: Mapping[str, Scalar]) -> None:
             ("outputs", len(recipe.outputs), settings.output_count),
         ):
             if count < least or (most is not None and count > most):
-                wanted = f"exactly {least}" if least == most else f"at least {least}"
+                wanted = f"at least {least}" if most is None else f"{least} or {most}"
+                wanted = f"exactly {least}" if least == most else wanted
                 problem = f"A {recipe.type} recipe's {field} must number {wanted}, not {count}."
                 raise Refused(problem, field=field)
         variables = {**variables, **_stand_ins(settings)}
@@ -172,6 +179,8 @@ def context_of(
     tables = []
     for each in recipe.inputs:
         item = flow.items[each.item]
+        if item.kind == "model":
+            continue
         if item.columns is None:
             raise Unknown(f"Its input {item.name} has no schema yet.", field="inputs")
         tables.append(Table(each.alias, item.columns))
@@ -181,4 +190,10 @@ def context_of(
     known = flow.settings.variables | _stand_ins(settings)
     known |= {PARTITION + name: value for name, value in target.items()}
     used = {name: known[name] for name in settings.variables()}
-    return Context(tuple(tables), used, len(recipe.outputs), schema_of)
+    forecast = None
+    if isinstance(settings, ModelUse):
+        parent = flow.parents.get(dataset_and_model(flow, recipe)[1].id)
+        train = settings_of(parent) if parent else None
+        train = train if isinstance(train, TrainSettings) else None
+        forecast = forecast_of(flow, recipe, settings, train)
+    return Context(tuple(tables), used, len(recipe.outputs), schema_of, forecast)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from flowstudio.recipes.following import Renaming
 
 Rows = Sequence[Sequence[Any]]
+Task = Literal["classification", "regression"]
 
 
 class Reference(Value):
@@ -57,13 +58,25 @@ class Table:
         return replace(self, columns=columns, made=self.made.union(new, replaced))
 
 
+class Forecast(NamedTuple):
+    """What a recipe may expect of the model that it reads."""
+
+    target: str
+    task: Task
+    prediction_type: str
+    features: tuple[str, ...]
+    """Those that the recipe's dataset has."""
+
+
 @dataclass(frozen=True)
 class Context:
     tables: tuple[Table, ...]
+    """The inputs that are datasets."""
     variables: Mapping[str, Scalar]
     output_count: int
     schema_of: Callable[[str, Table], Schema] = attribute(compare=False)
     """Binds a query over one table, without running it. Raises `Broken`."""
+    forecast: Forecast | None = None
 
     def text(self, value: Scalar) -> str:
         """A `Template` or a `Given`, with its variables put in."""

@@ -42,6 +42,10 @@ urlpatterns = [
         "api/v1/projects/<str:key>/items/<str:item>/files/",
         include("flowstudio.projects.api.folders"),
     ),
+    path(
+        "api/v1/projects/<str:key>/items/<str:item>/model-versions/",
+        include("flowstudio.projects.api.trained"),
+    ),
     path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs/", login_required(SpectacularSwaggerView.as_view())),
     re_path(r"^api/", no_such_route),

@@ -218,5 +218,6 @@ def test_data_that_does_not_fit_fails_the_build(store, kind, case):
 
 
 def test_every_recipe_type_has_cases():
-    assert {kind for kind, _ in CASES} == TYPES.keys() - {"export"}  # It gives files, not rows.
+    others = {"export", "train", "score", "evaluate"}  # They give files, or need a model.
+    assert {kind for kind, _ in CASES} == TYPES.keys() - others
     assert all(len(case.keys() & {"gives", "broken", "fails"}) == 1 for case in CASES.values())

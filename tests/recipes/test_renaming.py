@@ -102,7 +102,9 @@ def _named(settings):
             yield from _named(each)
 
 
-@pytest.mark.parametrize("kind", sorted(TYPES.keys() - {"export", "python"}))
+@pytest.mark.parametrize(
+    "kind", sorted(TYPES.keys() - {"export", "python", "train", "score", "evaluate"})
+)
 def test_every_case_keeps_its_values(store, kind):
     cases = [(key[1], case) for key, case in CASES.items() if key[0] == kind and "gives" in case]
     tried = 0

@@ -24,6 +24,7 @@ from flowstudio.core.planning.reach import Reach
 from flowstudio.core.schema import Column, Text
 from flowstudio.core.values import Value, refusing_invalid
 from flowstudio.engines.inference import compile_recipe, context_in
+from flowstudio.engines.learning.reports import TrainingOutline
 from flowstudio.engines.notes import Finding
 from flowstudio.framework.api import Error, Number, answer, body, route
 from flowstudio.projects.api.previews import SchemaUpdate, schema_update
@@ -110,6 +111,8 @@ class RecipePreview(Value):
     values_total: int | None = None
     files: list[str] = []
     """For an export, in place of rows: the paths that it writes."""
+    training: TrainingOutline | None = None
+    """For a train recipe, in place of rows: what it would learn from."""
 
 
 def _dependencies(draft: RecipeDraft) -> dict[str, dict[str, Dependency]]:

@@ -1,0 +1,1 @@
+"""Trained models: their versions in the store, and which of them is active."""
