@@ -1,1 +1,1 @@
-"""What administrators set up for all projects: connections, and the folders that may be read."""
+"""What administrators set up for all projects: connections, channels and allowed folders."""

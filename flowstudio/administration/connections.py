@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +18,7 @@ from flowstudio.administration.addresses import (
     same_account,
 )
 from flowstudio.administration.models import Connection
+from flowstudio.administration.names import check_name
 from flowstudio.administration.own_data import own_database, own_paths
 from flowstudio.administration.sealing import seal, unseal
 from flowstudio.core.errors import DataError, NotFound, Refused, suggestion
@@ -73,9 +73,7 @@ def address_of(name: str) -> Address:
 
 
 def save_connection(new: NewConnection, stored: Connection | None = None) -> Connection:
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,49}", new.name):
-        message = "A name starts with a letter, and has up to 50 letters, digits, _ and -."
-        raise Refused(message, field="name")
+    check_name(new.name)
     row = _drafted(new, stored)
     row.pk, row.name = stored.pk if stored else None, new.name
     try:

@@ -20,6 +20,22 @@ class Connection(models.Model):
         return self.name
 
 
+class Channel(models.Model):
+    """A mail server or a webhook. Flows know it by name alone, as they do a connection."""
+
+    name = models.CharField(max_length=50)
+    # A `MailServer`, or null for a webhook.
+    mail = models.JSONField(null=True)
+    # The mail server's password, or the webhook's URL.
+    sealed_secret = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("name"), name="one_channel_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class AllowedFolder(models.Model):
     """Sources may read what lies below it."""
 

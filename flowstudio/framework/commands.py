@@ -4,6 +4,7 @@ import io
 import json
 import os
 import sys
+from getpass import getpass
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -15,6 +16,15 @@ from flowstudio.framework.home import migrate_if_needed
 def printable(text: str, but: str = "") -> str:
     """Without the control characters that data may have brought, which a terminal would obey."""
     return "".join(c if c.isprintable() or c in but else "\ufffd" for c in text)
+
+
+def read_secret(what: str) -> str:
+    """From a prompt or standard input, since other users of a computer can see arguments."""
+    if sys.stdin.isatty():
+        return getpass(f"{what}: ")
+    if not (line := sys.stdin.readline()):
+        raise Refused(f"{what}: expected a line on standard input.")
+    return line.rstrip("\r\n")
 
 
 class Verb(BaseCommand):

@@ -17,6 +17,7 @@ VERBS = {
     "lineage": "Print where a column comes from, and all that uses it",
     "partitions": "List an item's partitions",
     "connections": "List, add, edit, test or remove connections to databases",
+    "channels": "List, add, edit, test or remove the channels that scenarios report through",
     "allowedfolders": "List, add or remove the folders that sources may read",
     "archive": "Write a whole project to an archive",
     "unarchive": "Make a new project from an archive",

@@ -27,6 +27,7 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view()),
     path("api/v1/", include("flowstudio.accounts.api")),
     path("api/v1/", include("flowstudio.administration.api")),
+    path("api/v1/", include("flowstudio.administration.channels.api")),
     path("api/v1/", include("flowstudio.projects.api.administration")),
     path("api/v1/archives/", ImportView.as_view()),
     path("api/v1/connections/<str:name>/tables/", TablesView.as_view()),
@@ -49,5 +50,5 @@ urlpatterns = [
     path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs/", login_required(SpectacularSwaggerView.as_view())),
     re_path(r"^api/", no_such_route),
-    re_path(r"^(?:$|projects/|(?:tokens|connections|allowed-folders)/?$)", studio),
+    re_path(r"^(?:$|projects/|(?:tokens|connections|channels|allowed-folders)/?$)", studio),
 ]

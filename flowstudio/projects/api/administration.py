@@ -9,11 +9,13 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from flowstudio.accounts.authentication import require_administrator
+from flowstudio.administration.channels.saving import channel_named
 from flowstudio.administration.connections import connection_named
 from flowstudio.core.values import Value
 from flowstudio.framework.api import answer, body, parameters, route
 from flowstudio.projects import allowed_folders
 from flowstudio.projects.allowed_folders import FolderGrant
+from flowstudio.projects.channel_uses import ChannelUse, scenarios_using
 from flowstudio.projects.connection_uses import ConnectionUse, uses_of
 
 
@@ -63,7 +65,19 @@ class ConnectionUsesView(APIView):
         return answer(ConnectionUses(uses=uses_of(connection_named(name).name)))
 
 
+class ChannelUses(Value):
+    uses: list[ChannelUse]
+
+
+class ChannelUsesView(APIView):
+    @route("list_channel_uses", gives=ChannelUses)
+    def get(self, request: Request, name: str) -> Response:
+        """The scenarios whose reporters name a channel."""
+        return answer(ChannelUses(uses=scenarios_using(channel_named(name).name)))
+
+
 urlpatterns = [
+    path("channels/<str:name>/uses/", ChannelUsesView.as_view()),
     path("allowed-folders/", AllowedFoldersView.as_view()),
     path("connections/<str:name>/uses/", ConnectionUsesView.as_view()),
 ]

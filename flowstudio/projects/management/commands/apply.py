@@ -4,6 +4,7 @@ from typing import Any
 
 from flowstudio.core.storable import legible
 from flowstudio.framework.commands import Verb
+from flowstudio.projects.channel_uses import reporter_warnings
 from flowstudio.projects.flowfile.applying import apply_file
 from flowstudio.projects.flowfile.text import read_flow_file
 from flowstudio.projects.flows import load
@@ -30,4 +31,6 @@ class Command(Verb):
                     f"The recipe of {nodes[key].name} no longer matches its schema: it "
                     f"{status.schema_difference}. Build with --update-schemas to accept that."
                 )
+        for warning in reporter_warnings(load(project).flow):
+            self.warn(warning)
         self.say(f"Applied {path} to {project.key}." if change else f"{project.key} is unchanged.")

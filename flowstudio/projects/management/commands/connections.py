@@ -1,6 +1,4 @@
-import sys
 from argparse import ArgumentParser, BooleanOptionalAction
-from getpass import getpass
 from pathlib import Path
 from typing import Any, get_args
 
@@ -18,7 +16,7 @@ from flowstudio.administration.models import Connection
 from flowstudio.core.errors import Refused
 from flowstudio.core.storable import check_storable
 from flowstudio.core.values import refusing_invalid
-from flowstudio.framework.commands import Verb, printable
+from flowstudio.framework.commands import Verb, printable, read_secret
 from flowstudio.projects.connection_uses import uses_of
 
 _POSTGRES = ("host", "port", "database", "user", "ssl_mode")
@@ -86,7 +84,7 @@ def _settings(options: dict[str, Any], stored: Connection | None) -> NewConnecti
     fields = {
         "name": options["rename"] or (stored.name if stored else options["name"] or ""),
         "address": _address(options, entered_as(stored.url).plain() if stored else {}),
-        "password": _secret("Password") if options["ask_password"] else None,
+        "password": read_secret("Password") if options["ask_password"] else None,
         "allow_writes": bool(stored and stored.allow_writes)
         if allow_writes is None
         else allow_writes,
@@ -114,16 +112,8 @@ def _address(options: dict[str, Any], stored: dict[str, Any]) -> dict[str, Any]:
     if options["sqlite"]:
         return {"type": "sqlite", "path": str(Path(options["sqlite"]).absolute())}
     if url := options["url"]:
-        return {"type": "url", "url": _secret("URL") if url == "-" else url}
+        return {"type": "url", "url": read_secret("URL") if url == "-" else url}
     return stored
-
-
-def _secret(what: str) -> str:
-    if sys.stdin.isatty():
-        return getpass(f"{what}: ")
-    if not (line := sys.stdin.readline()):
-        raise Refused(f"{what}: expected a line on standard input.")
-    return line.rstrip("\r\n")
 
 
 def _check_unused(connection: Connection, force: bool) -> None:

@@ -1,0 +1,1 @@
+"""The mail servers and webhooks through which scenarios report."""
