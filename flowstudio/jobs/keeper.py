@@ -3,8 +3,9 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from django.db import connection
 
@@ -16,12 +17,22 @@ logger = logging.getLogger(__name__)
 _LOOK_EVERY, _SWEEP_EVERY = 0.2, 2.0
 
 
+class Duty(NamedTuple):
+    """More for the keeper to do. It has one thread, so whatever can take long goes to a task."""
+
+    do: Callable[[], object]
+    every_seconds: float = 0
+    """By default at each look, five times a second."""
+
+
 @contextmanager
-def keeping(has_workers: bool) -> Iterator[None]:
+def keeping(duties: Sequence[Duty], has_workers: bool) -> Iterator[None]:
     ended = threading.Event()
     if has_workers:
         recovery.report_alive()
-    thread = threading.Thread(target=_keep, args=[ended, has_workers], name="keeper", daemon=True)
+    thread = threading.Thread(
+        target=_keep, args=[ended, duties, has_workers], name="keeper", daemon=True
+    )
     thread.start()
     try:
         yield
@@ -31,8 +42,8 @@ def keeping(has_workers: bool) -> Iterator[None]:
         recovery.report_gone()
 
 
-def _keep(ended: threading.Event, has_workers: bool) -> None:
-    swept = 0.0
+def _keep(ended: threading.Event, duties: Sequence[Duty], has_workers: bool) -> None:
+    swept, next_at = 0.0, dict.fromkeys(duties, 0.0)
     while not ended.wait(_LOOK_EVERY):
         try:
             if time.monotonic() - swept > _SWEEP_EVERY:
@@ -46,4 +57,19 @@ def _keep(ended: threading.Event, has_workers: bool) -> None:
             logger.exception("Cannot look for work, and will try again")
             connection.close()
             ended.wait(_SWEEP_EVERY)
+        for duty in duties:
+            if time.monotonic() >= next_at[duty]:
+                pause = _perform(duty)
+                next_at[duty] = time.monotonic() + pause
     connection.close()
+
+
+def _perform(duty: Duty) -> float:
+    """The seconds until its next turn. One that fails holds up no other."""
+    try:
+        duty.do()
+    except Exception:
+        logger.exception("Cannot look for work, and will try again")
+        connection.close()
+        return max(duty.every_seconds, _SWEEP_EVERY)
+    return duty.every_seconds

@@ -41,6 +41,8 @@ class Job(models.Model):
     request = models.JSONField()
     retry_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     propagation = models.ForeignKey("Propagation", models.SET_NULL, null=True, related_name="jobs")
+    # A `StartingRun`, if a scenario started it. Their app lies above this one.
+    scenario_run = models.JSONField(null=True)
     state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
     # The first failure, or who aborted it.
     message = models.TextField(blank=True)
@@ -139,6 +141,9 @@ class Propagation(models.Model):
     since = models.PositiveBigIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     choices = models.JSONField()
+    # For a scenario's step, and passed on to its jobs: see `Job`.
+    scenario_run = models.JSONField(null=True)
+    as_of = models.DateTimeField(null=True)
     # What was last accepted, and how far that has come.
     run = models.JSONField(default=dict)
     message = models.TextField(blank=True)

@@ -48,6 +48,14 @@ class ActivityReport(Value):
     finished_at: datetime | None = None
 
 
+class StartingRun(Value):
+    """The run of a scenario that started a job."""
+
+    id: int
+    scenario: str
+    scenario_id: str
+
+
 class JobSummary(Value):
     id: int
     title: str
@@ -55,7 +63,8 @@ class JobSummary(Value):
     message: str
     request: BuildRequest
     author: str | None
-    """Null for the command line."""
+    """Null for the command line, and for a scenario that nobody started by hand."""
+    scenario_run: StartingRun | None
     retry_of: int | None
     total: int
     ended: int

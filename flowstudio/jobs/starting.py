@@ -61,12 +61,15 @@ def start_job(
     request: BuildRequest,
     retry_of: Job | None = None,
     along: Callable[[Job], None] | None = None,
+    *,
+    as_of: datetime | None = None,
+    scenario_run: Mapping[str, object] | None = None,
 ) -> tuple[Job, Plan]:
     """Writes the job. Whoever then dispatches it, or watches the database, gets it running.
 
-    `along` is called in the transaction that writes it.
+    `along` is called in the transaction that writes it. Keywords count from `as_of`, or from now.
     """
-    loaded, now = load(project), retry_of.as_of if retry_of else timezone.now()
+    loaded, now = load(project), retry_of.as_of if retry_of else as_of or timezone.now()
     plan = plan_on(project, with_first_schemas(project, loaded.flow), request, now, retry_of)
     if plan.problems:
         raise refusal(plan.problems)
@@ -82,6 +85,7 @@ def start_job(
             title=_title(plan.flow, request),
             request=_by_id(plan.flow, request).plain(),
             retry_of=retry_of,
+            scenario_run=scenario_run,
             warnings=plan.warnings,
             as_of=now,
             deferred=bool(plan.deferred),

@@ -10,7 +10,7 @@ from flowstudio.site.environment import channel_layers
 # Its advice names an option of the celery command, which our users never run.
 warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
 
-app = Celery("flowstudio", include=["flowstudio.jobs.tasks"])
+app = Celery("flowstudio", include=["flowstudio.jobs.tasks", "flowstudio.scenarios.tasks"])
 app.set_default()
 app.conf.update(
     CELERY_DB_REUSE_MAX=1000,

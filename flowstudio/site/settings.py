@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "flowstudio.administration",
     "flowstudio.projects",
     "flowstudio.jobs",
+    "flowstudio.scenarios",
     "flowstudio.site",
 ]
 MIDDLEWARE = [

@@ -34,6 +34,7 @@ urlpatterns = [
     path("api/v1/functions/", FunctionsView.as_view()),
     path("api/v1/projects/", include("flowstudio.projects.api.urls")),
     path("api/v1/projects/<str:key>/", include("flowstudio.jobs.api")),
+    path("api/v1/projects/<str:key>/", include("flowstudio.scenarios.api")),
     path("api/v1/projects/<str:key>/propagations/", include("flowstudio.jobs.propagating.api")),
     path("api/v1/projects/<str:key>/", include("flowstudio.projects.api.history")),
     path(

@@ -207,4 +207,5 @@ def test_every_table_of_a_project_is_carried_or_left_out_on_purpose():
         "Change",
         "Job",
         "Propagation",
+        "ScenarioRun",
     }

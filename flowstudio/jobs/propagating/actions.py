@@ -168,13 +168,14 @@ def replace_column(row: Propagation, reference: str) -> None:
     store_updates(row, [recipe.id], more=mend)
 
 
-def stop(row: Propagation, state: Propagation.State = Propagation.State.OPEN) -> None:
+def stop(row: Propagation, state: Propagation.State = Propagation.State.OPEN, by: str = "") -> None:
+    by = by or (row.author.username if row.author else "the command line")
     while row.state not in (state, Propagation.State.CLOSED):
         job = row.awaited
         with suppress(Overtaken):
             save(row, state=state, awaited=None, message="It was stopped." if job else row.message)
             if job:
-                transitions.abort(job, row.author.username if row.author else "the command line")
+                transitions.abort(job, by)
         row.refresh_from_db()
 
 

@@ -88,7 +88,13 @@ def _go_on(row: Propagation, run: Run) -> None:
         _meet(row, run, walk)
     elif run.build and not walk.is_broken():
         flow, spec = walk.stored, walk.choices.options.partitions
-        request = request_for(flow, StoredFacts(row.project), [row.node], spec, "outputs")
+        request = request_for(
+            flow,
+            StoredFacts(row.project, now=row.as_of or timezone.now()),
+            [row.node],
+            spec,
+            "outputs",
+        )
         _start(row, request, run=run.but(needs=()))
     else:
         _end(row, row.message)
@@ -154,7 +160,14 @@ def _start(row: Propagation, request: BuildRequest, **fields: object) -> None:
         job.save(update_fields=["propagation"])
         save(row, awaited=job, **fields)
 
-    start_job(row.project, row.author, request, along=along)
+    start_job(
+        row.project,
+        row.author,
+        request,
+        along=along,
+        as_of=row.as_of,
+        scenario_run=row.scenario_run,
+    )
 
 
 def _settle(row: Propagation, run: Run, job: Job) -> None:

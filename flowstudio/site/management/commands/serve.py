@@ -12,6 +12,7 @@ from flowstudio.core.errors import Refused
 from flowstudio.framework.commands import Verb
 from flowstudio.jobs.keeper import keeping
 from flowstudio.projects.example import create_example_once
+from flowstudio.scenarios.duties import DUTIES
 from flowstudio.site import processes
 from flowstudio.site.celery import use_broker
 from flowstudio.site.server_record import Server, recorded, running_server
@@ -50,7 +51,7 @@ class Command(Verb):
             stack.enter_context(recorded(Server(address=address, redis_url=private_url)))
             stack.enter_context(processes.workers(options["workers"]))
             create_example_once()
-            stack.enter_context(keeping(has_workers=options["workers"] > 0))
+            stack.enter_context(keeping(DUTIES, has_workers=options["workers"] > 0))
             self._serve(listener, address, options)
 
     def _start_broker(self, stack: ExitStack, options: dict[str, Any]) -> str | None:

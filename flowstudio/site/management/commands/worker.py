@@ -7,6 +7,7 @@ from django.conf import settings
 from flowstudio.core.errors import Refused
 from flowstudio.framework.commands import Verb
 from flowstudio.jobs.keeper import keeping
+from flowstudio.scenarios.duties import DUTIES
 from flowstudio.site import processes
 from flowstudio.site.celery import use_broker
 from flowstudio.site.server_record import running_server
@@ -32,6 +33,10 @@ class Command(Verb):
         if settings.REDIS_URL:
             processes.wait_for_redis(settings.REDIS_URL, seconds=5)
         kind = "processes on Redis" if settings.REDIS_URL else "threads (no Redis)"
-        with processes.stopping_on_sigterm(), processes.workers(count), keeping(has_workers=True):
+        with (
+            processes.stopping_on_sigterm(),
+            processes.workers(count),
+            keeping(DUTIES, has_workers=True),
+        ):
             self.say(f"Running {count} worker {kind}. Stop with Ctrl-C.")
             threading.Event().wait()

@@ -1,0 +1,1 @@
+"""Running scenarios: their runs, what starts them, and who hears of them."""

@@ -1,0 +1,5 @@
+"""What the keeper of `serve` and `worker` does for scenarios."""
+
+from flowstudio.jobs.keeper import Duty
+
+DUTIES: tuple[Duty, ...] = ()

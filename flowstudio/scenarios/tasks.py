@@ -1,0 +1,1 @@
+"""The Celery task that advances a run, and handing runs to it."""
