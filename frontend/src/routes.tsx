@@ -14,6 +14,7 @@ import { ProjectShell } from "./shell/ProjectShell";
 // The grid and the code editor are most of the bundle, and the canvas needs neither.
 const explore = async () => ({ Component: (await import("./explore/ExplorePage")).ExplorePage });
 const folder = async () => ({ Component: (await import("./folders/FolderPage")).FolderPage });
+const model = async () => ({ Component: (await import("./models/ModelPage")).ModelPage });
 const recipe = async () => ({ Component: (await import("./recipes/RecipePage")).RecipePage });
 
 export const router = createBrowserRouter([
@@ -32,6 +33,7 @@ export const router = createBrowserRouter([
           { index: true, Component: FlowPage },
           { path: "datasets/:id/:tab?", lazy: explore },
           { path: "folders/:id/:tab?", lazy: folder },
+          { path: "models/:id/:tab?", lazy: model },
           { path: "recipes/:id", lazy: recipe },
           { path: "jobs", Component: JobsPage },
           { path: "jobs/:job", Component: JobPage },

@@ -1,5 +1,6 @@
 /** What can be done to each thing on the canvas. Menus, the side panel and keys share these. */
 import {
+  Brain,
   Copy,
   Database,
   Download,
@@ -34,6 +35,7 @@ import { type Graph, inputIds } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
 import { fileUrl, saveUrl, whyNotFillable } from "../folders/files";
 import { pick, uploadTo } from "../folders/picking";
+import { trainingLabel } from "../models/training";
 import { checking } from "../schema/check/entry";
 import { tracingColumn } from "../schema/lineage/entry";
 import { propagating } from "../schema/propagation/entry";
@@ -206,7 +208,7 @@ class Actions {
   private forItem(item: Item): Action[][] {
     const { graph } = this;
     const isFolder = item.kind === "folder";
-    const unsupported = item.kind === "model" && "Not for models";
+    const isModel = item.kind === "model";
     const byHand = isFolder && !graph.parents.has(item.id);
     const upload: Action = {
       label: "Upload files…",
@@ -231,28 +233,28 @@ class Actions {
       run: () => this.navigate(paths.dataset(graph.key, item.id, "partitions")),
     };
     const clear: Action = {
-      label: "Clear data…",
+      label: isModel ? "Clear…" : "Clear data…",
       icon: Eraser,
       disabled:
         item.rebuild === "protected"
           ? "It is write-protected"
-          : !this.statuses[item.id]?.version && "It is not built",
+          : !this.statuses[item.id]?.version && `It is not ${isModel ? "trained" : "built"}`,
       run: () => openDialog({ kind: "clear", item }),
     };
     return [
       [
         {
-          label: "Explore",
-          icon: isFolder ? FolderOpen : Table2,
+          label: isModel ? "Open" : "Explore",
+          icon: { dataset: Table2, folder: FolderOpen, model: Brain }[item.kind],
           key: "Enter",
           main: "secondary",
-          disabled: unsupported,
-          run: () => this.navigate((isFolder ? paths.folder : paths.dataset)(graph.key, item.id)),
+          run: () => this.navigate(paths[item.kind](graph.key, item.id)),
         },
         ...(byHand ? [upload] : []),
-        ...(item.partitioning && !unsupported ? [partitions] : []),
+        ...(item.partitioning ? [partitions] : []),
         {
           ...this.build([item.id]),
+          ...(isModel && { label: trainingLabel(this.statuses[item.id]) }),
           main: item.source || byHand ? undefined : "primary",
           disabled: alone && "No recipe builds or reads it",
         },
@@ -262,8 +264,7 @@ class Actions {
         {
           label: "Add recipe",
           icon: Plus,
-          disabled: unsupported,
-          main: item.source ? "primary" : undefined,
+          main: item.source ? "primary" : isModel ? "secondary" : undefined,
           children: this.newRecipe([item.id]),
         },
         this.check([item.id]),
@@ -369,7 +370,10 @@ class Actions {
         label,
         hint,
         checked: rebuild === item.rebuild,
-        disabled: rebuild === "protected" && item.kind === "model" && "Not for models",
+        disabled:
+          rebuild === "protected" &&
+          item.kind === "model" &&
+          "A model can always be retrained. Explicit holds it back",
         run: () =>
           quickEdit(this.graph, {
             summary: `Make ${item.name} ${label.toLowerCase()}`,

@@ -3,7 +3,7 @@ import { Plus } from "lucide-react";
 import type { NavigateFunction } from "react-router";
 import type { Link } from "../canvas/Arrow";
 import type { Graph } from "../flow/graph";
-import { RECIPE_KINDS, reads, writes } from "../recipes/kinds";
+import { RECIPE_KINDS, reads, recipeKind, writes } from "../recipes/kinds";
 import { paths } from "../shell/paths";
 import type { Action } from "./actions";
 import type { ArrivalQuery } from "./arriving";
@@ -15,17 +15,27 @@ export function newRecipes(
   arrival: ArrivalQuery = {},
 ): Action[] {
   const { key, items, datasets } = graph;
-  const inputs = ids.filter((id) => items.has(id) && items.get(id)?.kind !== "model");
-  const ofFolder = inputs.some((id) => items.get(id)?.kind === "folder");
-  const kinds = Object.entries(RECIPE_KINDS).filter(([type]) => !ofFolder || reads(type, "folder"));
+  const inputs = ids.filter((id) => items.has(id));
+  const given = inputs.flatMap((id) => items.get(id)?.kind ?? []);
+  const kinds = Object.entries(RECIPE_KINDS).filter(([type]) =>
+    given.every((kind) => reads(type, kind)),
+  );
+  if (!kinds.length) return [{ label: "No recipe", disabled: "None reads a folder and a model" }];
+  const hasModel = graph.ofKinds(["model"]).length > 0;
   return kinds.map(([type, { label, icon, hint, family, ...kind }]) => {
     const [least, most] = kind.inputs;
     return {
       ...{ label, icon, family },
       value: hint,
       disabled:
-        (!!arrival.before && !writes(type, "dataset") && "It writes a folder") ||
+        (!!arrival.before &&
+          !writes(type, "dataset") &&
+          `It writes a ${recipeKind(type).writes?.[0]}`) ||
         (least > 0 && !datasets.length && "Add a dataset first") ||
+        (reads(type, "model") && !hasModel && "Train a model first") ||
+        (recipeKind(type).oneOfEach &&
+          new Set(given).size < given.length &&
+          "It takes one dataset and one model") ||
         (inputs.length > most && `It takes ${most === 1 ? "one input" : "two inputs"}`),
       run: () => navigate(paths.newRecipe(key, type, inputs, arrival)),
     };

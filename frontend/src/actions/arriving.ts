@@ -35,8 +35,10 @@ export function arrivalOf(graph: Graph, search: URLSearchParams): Arrival {
 export function whyNotInput(graph: Graph, item: string, recipe: Recipe): string | undefined {
   const [name, most] = [graph.nameOf(item), recipeKind(recipe.type).inputs[1]];
   if (inputIds(recipe).includes(item)) return `${recipe.name} reads ${name} already.`;
-  if (!reads(recipe.type, graph.items.get(item)?.kind ?? "dataset")) {
-    return `${recipe.name} reads datasets only. A Python recipe can read ${name}.`;
+  const kind = graph.items.get(item)?.kind ?? "dataset";
+  if (!reads(recipe.type, kind)) {
+    const reader = kind === "model" ? "A Score or Evaluate recipe" : "A Python recipe";
+    return `${recipe.name} reads no ${kind}s. ${reader} can read ${name}.`;
   }
   if (graph.beyond([recipe.id], "downstream").includes(item)) {
     return `That would make a cycle: ${name} depends on ${recipe.name}.`;

@@ -30,7 +30,11 @@ interface Props {
 function titleOf(graph: Graph, { targets = [], zone }: BuildRequest): string {
   const [first, ...others] = targets;
   if (!first) return zone ? `Build all in ${graph.nameOf(zone)}` : "Build all";
-  const verb = graph.recipes.has(first) ? "Run" : "Build";
+  const verb = graph.recipes.has(first)
+    ? "Run"
+    : graph.items.get(first)?.kind === "model"
+      ? "Train"
+      : "Build";
   return `${verb} ${graph.nameOf(first)}${others.length ? ` and ${others.length} more` : ""}`;
 }
 

@@ -10,6 +10,7 @@ import { appearance, countKinds, NodeIcon, REBUILD } from "../flow/appearance";
 import { inputIds, labelOf } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
 import { StatusNotice } from "../flow/StatusNotice";
+import { useModelFacts } from "../models/useModelFacts";
 import { PartitionsGlance } from "../partitions/PartitionsGlance";
 import { tracePath } from "../schema/lineage/entry";
 import { count, fileSize, formatNumber, when, who } from "../shell/format";
@@ -189,7 +190,7 @@ function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) 
         </>
       )}
       {buttons}
-      {(node.kind === "dataset" || node.kind === "folder") && node.partitioning && (
+      {node.kind !== "zone" && node.kind !== "recipe" && node.partitioning && (
         <PartitionsGlance key={node.id} item={node} />
       )}
       <Stack gap={6} align="start">
@@ -277,6 +278,11 @@ function sourceFacts(source: Source): Fact[] {
   ];
 }
 
+function ModelFacts({ model }: { model: Item }) {
+  const facts = useModelFacts(model);
+  return facts.length > 0 && <Facts title="Model" facts={facts} />;
+}
+
 function ItemFacts({ item }: { item: Item }) {
   const { key, parents } = useGraph();
   const status = useStatuses()?.[item.id];
@@ -289,9 +295,10 @@ function ItemFacts({ item }: { item: Item }) {
     <>
       {source && <Facts title="Source" facts={[...sourceFacts(source), size]} />}
       {parent && <TableFacts recipe={parent} />}
+      {item.kind === "model" && <ModelFacts model={item} />}
       {version && (
         <Facts
-          title={byHand ? "Last change" : "Last build"}
+          title={byHand ? "Last change" : item.kind === "model" ? "Its training" : "Last build"}
           facts={[
             [byHand ? "Made" : "Finished", when(version.created_at)],
             ["By", who(version.author)],
@@ -303,7 +310,9 @@ function ItemFacts({ item }: { item: Item }) {
                     Job {version.job}
                   </Anchor>,
                 ],
-            typeof status?.files === "number" ? ["Files", formatNumber(status.files)] : size,
+            item.kind === "folder" && typeof status?.files === "number"
+              ? ["Files", formatNumber(status.files)]
+              : size,
             typeof status?.size === "number" ? ["Size", fileSize(status.size)] : null,
             ["Rebuild behaviour", REBUILD[item.rebuild].label],
           ]}

@@ -24,7 +24,7 @@ export function landingAt(graph: Graph, item: string, at: Pointing): Landing | n
   const id = element?.closest<HTMLElement>(".react-flow__node")?.dataset.id ?? "";
   if (id === item || !element?.closest(".react-flow__pane")) return null;
   if (graph.items.has(id)) {
-    return { refusal: "A recipe stands between two datasets. Drag to one, or to empty space." };
+    return { refusal: "A recipe stands between two items. Drag to one, or to empty space." };
   }
   const recipe = graph.recipes.get(id);
   return { recipe, refusal: recipe && whyNotInput(graph, item, recipe) };

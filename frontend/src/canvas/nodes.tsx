@@ -46,7 +46,7 @@ const handles = (
   </>
 );
 
-/** A dataset's. */
+/** An item's. */
 const handlesWithPort = (
   <>
     <Handle type="target" position={Position.Left} isConnectable={false} />
@@ -99,10 +99,12 @@ function caption(item: Item, status?: Status): string {
   if (!status) return "";
   if (item.kind === "folder" && status.state === "never_built" && !status.reason) return "empty";
   if (item.kind !== "folder" && !item.source && status.state === "source") return "no recipe";
+  if (item.kind === "model" && status.state === "never_built") return "not trained";
   const trouble = status.partitions && troubleIn(status.partitions);
   if (trouble) return trouble.caption;
   if (status.partitions && !CAPTIONS[status.state])
     return count(status.partitions.total, "partition");
+  if (item.kind === "model") return CAPTIONS[status.state] ?? "trained";
   if (status.files !== null) return CAPTIONS[status.state] ?? amount(status) ?? "";
   if (status.rows === null) return CAPTIONS[status.state] ?? (item.source ? "source" : "");
   return CAPTIONS[status.state] ?? shortRows(status.rows);
@@ -155,9 +157,13 @@ function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
       )}
       <div className="label">
         <b title={node.name}>{breakable(node.name)}</b>
-        <span>{work === "running" ? `building ${progress}` : (work ?? caption(node, status))}</span>
+        <span>
+          {work === "running"
+            ? `${node.kind === "model" ? "training" : "building"} ${progress}`
+            : (work ?? caption(node, status))}
+        </span>
       </div>
-      {node.kind === "model" ? handles : handlesWithPort}
+      {handlesWithPort}
     </div>
   );
 }

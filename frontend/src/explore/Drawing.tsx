@@ -1,4 +1,4 @@
-/** The only module that imports the chart library, so that it loads with the first chart. */
+/** Imported late, so that the chart library loads with the first chart. */
 import { Paper } from "@mantine/core";
 import {
   Bar,

@@ -31,13 +31,13 @@ export function ExplorePage() {
   const { id = "", tab = "data" } = useParams();
   const item = graph.items.get(id);
   const { search } = useLocation();
-  // What datasets and folders share, such as the partitions and versions, links here for both.
-  if (item?.kind === "folder") {
+  // What all items share, such as the partitions and versions, links here for every kind.
+  if (item && item.kind !== "dataset") {
     return (
-      <Navigate replace to={paths.folder(graph.key, id, tab === "data" ? "" : tab) + search} />
+      <Navigate replace to={paths[item.kind](graph.key, id, tab === "data" ? "" : tab) + search} />
     );
   }
-  if (item?.kind === "dataset") return <Explore key={id} item={item} tab={tab} />;
+  if (item) return <Explore key={id} item={item} tab={tab} />;
   return <NotInFlow kind="dataset" />;
 }
 

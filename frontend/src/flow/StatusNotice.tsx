@@ -29,16 +29,18 @@ export function StatusNotice({
   const status = useStatuses()?.[node.id];
   const work = useCanvas((canvas) => canvas.work[node.id]?.state);
   if (!status) return null;
+  const isModel = node.kind === "model";
   if (!onlyTrouble && work) {
+    const [doing, done] = isModel ? ["Training", "trained"] : ["Building", "built"];
     return (
-      <Notice tone="info" title={work === "running" ? "Building now" : "Waiting to be built"} />
+      <Notice tone="info" title={work === "running" ? `${doing} now` : `Waiting to be ${done}`} />
     );
   }
-  if (node.kind === "dataset" && !node.source && !graph.parents.has(node.id)) {
+  if ((node.kind === "dataset" || isModel) && !node.source && !graph.parents.has(node.id)) {
     return (
       <Notice tone="warning" title="No recipe builds it">
-        {status.version && "It keeps the data that it has. "}To give it a recipe, add one and choose{" "}
-        {node.name} as its output.
+        {status.version && `It keeps the ${isModel ? "versions" : "data"} that it has. `}To give it
+        a recipe, add one and choose {node.name} as its output.
       </Notice>
     );
   }
@@ -49,7 +51,8 @@ export function StatusNotice({
       </Notice>
     );
   }
-  const [tone, title] = HEADINGS[status.state] ?? [];
+  const [tone, heading] = HEADINGS[status.state] ?? [];
+  const title = isModel && status.state === "never_built" ? "Not trained yet" : heading;
   const trouble = status.partitions && troubleIn(status.partitions);
   const orphans = status.partitions?.orphaned ?? 0;
   const parent = graph.parents.get(node.id);
@@ -91,7 +94,7 @@ export function StatusNotice({
         </Notice>
       )}
       {!onlyTrouble && status.state === "ok" && text && <Notice tone="plain">{text}</Notice>}
-      {!onlyTrouble && orphans > 0 && node.kind !== "model" && (
+      {!onlyTrouble && orphans > 0 && (
         <Notice tone="warning" title={count(orphans, "orphaned partition")}>
           {link(paths.dataset(graph.key, node.id, "partitions"), "Review or clear")}
         </Notice>

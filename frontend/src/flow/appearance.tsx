@@ -9,7 +9,7 @@ import {
   Table2,
 } from "lucide-react";
 import type { Item, Recipe } from "../api/types";
-import { recipeKind } from "../recipes/kinds";
+import { recipeKind, recipeLabel } from "../recipes/kinds";
 import { count } from "../shell/format";
 
 export interface Appearance {
@@ -20,10 +20,7 @@ export interface Appearance {
 }
 
 export function appearance(node: Item | Pick<Recipe, "kind" | "type">): Appearance {
-  if (node.kind === "recipe") {
-    const kind = recipeKind(node.type);
-    return { ...kind, label: `${kind.label} recipe` };
-  }
+  if (node.kind === "recipe") return { ...recipeKind(node.type), label: recipeLabel(node.type) };
   if (!node.partitioning) return ofItem(node);
   const look = ofItem(node);
   const icon = node.kind === "dataset" ? Layers : look.icon;
@@ -40,7 +37,7 @@ export function partitionedBy({ partitioning }: Item): string {
 
 function ofItem(node: Item): Appearance {
   if (node.kind === "folder") return { icon: Folder, color: "var(--accent)", label: "Folder" };
-  if (node.kind === "model") return { icon: Brain, color: "var(--good)", label: "Model" };
+  if (node.kind === "model") return { icon: Brain, color: "var(--learning)", label: "Model" };
   if (node.source?.type === "upload") {
     return { icon: FileText, color: "var(--source)", label: "Dataset from uploaded files" };
   }
@@ -57,9 +54,10 @@ export function NodeIcon({ node }: { node: Parameters<typeof appearance>[0] }) {
   const { icon: Icon, color } = appearance(node);
   const borderRadius = node.kind === "recipe" ? "50%" : 8;
   const box = { display: "grid", placeItems: "center", flex: "none", width: 34, height: 34 };
+  const diamond = node.kind === "model" && { rotate: "45deg", scale: "0.86" };
   return (
-    <span style={{ ...box, borderRadius, background: color, color: "var(--on-color)" }}>
-      <Icon size={17} />
+    <span style={{ ...box, ...diamond, borderRadius, background: color, color: "var(--on-color)" }}>
+      <Icon size={17} style={diamond ? { rotate: "-45deg" } : undefined} />
     </span>
   );
 }

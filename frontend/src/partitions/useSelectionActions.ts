@@ -51,9 +51,14 @@ export function useSelectionActions(
           noData || (!graph.readersOf(item.id).length && "No recipe reads it"),
           () => build("downstream", spec),
         ),
-    explore: action("Explore", unreadable, () =>
-      navigate(paths.dataset(graph.key, item.id, "", { partitions: spec })),
-    ),
+    explore:
+      item.kind === "model"
+        ? action("Open", noData || (existing.length > 1 && "Select one partition"), () =>
+            navigate(paths.model(graph.key, item.id, "", { partition: existing[0] })),
+          )
+        : action("Explore", unreadable, () =>
+            navigate(paths.dataset(graph.key, item.id, "", { partitions: spec })),
+          ),
     exports:
       item.kind === "folder"
         ? action("Export as a zip", unreadable, () =>
@@ -61,7 +66,7 @@ export function useSelectionActions(
           )
         : ({
             label: "Export",
-            disabled: unreadable,
+            disabled: item.kind === "model" ? "Only for datasets" : unreadable,
             children: FORMATS.map(([format, label]) => ({
               label,
               run: () => startDownload(graph.key, item, format, spec),

@@ -5,18 +5,24 @@ import { useGraph } from "../flow/queries";
 import { AddButton, RemoveButton } from "../shell/ListButtons";
 import { without } from "../shell/lists";
 import { paths } from "../shell/paths";
-import { FieldRow, options } from "./form";
-import { writes } from "./kinds";
+import { FieldRow, options, type Role } from "./form";
+import { recipeKind, writes } from "./kinds";
 import { adoptableIn } from "./outputs";
 import type { RecipeEditing } from "./useRecipeEditing";
 
-/** `free` is whether the user adds and removes outputs here, and not through the settings. */
-export function OutputsField({ editing, free }: { editing: RecipeEditing; free: boolean }) {
+interface Props {
+  editing: RecipeEditing;
+  /** Whether the user adds and removes outputs here, and not through the settings. */
+  free: boolean;
+  roles?: Role[];
+}
+
+export function OutputsField({ editing, free, roles }: Props) {
   const graph = useGraph();
   const { outputs, outputDrafts: drafts, change } = editing;
   const { type } = editing.draft;
   const either = writes(type, "dataset") && writes(type, "folder");
-  const noun = either ? "dataset or folder" : writes(type, "folder") ? "folder" : "dataset";
+  const noun = either ? "dataset or folder" : (recipeKind(type).writes?.[0] ?? "dataset");
   const items = adoptableIn(graph, type, editing.stored?.id)
     .filter(
       ({ id }) =>
@@ -26,6 +32,7 @@ export function OutputsField({ editing, free }: { editing: RecipeEditing; free: 
     .map((each) => each.name);
   const offered = items.length ? [{ group: `Or a ${noun} that has no recipe`, items }] : [];
   const left = editing.stored?.outputs.filter((id) => !editing.draft.outputs.includes(id)) ?? [];
+  const next = roles?.[outputs.length];
   const typed = (index: number) => (typeof drafts[index] === "string" ? {} : drafts[index]);
   return (
     <>
@@ -47,7 +54,7 @@ export function OutputsField({ editing, free }: { editing: RecipeEditing; free: 
           {saved && item ? (
             <Anchor
               component={Link}
-              to={paths.dataset(graph.key, item.id)}
+              to={paths[item.kind](graph.key, item.id)}
               size="sm"
               lh={free && outputs.length > 1 ? "36px" : undefined}
               mr="auto"
@@ -66,7 +73,7 @@ export function OutputsField({ editing, free }: { editing: RecipeEditing; free: 
               description={
                 item
                   ? `This ${kind} exists. The recipe will build it from now on${kind === "folder" ? ", in place of its present files" : ""}.`
-                  : noun === "folder" && "A new folder"
+                  : !writes(type, "dataset") && `A new ${noun}`
               }
               inputWrapperOrder={["input", "description", "error"]}
               error={error}
@@ -89,7 +96,7 @@ export function OutputsField({ editing, free }: { editing: RecipeEditing; free: 
               }
             />
           )}
-          {free && outputs.length > 1 && (
+          {free && outputs.length > 1 && (!roles || index === outputs.length - 1) && (
             <RemoveButton
               label={`Remove output ${name}`}
               onClick={() => change({ outputs: without(drafts, index) })}
@@ -97,8 +104,11 @@ export function OutputsField({ editing, free }: { editing: RecipeEditing; free: 
           )}
         </FieldRow>
       ))}
-      {free && (
-        <AddButton label="Add output" onClick={() => change({ outputs: [...drafts, {}] })} />
+      {free && (!roles || next) && (
+        <AddButton
+          label={next ? `Add output: ${next.label}` : "Add output"}
+          onClick={() => change({ outputs: [...drafts, {}] })}
+        />
       )}
       {left.length > 0 && (
         <Text size="xs" c="dimmed">

@@ -10,6 +10,7 @@ import { Notice } from "../shell/Notice";
 import { DependencyField } from "./DependencyField";
 import { type Dependency, dependencyOf } from "./dependencies";
 import { Section } from "./form";
+import { writes } from "./kinds";
 import { inputOf, usePreview } from "./preview";
 import { Tester } from "./Tester";
 import type { RecipeEditing } from "./useRecipeEditing";
@@ -20,11 +21,23 @@ interface Props {
   picker: ReactNode;
 }
 
+const USUAL_WORDS = {
+  label: "Partition the output",
+  on: "The recipe runs once for each partition",
+  off: "The recipe runs once, and makes one whole dataset",
+};
+const MODEL_WORDS = {
+  label: "Train one model for each partition",
+  on: "Scoring a partition uses its own model",
+  off: "One model learns from the partitions that are chosen below",
+};
+
 export function PartitionsSection({ editing, result: { preview, stale }, picker }: Props) {
   const graph = useGraph();
   const { draft, change } = editing;
   const { partitioning, dependencies } = draft;
   const output = partitioning?.dimensions ?? [];
+  const words = writes(draft.type, "model") ? MODEL_WORDS : USUAL_WORDS;
   const redispatch = !!draft.settings.redispatch;
   const inputs = [...new Set(draft.inputs.flatMap((each) => graph.items.get(each.item) ?? []))];
   // Prepare's steps may make the column to split by. While it is wrong, the preview has none.
@@ -56,12 +69,8 @@ export function PartitionsSection({ editing, result: { preview, stale }, picker 
     <Section title="Partitions">
       {!redispatch && (
         <Switch
-          label="Partition the output"
-          description={
-            partitioning
-              ? "The recipe runs once for each partition"
-              : "The recipe runs once, and makes one whole dataset"
-          }
+          label={words.label}
+          description={partitioning ? words.on : words.off}
           checked={!!partitioning}
           error={
             problem?.field === "settings" &&

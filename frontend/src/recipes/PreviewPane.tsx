@@ -21,10 +21,12 @@ interface Props extends PaneProps {
   /** Stands above the rows, to say which they are. */
   banner?: ReactNode;
   grid?: Pick<GridProps, "marked" | "sought" | "onMenu">;
+  /** In place of the rows, and of any reason why there are none. */
+  instead?: ReactNode;
 }
 
 export function PreviewPane(props: Props) {
-  const { preview, error, stale, lacksInputs, lacking, picker, banner, grid } = props;
+  const { preview, error, stale, lacksInputs, lacking, picker, banner, grid, instead } = props;
   const problem = lacking ? { message: lacking } : (error ?? preview?.problem);
   const size = preview?.rows.length ?? 0;
 
@@ -37,6 +39,7 @@ export function PreviewPane(props: Props) {
           text="The preview follows the form as you fill it in."
         />
       );
+    if (instead) return instead;
     if (problem) {
       // A field that is not filled in yet is no mistake.
       return (
@@ -78,7 +81,7 @@ export function PreviewPane(props: Props) {
     <section className="fill" aria-label="Preview" aria-busy={stale}>
       <Group className="title-bar" gap="sm" h={42} py={0} wrap="nowrap">
         <h2 className="caption">Preview</h2>
-        {preview && !problem && (
+        {preview && !problem && !instead && (
           <Text size="sm" c="dimmed" truncate>
             {size === ROWS ? `The first ${ROWS} rows` : count(size, "row")},{" "}
             {count(preview.columns.length, "column")}

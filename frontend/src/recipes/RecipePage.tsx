@@ -6,7 +6,7 @@ import { useLocation, useParams, useSearchParams } from "react-router";
 import { arrivalOf, whyNotInput } from "../actions/arriving";
 import { InsertionNotice } from "../actions/InsertionNotice";
 import type { Input } from "../api/types";
-import { appearance, NodeIcon } from "../flow/appearance";
+import { NodeIcon } from "../flow/appearance";
 import type { Graph } from "../flow/graph";
 import { useGraph } from "../flow/queries";
 import { ReturnNotice } from "../schema/propagation/ReturnNotice";
@@ -21,8 +21,8 @@ import { UnsavedGuard } from "../shell/UnsavedGuard";
 import { hasCode } from "./dependencies";
 import { editorFor } from "./editors";
 import { type FormProps, Section, TargetDimensions } from "./form";
-import { InputsField } from "./InputsField";
-import { RECIPE_KINDS, recipeKind } from "./kinds";
+import { InputsField, oneOfEach } from "./InputsField";
+import { RECIPE_KINDS, recipeKind, recipeLabel } from "./kinds";
 import { OutputsField } from "./OutputsField";
 import { PartitionsSection } from "./PartitionsSection";
 import { PreviewPane } from "./PreviewPane";
@@ -35,8 +35,9 @@ function newRecipe(graph: Graph, search: URLSearchParams): Start | undefined {
   const type = search.get("type") ?? "";
   if (!Object.hasOwn(RECIPE_KINDS, type)) return undefined;
   const ids = [...new Set(search.get("inputs")?.split(","))].filter((id) => graph.items.has(id));
-  const inputs = ids
-    .slice(0, recipeKind(type).inputs[1])
+  const kind = recipeKind(type);
+  const inputs = (kind.oneOfEach ? oneOfEach(graph, kind, ids) : ids)
+    .slice(0, kind.inputs[1])
     .map((item) => ({ item, alias: graph.nameOf(item) }));
   return { type, inputs, settings: editorFor(type).initial(tablesOf(graph, inputs)) };
 }
@@ -153,8 +154,8 @@ function RecipeEditor({ start }: { start: Start }) {
           label: "Back to the Flow",
         }}
         icon={<NodeIcon node={{ kind: "recipe", type }} />}
-        title={stored?.name ?? `New ${appearance({ kind: "recipe", type }).label}`}
-        subtitle={stored ? `${kind.label} recipe${dirty ? " · Unsaved changes" : ""}` : kind.hint}
+        title={stored?.name ?? `New ${recipeLabel(type)}`}
+        subtitle={stored ? `${recipeLabel(type)}${dirty ? " · Unsaved changes" : ""}` : kind.hint}
       >
         {stored && dirty && (
           <Button variant="subtle" color="gray" onClick={discard}>
@@ -209,7 +210,7 @@ function RecipeEditor({ start }: { start: Start }) {
             onChange={setInputs}
           />
           <Section title={outputs.length > 1 ? "Outputs" : "Output"}>
-            <OutputsField editing={editing} free={editor.outputs === "free"} />
+            <OutputsField editing={editing} free={editor.outputs === "free"} roles={editor.roles} />
             {editing.concernsPartitions && !settings.redispatch && (
               <Text size="xs" c="dimmed">
                 {dimensions.length ? `Partitioned by ${namesOf(dimensions)}` : "Not partitioned"} ·{" "}

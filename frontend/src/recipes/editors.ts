@@ -1,3 +1,5 @@
+import { evaluateEditor, scoreEditor } from "../models/ScoreForm";
+import { trainEditor } from "../models/TrainForm";
 import { distinctEditor } from "./DistinctForm";
 import { exportEditor } from "./ExportForm";
 import { filterEditor } from "./FilterForm";
@@ -20,6 +22,7 @@ import { writeTableEditor } from "./WriteTableForm";
 
 const EDITORS = {
   distinct: distinctEditor,
+  evaluate: evaluateEditor,
   export: exportEditor,
   filter: filterEditor,
   fuzzy_join: fuzzyJoinEditor,
@@ -28,12 +31,14 @@ const EDITORS = {
   pivot: pivotEditor,
   prepare: prepareEditor,
   python: pythonEditor,
+  score: scoreEditor,
   sort: sortEditor,
   split: splitEditor,
   sql: sqlEditor,
   stack: stackEditor,
   sync: syncEditor,
   top_n: topNEditor,
+  train: trainEditor,
   window: windowEditor,
   write_table: writeTableEditor,
 } satisfies Record<RecipeType, unknown>;

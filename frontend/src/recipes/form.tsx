@@ -64,6 +64,8 @@ export interface Editor<S> {
   withInputs?: (settings: S, tables: Table[], origins: number[], former: Table[]) => S;
   /** Where the settings tell which outputs there are. With "free", the user adds any number. */
   outputs?: "free" | ((settings: S, tables: Table[]) => Role[]);
+  /** With "free": what each output is for, by position. There are no more than these. */
+  roles?: Role[];
   /** In place of the usual preview. */
   Preview?: ComponentType<FormProps<S> & { pane: PaneProps }>;
   wide?: boolean;

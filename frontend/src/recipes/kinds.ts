@@ -10,12 +10,15 @@ import {
   DatabaseZap,
   FileOutput,
   Funnel,
+  Gauge,
+  GraduationCap,
   Layers,
   type LucideIcon,
   Sigma,
   Split,
   SquareTerminal,
   TableProperties,
+  Target,
   Trophy,
 } from "lucide-react";
 import type { Item } from "../api/types";
@@ -24,20 +27,25 @@ export interface RecipeKind {
   label: string;
   hint: string;
   /** Those of a family stand together in menus. */
-  family: "rows" | "combine" | "summarize" | "other";
+  family: "rows" | "combine" | "summarize" | "models" | "other";
   icon: LucideIcon;
   color: string;
   /** How many it takes, at least and at most. */
   inputs: [number, number];
+  /** What each input is for, by position. */
+  inputLabels?: string[];
   /** The kinds of item that it reads and writes, unless that is datasets only. */
   reads?: Item["kind"][];
   writes?: Item["kind"][];
+  /** Whether it takes exactly one of each kind that it reads. */
+  oneOfEach?: boolean;
   /** Ends the suggested name of its output. */
   suffix: string;
 }
 
 const visual = "var(--visual)";
 const code = "var(--code)";
+const learning = "var(--learning)";
 
 /** What the canvas and the menus know of each recipe type. Its form is in editors.ts. */
 export const RECIPE_KINDS = {
@@ -149,6 +157,39 @@ export const RECIPE_KINDS = {
     inputs: [1, 1],
     suffix: "pivoted",
   },
+  train: {
+    label: "Train a model",
+    hint: "Learn to predict a column",
+    family: "models",
+    icon: GraduationCap,
+    color: learning,
+    inputs: [1, 2],
+    inputLabels: ["Learn from", "Test on"],
+    writes: ["model"],
+    suffix: "model",
+  },
+  score: {
+    label: "Score",
+    hint: "Add a model's predictions to rows",
+    family: "models",
+    icon: Target,
+    color: learning,
+    inputs: [2, 2],
+    reads: ["dataset", "model"],
+    oneOfEach: true,
+    suffix: "scored",
+  },
+  evaluate: {
+    label: "Evaluate",
+    hint: "Measure a model on known answers",
+    family: "models",
+    icon: Gauge,
+    color: learning,
+    inputs: [2, 2],
+    reads: ["dataset", "model"],
+    oneOfEach: true,
+    suffix: "evaluation",
+  },
   sync: {
     label: "Sync",
     hint: "Keep a copy",
@@ -202,6 +243,10 @@ export const RECIPE_KINDS = {
 export type RecipeType = keyof typeof RECIPE_KINDS;
 
 export const recipeKind = (type: string): RecipeKind => RECIPE_KINDS[type as RecipeType];
+
+/** As in "Join recipe". */
+export const recipeLabel = (type: string) =>
+  `${type === "train" ? "Train" : recipeKind(type).label} recipe`;
 
 export const reads = (type: string, kind: Item["kind"]) =>
   (recipeKind(type).reads ?? ["dataset"]).includes(kind);

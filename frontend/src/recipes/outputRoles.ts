@@ -67,5 +67,6 @@ export function withoutOutputs(recipe: Recipe, gone: Set<string>): Recipe["setti
     }));
     return lost(roles, "joined") ? null : { ...settings, joins };
   }
+  if (recipe.type === "evaluate" && gone.has(recipe.outputs[0] ?? "")) return null;
   return recipe.settings;
 }

@@ -2,7 +2,7 @@
 import type { Input, Item } from "../api/types";
 import type { Graph } from "../flow/graph";
 import type { Role } from "./form";
-import { recipeKind, writes } from "./kinds";
+import { recipeKind } from "./kinds";
 
 /** The id of one that is saved, or a name. Until one is typed, it has the suggested name. */
 export type OutputDraft = string | { name?: string; kind?: Item["kind"] };
@@ -60,7 +60,7 @@ export function resolved(
     taken.push(name.trim());
     const error = !key ? "Enter a name." : clashes ? "This name is taken." : undefined;
     const chosen = typeof draft === "string" ? undefined : draft.kind;
-    const kind = item?.kind ?? chosen ?? (writes(type, "dataset") ? "dataset" : "folder");
+    const kind = item?.kind ?? chosen ?? recipeKind(type).writes?.[0] ?? "dataset";
     return { name, kind, label, item, saved: !!own && !!recipe, error };
   });
 }

@@ -27,7 +27,7 @@ import { SAVED } from "../shell/UnsavedGuard";
 import { fitting, unfinishedDependency } from "./dependencies";
 import { editorFor } from "./editors";
 import type { Role, Table } from "./form";
-import { recipeKind } from "./kinds";
+import { recipeKind, writes } from "./kinds";
 import { type OutputDraft, resolved } from "./outputs";
 import { checkDraft } from "./preview";
 
@@ -70,14 +70,16 @@ export function useRecipeEditing(start: Start, arrival: Arrival) {
   function rolesOf({ settings, inputs, outputs }: Fields): Role[] {
     if (typeof editor.outputs === "function")
       return editor.outputs(settings, tablesOf(graph, inputs));
-    return outputs.map(() => ({ suffix: recipeKind(type).suffix }));
+    return outputs.map((_, index) => editor.roles?.[index] ?? { suffix: recipeKind(type).suffix });
   }
   const outputsOf = (fields: Fields) =>
     resolved(graph, type, stored?.id, fields.outputs, rolesOf(fields), fields.inputs);
   const outputs = outputsOf(editing.draft);
   const existing = outputs.flatMap((each) => each.item ?? []);
   const [output] = existing;
-  const usual = (inputs: Input[]) => (output ? output.partitioning : inherited(graph, inputs));
+  // A new model learns from all partitions, until one for each is asked for.
+  const usual = (inputs: Input[]) =>
+    output ? output.partitioning : writes(type, "model") ? null : inherited(graph, inputs);
   const partitioningOf = (fields: Fields) =>
     fields.partitioning === undefined ? usual(fields.inputs) : fields.partitioning;
   const { partitioning: chosen, outputs: drafts, ...fields } = editing.draft;

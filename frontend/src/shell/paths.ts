@@ -15,6 +15,8 @@ export const paths = {
     `/projects/${key}/datasets/${id}${tab && `/${tab}`}${search(query)}`,
   folder: (key: string, id: string, tab = "", query: Query = {}) =>
     `/projects/${key}/folders/${id}${tab && `/${tab}`}${search(query)}`,
+  model: (key: string, id: string, tab = "", query: Query = {}) =>
+    `/projects/${key}/models/${id}${tab && `/${tab}`}${search(query)}`,
   schemaEditor: (key: string, id: string) => `/projects/${key}/datasets/${id}/settings?edit=schema`,
   recipe: (key: string, id: string, query: Query = {}) =>
     `/projects/${key}/recipes/${id}${search(query)}`,
