@@ -16,6 +16,13 @@ const explore = async () => ({ Component: (await import("./explore/ExplorePage")
 const folder = async () => ({ Component: (await import("./folders/FolderPage")).FolderPage });
 const model = async () => ({ Component: (await import("./models/ModelPage")).ModelPage });
 const recipe = async () => ({ Component: (await import("./recipes/RecipePage")).RecipePage });
+const scenarios = async () => ({
+  Component: (await import("./scenarios/ScenariosPage")).ScenariosPage,
+});
+const scenario = async () => ({
+  Component: (await import("./scenarios/ScenarioPage")).ScenarioPage,
+});
+const runs = async () => ({ Component: (await import("./scenarios/runs/RunsPage")).RunsPage });
 
 export const router = createBrowserRouter([
   {
@@ -37,6 +44,9 @@ export const router = createBrowserRouter([
           { path: "recipes/:id", lazy: recipe },
           { path: "jobs", Component: JobsPage },
           { path: "jobs/:job", Component: JobPage },
+          { path: "scenarios", lazy: scenarios },
+          { path: "scenarios/:id", lazy: scenario },
+          { path: "scenarios/:id/runs/:run?", lazy: runs },
           { path: "history", Component: HistoryPage },
           { path: "settings", Component: SettingsPage },
         ],

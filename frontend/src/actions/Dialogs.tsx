@@ -6,6 +6,13 @@ import { BuildDialog } from "../build/BuildDialog";
 import { FolderUploadDialog } from "../folders/FolderUploadDialog";
 import { NewFolderDialog } from "../folders/NewFolderDialog";
 import type { Picked } from "../folders/picking";
+import {
+  DeleteScenarioDialog,
+  type NewScenario,
+  NewScenarioDialog,
+  RenameScenarioDialog,
+} from "../scenarios/dialogs";
+import type { Scenario } from "../scenarios/types";
 import { DatabaseDialog } from "../sources/database/DatabaseDialog";
 import { FilesDialog } from "../sources/FilesDialog";
 import { ServerFilesDialog } from "../sources/ServerFilesDialog";
@@ -26,6 +33,8 @@ type Dialog =
   | { kind: "upload"; files: File[]; place?: Place }
   | { kind: "new-folder"; place?: Place }
   | { kind: "folder-upload"; item: Item; files: Picked[]; partition?: string }
+  | ({ kind: "new-scenario" } & NewScenario)
+  | { kind: "rename-scenario" | "delete-scenario"; scenario: Scenario }
   | { kind: "palette" | "shortcuts" }
   | { kind: "server-files" | "database"; place?: Place };
 
@@ -63,6 +72,12 @@ export function Dialogs() {
       return <NewFolderDialog {...dialog} onClose={onClose} />;
     case "folder-upload":
       return <FolderUploadDialog {...dialog} onClose={onClose} />;
+    case "new-scenario":
+      return <NewScenarioDialog {...dialog} onClose={onClose} />;
+    case "rename-scenario":
+      return <RenameScenarioDialog {...dialog} onClose={onClose} />;
+    case "delete-scenario":
+      return <DeleteScenarioDialog {...dialog} onClose={onClose} />;
     case "palette":
       return <Palette onClose={onClose} />;
     case "shortcuts":

@@ -1,5 +1,6 @@
 /** What the command palette offers for some typed text. */
 import {
+  CalendarClock,
   FolderOpen,
   Frame,
   History,
@@ -17,6 +18,7 @@ import { stepHistory } from "../flow/editing";
 import { labelOf } from "../flow/graph";
 import { useGraph } from "../flow/queries";
 import { findNodes, folded } from "../flow/search";
+import { scenarioCommands } from "../scenarios/commands";
 import { paths } from "../shell/paths";
 import { type Action, useActions } from "./actions";
 import { openDialog } from "./Dialogs";
@@ -42,6 +44,7 @@ export function useCommands(search: string): [title: string, actions: Action[]][
   const { key, snapshot } = graph;
   const [actions, navigate] = [useActions(), useNavigate()];
   const onCanvas = useMatch("/projects/:key") !== null;
+  const edited = useMatch("/projects/:key/scenarios/:id")?.params.id;
   const selection = useCanvas((canvas) => canvas.selection).filter((id) => graph.node(id));
 
   const words = folded(search).split(/\s+/);
@@ -74,6 +77,7 @@ export function useCommands(search: string): [title: string, actions: Action[]][
   const pages: Action[] = [
     { label: "Flow", icon: Workflow, run: () => navigate(paths.flow(key)) },
     { label: "Jobs", icon: ListChecks, run: () => navigate(paths.jobs(key)) },
+    { label: "Scenarios", icon: CalendarClock, run: () => navigate(paths.scenarios(key)) },
     { label: "History", icon: History, run: () => navigate(paths.history(key)) },
     { label: "Settings", icon: Settings, run: () => navigate(paths.settings(key)) },
     { label: "All projects", icon: FolderOpen, run: () => navigate("/") },
@@ -92,6 +96,7 @@ export function useCommands(search: string): [title: string, actions: Action[]][
     ["The Flow", matching(flattened(onCanvas ? whole : [[actions.buildAll()]]))],
     ["Pages", matching(pages)],
     ["Nodes and columns", nodes.slice(0, NODES_LISTED)],
+    ["Scenarios", matching(scenarioCommands(graph, navigate, edited))],
   ];
   // Enter takes the first, which must be the one whose very name was typed.
   const named = ([, list]: [string, Action[]]) =>

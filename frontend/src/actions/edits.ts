@@ -14,6 +14,7 @@ import { placing, positionsOf, tidyPositions } from "../canvas/layout";
 import { type Edit, update } from "../flow/editing";
 import { type Graph, newId } from "../flow/graph";
 import { withoutOutputs } from "../recipes/outputRoles";
+import { releasing } from "../scenarios/references";
 
 /** Where on the canvas the user asked for something. */
 export interface Place {
@@ -179,8 +180,10 @@ export function removal(graph: Graph, ids: string[], withDownstream: boolean) {
           settings: withoutOutputs(recipe, gone) ?? recipe.settings,
         }),
       ),
+    ...releasing(graph, gone),
   ];
   return {
+    gone,
     dependants,
     recipes: recipes.map((recipe) => recipe.id).filter((id) => !ids.includes(id)),
     edit: async (): Promise<Edit> => ({

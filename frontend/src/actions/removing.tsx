@@ -6,6 +6,7 @@ import type { Item } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { specLabel, specOf } from "../partitions/specs";
 import { dimensionsOf } from "../partitions/states";
+import { ScenariosLosing } from "../scenarios/mentions";
 import { FormDialog } from "../shell/FormDialog";
 import { count } from "../shell/format";
 import { Notice } from "../shell/Notice";
@@ -16,7 +17,7 @@ export function DeleteDialog({ ids, onClose }: { ids: string[]; onClose: () => v
   // What is deleted is what was shown, even if the Flow changes while the dialog is open.
   const [graph] = useState(useGraph());
   const [withDownstream, setWithDownstream] = useState(false);
-  const { dependants, recipes, edit } = removal(graph, ids, withDownstream);
+  const { gone, dependants, recipes, edit } = removal(graph, ids, withDownstream);
   const names = (list: string[]) =>
     list
       .slice(0, 12)
@@ -33,7 +34,7 @@ export function DeleteDialog({ ids, onClose }: { ids: string[]; onClose: () => v
       {...{ edit, onClose }}
     >
       {onlyZones && <Text>Its datasets and recipes stay in the Flow.</Text>}
-      {!onlyZones && !dependants.length && <Text>Nothing else depends on it.</Text>}
+      {!onlyZones && !dependants.length && <Text>No other dataset depends on it.</Text>}
       {dependants.length > 0 && (
         <>
           <Notice
@@ -55,6 +56,7 @@ export function DeleteDialog({ ids, onClose }: { ids: string[]; onClose: () => v
           {recipes.length > 1 ? "These recipes go" : "This recipe goes"} with it: {names(recipes)}.
         </Text>
       )}
+      <ScenariosLosing {...{ graph, gone }} />
       <Text size="sm" c="dimmed">
         Undo brings everything back, data included.
       </Text>

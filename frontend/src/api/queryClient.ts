@@ -57,5 +57,13 @@ export const keys = {
   derived: (key: string, ...rest: unknown[]) => ["project", key, "derived", ...rest],
   jobs: (key: string, ...page: number[]) => ["project", key, "jobs", ...page],
   job: (key: string, job: number) => ["project", key, "job", job],
+  runs: (key: string, scenario: string, ...page: number[]) => [
+    "project",
+    key,
+    "runs",
+    scenario,
+    ...page,
+  ],
+  run: (key: string, run: number) => ["project", key, "run", run],
   log: (key: string, job: number, position: number) => ["project", key, "log", job, position],
 };

@@ -11,6 +11,7 @@ import type { Graph } from "../flow/graph";
 import { useGraph } from "../flow/queries";
 import { remember } from "../jobs/queries";
 import { showJob } from "../live/store";
+import { ScenarioFromBuild } from "../scenarios/FromBuild";
 import { FormDialog } from "../shell/FormDialog";
 import { count } from "../shell/format";
 import { Waiting } from "../shell/Placeholder";
@@ -110,15 +111,18 @@ export function BuildDialog({ request: { partitions, ...asked }, thenShowFlow, o
           : (planning.error ?? (start.submittedAt > planning.answeredAt ? start.error : null))
       }
       aside={
-        <Checkbox
-          size="xs"
-          className="build"
-          label={
-            <>Update output schemas {allMatch && <span className="muted">(all match)</span>}</>
-          }
-          checked={request.update_schemas ?? false}
-          onChange={(event) => set({ update_schemas: event.target.checked })}
-        />
+        <>
+          <Checkbox
+            size="xs"
+            className="build"
+            label={
+              <>Update output schemas {allMatch && <span className="muted">(all match)</span>}</>
+            }
+            checked={request.update_schemas ?? false}
+            onChange={(event) => set({ update_schemas: event.target.checked })}
+          />
+          <ScenarioFromBuild request={planning.request} />
+        </>
       }
     >
       <Stack gap="sm" className="build">

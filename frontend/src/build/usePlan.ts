@@ -28,7 +28,7 @@ export function fetchPlan(
   return ok(api.POST("/api/v1/projects/{key}/plan/", { params: { path: { key }, query }, body }));
 }
 
-function useSummary(request: BuildRequest, enabled = true) {
+export function useSummary(request: BuildRequest, enabled = true) {
   const { key } = useGraph();
   return useQuery({
     queryKey: keys.derived(key, "plan", request),

@@ -12,6 +12,7 @@ import { useGraph, useStatuses } from "../flow/queries";
 import { StatusNotice } from "../flow/StatusNotice";
 import { useModelFacts } from "../models/useModelFacts";
 import { PartitionsGlance } from "../partitions/PartitionsGlance";
+import { ScenariosNaming } from "../scenarios/mentions";
 import { tracePath } from "../schema/lineage/entry";
 import { count, fileSize, formatNumber, when, who } from "../shell/format";
 import { paths } from "../shell/paths";
@@ -212,6 +213,7 @@ function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) 
           {node.description || node.tags.length ? "Edit description" : "Add a description"}
         </Anchor>
       </Stack>
+      <ScenariosNaming id={node.id} />
       {node.kind === "recipe" ? (
         <RecipeFacts recipe={node} />
       ) : (

@@ -51,7 +51,7 @@ export class Graph {
 
   nameOf(id: string): string {
     const node = this.node(id);
-    return node ? labelOf(node) : "a deleted node";
+    return node ? labelOf(node) : (this.scenarios.get(id)?.name ?? "a deleted node");
   }
 
   readersOf(item: string): Recipe[] {

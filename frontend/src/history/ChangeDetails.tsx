@@ -18,8 +18,13 @@ export function ChangeDetails({ change }: { change: PastChange }) {
         <section key={index}>
           <Text size="sm" className="message">
             {VERBS[action]} the {kind}{" "}
-            {id && graph.node(id) ? (
-              <Anchor component={Link} to={paths.flow(graph.key, id)} inherit fw={550}>
+            {id && (graph.node(id) || graph.scenarios.has(id)) ? (
+              <Anchor
+                component={Link}
+                to={(graph.scenarios.has(id) ? paths.scenario : paths.flow)(graph.key, id)}
+                inherit
+                fw={550}
+              >
                 {name}
               </Anchor>
             ) : (

@@ -6,6 +6,7 @@ import { Link } from "react-router";
 import type { Activity, Job } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { showJob, useLive } from "../live/store";
+import { StartedBy } from "../scenarios/StartedBy";
 import { paths } from "../shell/paths";
 import { ActivityList } from "./ActivityList";
 import { JobButtons, JobFacts, JobOutcome, StateIcon } from "./parts";
@@ -38,8 +39,14 @@ function Drawer({ job, folded }: { job: Job; folded: boolean }) {
         <Title order={2} fz={14.5} className="ellipsis">
           {job.title}
         </Title>
-        <Text c="dimmed" size="sm" flex="none" mr="auto">
+        <Text c="dimmed" size="sm" flex="none" maw="50%" mr="auto" truncate>
           <JobFacts job={job} />
+          {job.scenario_run && (
+            <>
+              {" "}
+              · by <StartedBy job={job} />
+            </>
+          )}
         </Text>
         <Group gap="xs" wrap="nowrap" flex="none">
           <Button

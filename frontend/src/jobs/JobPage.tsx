@@ -5,7 +5,8 @@ import { Link, useNavigate, useParams } from "react-router";
 import type { Activity, Job } from "../api/types";
 import { MODES } from "../build/modes";
 import { useGraph } from "../flow/queries";
-import { when, who } from "../shell/format";
+import { StartedBy } from "../scenarios/StartedBy";
+import { when } from "../shell/format";
 import { NoSuchPage, Waiting } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
 import { TitleBar } from "../shell/TitleBar";
@@ -41,7 +42,7 @@ function Timeline({ job }: { job: Job }) {
         <Text c="dimmed" size="sm">
           {MODES[job.request.mode]}
           {job.request.stop_at_zone && ", within the zone"}. Started {when(job.created_at)} by{" "}
-          {who(job.author)}
+          <StartedBy job={job} />
           {job.retry_of !== null && (
             <>
               , as a retry of{" "}

@@ -3,7 +3,8 @@ import { ListChecks } from "lucide-react";
 import { Link, useNavigate, useSearchParams } from "react-router";
 import { MODES } from "../build/modes";
 import { useGraph } from "../flow/queries";
-import { formatNumber, when, who } from "../shell/format";
+import { StartedBy } from "../scenarios/StartedBy";
+import { formatNumber, when } from "../shell/format";
 import { ErrorNotice } from "../shell/Notice";
 import { Placeholder } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
@@ -87,7 +88,7 @@ export function JobsPage() {
                   <Table.Td>
                     {when(job.created_at)}
                     <Text size="xs" c="dimmed" truncate>
-                      by {who(job.author)}
+                      by <StartedBy job={job} />
                     </Text>
                   </Table.Td>
                   <Table.Td ta="right">

@@ -2,6 +2,8 @@
 import { keys, queryClient, refresh, refreshAtLeisure } from "../api/queryClient";
 import type { Activity, Job, JobSummary, LogLine } from "../api/types";
 import { latestGraph } from "../flow/queries";
+import { refreshRuns } from "../scenarios/queries";
+import type { RunSummary } from "../scenarios/types";
 import { activityKey, useLive } from "./store";
 
 interface JobEvent {
@@ -15,6 +17,7 @@ interface JobEvent {
 export type NumberedEvent =
   | JobEvent
   | { type: "flow"; sequence: number; revision: number }
+  | { type: "scenario"; sequence: number; run: RunSummary }
   | { type: "data"; sequence: number }
   | { type: "propagation"; sequence: number };
 
@@ -61,6 +64,8 @@ export function applyEvent(key: string, event: NumberedEvent) {
     const batch = batches.get(key);
     if (batch) batch.push(event);
     else applyBatch(key, [event]);
+  } else if (event.type === "scenario") {
+    refreshRuns(key, event.run);
   } else if (event.type === "propagation") {
     refresh(keys.derived(key, "propagation"));
   } else if (event.type === "data" || event.revision > latestGraph(key).revision) {

@@ -17,7 +17,7 @@ export interface VariableRow {
 
 export const isNumber = (text: string) => /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d{1,2})?$/i.test(text);
 
-function typeOf(value: Scalar): VariableRow["type"] {
+export function typeOf(value: Scalar): VariableRow["type"] {
   if (value === null) return "null";
   return typeof value === "string" ? "text" : typeof value === "boolean" ? "boolean" : "number";
 }

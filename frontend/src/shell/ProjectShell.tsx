@@ -56,6 +56,7 @@ function Navigation({ projectKey: key, name }: { projectKey: string; name: strin
   const tabs = {
     Flow: paths.flow(key),
     Jobs: paths.jobs(key),
+    Scenarios: paths.scenarios(key),
     History: paths.history(key),
     Settings: paths.settings(key),
   };

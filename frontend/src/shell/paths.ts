@@ -24,6 +24,11 @@ export const paths = {
     `/projects/${key}/recipes/new${search({ type, inputs: inputs.join(","), ...query })}`,
   jobs: (key: string) => `/projects/${key}/jobs`,
   job: (key: string, job: number) => `/projects/${key}/jobs/${job}`,
+  scenarios: (key: string) => `/projects/${key}/scenarios`,
+  scenario: (key: string, id: string) => `/projects/${key}/scenarios/${id}`,
+  /** Without a number, the latest. */
+  run: (key: string, scenario: string, run?: number) =>
+    `/projects/${key}/scenarios/${scenario}/runs${run ? `/${run}` : ""}`,
   history: (key: string) => `/projects/${key}/history`,
   settings: (key: string) => `/projects/${key}/settings`,
 };

@@ -1,5 +1,6 @@
 import { Anchor, Text } from "@mantine/core";
-import { type DragEvent, useEffect, useState } from "react";
+import { useEffect } from "react";
+import { useReordering } from "../../shell/useReordering";
 import { type Editor, type FormProps, Section, VariableHint } from "../form";
 import { RedispatchField } from "../SyncForm";
 import { AddStep } from "./AddStep";
@@ -45,25 +46,7 @@ function StepList(form: FormProps<Settings>) {
   const { steps } = form.settings;
   const edits = stepEdits(form);
   const deleted = useSteps((state) => state.deleted);
-  /** `gap` is the position of the step above which it would land. */
-  const [drag, setDrag] = useState<{ from: number; gap: number } | null>(null);
-
-  function onDragOver(event: DragEvent) {
-    if (!drag) return;
-    event.preventDefault();
-    const boxes = [...event.currentTarget.querySelectorAll(".step")].map((card) =>
-      card.getBoundingClientRect(),
-    );
-    const gap = boxes.filter((box) => box.top + box.height / 2 < event.clientY).length;
-    if (gap !== drag.gap) setDrag({ ...drag, gap });
-  }
-
-  function onDrop(event: DragEvent) {
-    if (!drag) return;
-    event.preventDefault();
-    edits.move(drag.from, drag.gap - Number(drag.gap > drag.from));
-    setDrag(null);
-  }
+  const dragging = useReordering(edits.move);
 
   const undo = deleted && (
     <li key="deleted" className="step-deleted">
@@ -79,27 +62,12 @@ function StepList(form: FormProps<Settings>) {
     </li>
   );
   const cards = steps.map((step, index) => (
-    <li
-      key={index}
-      data-dragged={drag?.from === index || undefined}
-      data-gap={drag?.gap === index ? "above" : drag?.gap === index + 1 ? "below" : undefined}
-    >
-      <StepCard
-        {...{ form, step, index }}
-        drag={{
-          draggable: true,
-          onDragStart(event) {
-            event.dataTransfer.effectAllowed = "move";
-            event.dataTransfer.setData("application/x-step", String(index));
-            setDrag({ from: index, gap: index });
-          },
-          onDragEnd: () => setDrag(null),
-        }}
-      />
+    <li key={index} {...dragging.item(index)}>
+      <StepCard {...{ form, step, index }} drag={dragging.handle(index)} />
     </li>
   ));
   return (
-    <ol className="steps" onDragEnter={onDragOver} {...{ onDragOver, onDrop }}>
+    <ol className="steps" {...dragging.list}>
       {undo ? cards.toSpliced(deleted.index, 0, undo) : cards}
     </ol>
   );

@@ -15,7 +15,8 @@ import { returnTo } from "../toolAddress";
 import { FindingList } from "./FindingList";
 import { marksOf, offerBuild } from "./findings";
 import { Outcome } from "./Outcome";
-import { type Check, type Option, useCheck } from "./useCheck";
+import { OPTION_LABELS } from "./options";
+import { type Check, useCheck } from "./useCheck";
 
 const TITLE = "Check consistency";
 
@@ -84,17 +85,10 @@ function Panel({ nodes }: { nodes: string[] }) {
   );
 }
 
-const LABELS: [Option, string, string?][] = [
-  ["data", "Dataset definition against data"],
-  ["recipes", "Recipe against dataset schema"],
-  ["slow", "Potentially slow checks", "Scans whole sources, and reads pivots' values"],
-  ["recheck", "Recheck validated elements", "Ignores the results of earlier checks"],
-];
-
 function OptionFields({ options, set }: Check) {
   return (
     <fieldset className="check-options" aria-label="Options">
-      {LABELS.map(([option, label, description]) => (
+      {OPTION_LABELS.map(([option, label, description]) => (
         <Checkbox
           key={option}
           size="xs"
