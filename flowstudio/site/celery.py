@@ -10,7 +10,14 @@ from flowstudio.site.environment import channel_layers
 # Its advice names an option of the celery command, which our users never run.
 warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
 
-app = Celery("flowstudio", include=["flowstudio.jobs.tasks", "flowstudio.scenarios.tasks"])
+app = Celery(
+    "flowstudio",
+    include=[
+        "flowstudio.jobs.tasks",
+        "flowstudio.scenarios.tasks",
+        "flowstudio.scenarios.reporting.tasks",
+    ],
+)
 app.set_default()
 app.conf.update(
     CELERY_DB_REUSE_MAX=1000,

@@ -63,6 +63,13 @@ def listed(name: str) -> list[str]:
     return [each.strip() for each in os.environ.get(name, "").split(",") if each.strip()]
 
 
+def public_url() -> str | None:
+    text = os.environ.get("FLOWSTUDIO_PUBLIC_URL", "").strip()
+    if text and not re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?/?", text):
+        _refuse(f'FLOWSTUDIO_PUBLIC_URL must look like https://studio.example.com, not "{text}".')
+    return text.removesuffix("/") or None
+
+
 def memory_limit() -> str:
     """By default a quarter of the machine's memory."""
     quarter = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 4

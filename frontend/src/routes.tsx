@@ -1,6 +1,7 @@
 import { createBrowserRouter } from "react-router";
 import { TokensPage } from "./accounts/TokensPage";
 import { AllowedFoldersPage } from "./administration/AllowedFoldersPage";
+import { ChannelsPage } from "./administration/ChannelsPage";
 import { ConnectionsPage } from "./administration/ConnectionsPage";
 import { FlowPage } from "./canvas/FlowPage";
 import { HistoryPage } from "./history/HistoryPage";
@@ -32,6 +33,7 @@ export const router = createBrowserRouter([
       { path: "/", Component: ProjectList },
       { path: "/tokens", Component: TokensPage },
       { path: "/connections", Component: ConnectionsPage },
+      { path: "/channels", Component: ChannelsPage },
       { path: "/allowed-folders", Component: AllowedFoldersPage },
       {
         path: "/projects/:key",

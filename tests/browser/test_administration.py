@@ -3,6 +3,8 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
+from tests.receivers import webhook
+
 
 def test_a_connection_is_tested_saved_renamed_and_deleted(studio, new_tab, tmp_path):
     with closing(sqlite3.connect(tmp_path / "shop.db")) as database:
@@ -53,3 +55,29 @@ def test_a_folder_is_allowed_browsed_and_revoked(studio, new_tab, tmp_path):
     admin.click(f"Revoke {tmp_path}")
     admin.click("Revoke folder")
     tab.expect_states(stock="broken")
+
+
+def test_a_channel_is_tested_saved_and_shown_with_its_scenarios(studio, new_tab):
+    key = studio.apply({}, scenarios={"nightly": {"reporters": [{"channel": "chat"}]}})
+    tab = new_tab(studio)
+    tab.click("Account")
+    tab.follow("Channels")
+    tab.click("New channel")
+    tab.click("Send a test")
+    expect(tab.dialog.get_by_text("Fill this in")).to_have_count(2)
+    tab.dialog.get_by_label("Name").fill("chat")
+    tab.choose("Kind", "Webhook, such as Slack")
+    with webhook() as hook:
+        tab.dialog.get_by_label("URL").fill(hook.url)
+        tab.click("Save")
+        expect(tab.page.get_by_role("row")).to_contain_text(f"Used by nightly in {key}")
+        tab.click("Edit chat")
+        expect(tab.dialog.get_by_label("URL")).to_have_value("")
+        tab.click("Send a test")
+        expect(tab.dialog).to_contain_text("The webhook took the message.")
+        assert len(hook.bodies) == 1
+    tab.click("Cancel")
+    tab.click("Delete chat")
+    expect(tab.dialog).to_contain_text("nightly")
+    tab.click("Delete channel")
+    expect(tab.page.get_by_text("No channels yet")).to_be_visible()

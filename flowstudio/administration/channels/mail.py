@@ -66,6 +66,8 @@ def send_mail(
             code, said = min(error.recipients.values())
             raise _refusal("the recipients", code, said, password) from None
         except smtplib.SMTPResponseException as error:
+            if error.smtp_code < 0:  # The reply was cut off.
+                raise faults.unconfirmed(_WHAT) from None
             what = "the sender" if isinstance(error, smtplib.SMTPSenderRefused) else "the message"
             raise _refusal(what, error.smtp_code, error.smtp_error, password) from None
         except OSError:
@@ -85,6 +87,8 @@ def _open(backend: _Backend, password: str) -> None:
         message = f"The {_WHAT} refused the user and password ({error.smtp_code})."
         raise Undelivered(message, passing=400 <= error.smtp_code < 500) from None
     except smtplib.SMTPResponseException as error:
+        if error.smtp_code < 0:
+            raise Undelivered("What answers on this port is not a mail server.") from None
         raise _refusal("the connection", error.smtp_code, error.smtp_error, password) from None
     except smtplib.SMTPServerDisconnected as error:
         raise faults.unreachable(_WHAT, error) from None

@@ -1,5 +1,5 @@
 import { Avatar, Group, Menu, UnstyledButton, useMantineColorScheme } from "@mantine/core";
-import { BookOpen, Check, Database, FolderLock, KeyRound, LogOut } from "lucide-react";
+import { BookOpen, Check, Database, FolderLock, KeyRound, LogOut, Send } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Link } from "react-router";
 import { useMe } from "../accounts/useMe";
@@ -58,6 +58,9 @@ function AccountMenu() {
             <Menu.Label>Administration</Menu.Label>
             <Menu.Item component={Link} to="/connections" leftSection={<Database size={15} />}>
               Connections
+            </Menu.Item>
+            <Menu.Item component={Link} to="/channels" leftSection={<Send size={15} />}>
+              Channels
             </Menu.Item>
             <Menu.Item
               component={Link}

@@ -100,6 +100,7 @@ def _destination(options: dict[str, Any], stored: Channel | None) -> Any:
     if for_mail == options["ask_url"] and (for_mail or not stored):
         raise Refused("Give either --host and --sender for mail, or --ask-url for a webhook.")
     kept = stored.mail if stored and stored.mail else {}
+    fields: dict[str, Any]
     if options["ask_url"]:
         fields = {"type": "webhook", "url": read_secret("URL")}
     elif for_mail or kept:

@@ -1,0 +1,1 @@
+"""Telling reporters how a run ended."""
