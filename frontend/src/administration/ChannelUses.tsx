@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { api, ok } from "../api/client";
 import type { Schemas } from "../api/types";
 import { ErrorNotice, Notice } from "../shell/Notice";
+import { paths } from "../shell/paths";
 
 function useUses(name: string) {
   const { data, error } = useQuery({
@@ -17,7 +18,7 @@ function Links({ uses }: { uses: Schemas["ChannelUse"][] }) {
   return uses.map(({ project, node, name }, place) => (
     <span key={`${project}/${node}`}>
       {place > 0 && ", "}
-      <Anchor href={`/projects/${project}/scenarios/${node}`} target="_blank" inherit>
+      <Anchor href={paths.scenario(project, node)} target="_blank" inherit>
         {name}
       </Anchor>{" "}
       in {project}

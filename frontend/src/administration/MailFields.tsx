@@ -39,7 +39,7 @@ export function MailFields({ mail, onChange, errorAt, hasPassword }: Props) {
         />
         <NumberInput
           label="Port"
-          w={106}
+          w={102}
           min={1}
           max={65535}
           hideControls
