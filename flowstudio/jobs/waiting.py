@@ -12,7 +12,7 @@ from flowstudio.jobs.models import Job
 
 
 def wait_for(job: Job) -> Job:
-    with _interruptions() as interrupted, _progress_bar(job) as show:
+    with interruptions() as interrupted, _progress_bar(job) as show:
         for now in follow(job):
             show(job := now)
             if interrupted.is_set():
@@ -21,7 +21,7 @@ def wait_for(job: Job) -> Job:
 
 
 @contextmanager
-def _interruptions() -> Iterator[threading.Event]:
+def interruptions() -> Iterator[threading.Event]:
     """A signal only sets a flag, so that it cannot land in the middle of a transaction."""
     interrupted = threading.Event()
     numbers = [signal.SIGINT, signal.SIGTERM]

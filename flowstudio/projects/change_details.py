@@ -6,7 +6,8 @@ from itertools import zip_longest
 from typing import Any, Literal
 
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Item, Node, Recipe, Zone, default_rebuild
+from flowstudio.core.nodes import Item, Node, Recipe, Scenario, Zone, default_rebuild
+from flowstudio.core.references import repointed
 from flowstudio.core.schema import Renames, renames_between
 from flowstudio.core.sources import UploadSource
 from flowstudio.core.values import Value, canonical
@@ -78,6 +79,10 @@ def describe(key: str | None, before: Flow, after: Flow) -> ChangedNode:
             del whole["name"]
             if whole.get("rebuild behaviour") == default_rebuild(kind):
                 del whole["rebuild behaviour"]
+            if isinstance(node, Scenario):  # Every step has many settings that few change.
+                brief = _with_names(after if new else before, node).brief()
+                whole |= {each: brief.get(each) for each in ("triggers", "steps", "reporters")}
+                whole["active"] = None if node.active else "false"
     fields = [_field(("renamed column",), *names) for names in renames.items()]
     fields += _differences((), old, new)
     more = max(0, len(fields) - MOST_FIELDS)
@@ -99,6 +104,8 @@ def _readable(flow: Flow, key: str, renames: Renames) -> dict[str, Any]:
 
     if (node := flow.nodes.get(key)) is None:
         return {}
+    if isinstance(node, Scenario):
+        node = _with_names(flow, node)
     fields = {k: v for k, v in node.plain().items() if k not in ("id", "kind", "position")}
     if isinstance(node, Item):
         fields["zone"] = node.zone and name(node.zone)
@@ -116,6 +123,10 @@ def _readable(flow: Flow, key: str, renames: Renames) -> dict[str, Any]:
         fields["outputs"] = [*map(name, node.outputs)]
         fields["dependencies"] = {name(k): v for k, v in fields["dependencies"].items()}
     return fields
+
+
+def _with_names(flow: Flow, scenario: Scenario) -> Scenario:
+    return repointed(scenario, lambda pointer: flow.nodes[pointer.node].name)
 
 
 def _column(renames: Renames, name: str, **more: Any) -> str:

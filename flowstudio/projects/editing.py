@@ -21,10 +21,12 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, ProjectSettings, Recipe
 from flowstudio.core.partitions.periods import Clock
 from flowstudio.core.planning.links import links_of
+from flowstudio.core.scenarios.specs import check_edited_specs
 from flowstudio.core.validation import check_structure
 from flowstudio.projects import events
 from flowstudio.projects.flows import Loaded, load, rewind
 from flowstudio.projects.models import Change, Project, StoredNode
+from flowstudio.projects.scenario_formulas import check_scenario_formulas
 from flowstudio.projects.schemas import with_first_schemas
 from flowstudio.recipes import check_recipe, logic_of, settings_of, with_names_kept
 
@@ -59,6 +61,9 @@ def checked(flow: Flow, before: Flow | None = None, *, restoring: bool = False) 
     When `restoring`, as an undo does, a recipe may come back as broken as it was.
     """
     check_structure(flow)
+    check_scenario_formulas(flow)
+    if not restoring:
+        check_edited_specs(flow, before)
     same_variables = before is not None and before.settings is flow.settings
     known = before.recipes if before and same_variables else {}
     changed = [each for each in flow.recipes.values() if known.get(each.id) is not each]
@@ -119,7 +124,7 @@ def change_flow(
                 change = store_change(
                     locked, author, summary, current.flow, after, status, None, group
                 )
-                if change:
+                if change and status == Change.Status.DONE:
                     undo_history(project, author, Change.Status.UNDONE).update(
                         status=Change.Status.FINAL
                     )

@@ -23,6 +23,7 @@ from flowstudio.projects import sources
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, Version
+from flowstudio.projects.origins import Occasion
 from flowstudio.projects.schemas import with_first_schemas
 from flowstudio.projects.versions import schema_of
 from flowstudio.storage.readers.warnings import abridged, recalled
@@ -60,9 +61,11 @@ def named_partitions(facts: StoredFacts, flow: Flow, item: Item, spec: str) -> l
     return [each for each in named if each in existing or not reach.optional(item, each, named)]
 
 
-def read_named(project: Project, flow: Flow, item: Item, spec: str | None) -> Reading:
+def read_named(
+    project: Project, flow: Flow, item: Item, spec: str | None, occasion: Occasion | None = None
+) -> Reading:
     """Without a spec, all partitions that exist."""
-    facts = StoredFacts(project, {item.id: None})
+    facts = StoredFacts(project, {item.id: None}, occasion=occasion)
     _check_readable(facts, flow, item)
     existing = facts.listing(flow, item).stamps if item.source else facts.stored(item)
     if spec is None and not existing and not item.source and not facts.redispatched(item):

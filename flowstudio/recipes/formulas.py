@@ -1,18 +1,19 @@
 """Formulas: a user's SQL expressions within a visual recipe. They run as written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from sqlglot import exp
 
 from flowstudio.core.errors import Broken, Refused
+from flowstudio.core.names import Scalar
 from flowstudio.core.quoting import quote_name
 from flowstudio.core.types import Type
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Table
 from flowstudio.recipes.sql_guard import check_query, fold, parse
-from flowstudio.recipes.sql_text import with_variables
+from flowstudio.recipes.sql_text import variables_in, with_variables
 
 # No name in a formula can be taken for this table, and so for a whole row.
 _TABLE = "/formula"
@@ -35,7 +36,7 @@ class Typed(NamedTuple):
 def row_formula(text: str, table: Table, context: Context, field: str) -> Typed:
     """One value for each row."""
     with _at(field, text):
-        code = _checked(text, table, context, field)
+        code = _checked(text, table, context.variables, field)
         return _bound(code, f"WHERE {code} IS NULL", table, context)
 
 
@@ -44,7 +45,7 @@ def group_formula(
 ) -> Typed:
     """One value for each group of rows with the same keys."""
     with _at(field, text):
-        code = _checked(text, table, context, field)
+        code = _checked(text, table, context.variables, field)
         return _bound(code, f"GROUP BY ({', '.join(map(quote_name, keys))})", table, context)
 
 
@@ -56,6 +57,12 @@ def condition_formula(text: str, table: Table, context: Context, field: str) -> 
             field=field,
         )
     return tree
+
+
+def check_syntax(text: str, field: str) -> None:
+    """All that can be told without its table and the values of its variables."""
+    with _at(field, text):
+        _checked(text, Table(_TABLE, ()), dict.fromkeys(variables_in(text), ""), field)
 
 
 @contextmanager
@@ -72,10 +79,10 @@ def _at(field: str, text: str) -> Iterator[None]:
         raise Broken(message, field=field, line=error.line and min(error.line, lines)) from None
 
 
-def _checked(text: str, table: Table, context: Context, field: str) -> str:
+def _checked(text: str, table: Table, variables: Mapping[str, Scalar], field: str) -> str:
     if not text.strip():
         raise Broken("Enter a formula.")
-    code = with_variables(str(text), context.variables)
+    code = with_variables(str(text), variables)
     # Whole both with and without parentheses around it, it cannot reach outside of them.
     try:
         bare = parse(f"SELECT {code}")["node"]

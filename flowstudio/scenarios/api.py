@@ -1,5 +1,6 @@
+from datetime import datetime
+
 from django.urls import path
-from pydantic import AwareDatetime
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -10,24 +11,21 @@ from flowstudio.framework.api import Paging, answer, body, parameters, route
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import find_project
 from flowstudio.scenarios.models import find_run
-from flowstudio.scenarios.overview import ScenarioOverview, overview_of
-from flowstudio.scenarios.runs import abort_run, request_run
+from flowstudio.scenarios.overview import ScenarioOverview, ScenarioRuns, overview_of, runs_of
+from flowstudio.scenarios.runs import abort_run, moment_in, request_run
 from flowstudio.scenarios.summaries import (
     ScenarioRunReport,
-    ScenarioRunSummary,
     report_run,
-    summarize_run,
 )
+from flowstudio.scenarios.tasks import dispatch_runs
 
 
 class NewScenarioRun(Value):
-    as_of: AwareDatetime | None = None
-    """The moment that keywords such as `PREVIOUS_DAY` count from. By default, now."""
+    as_of: datetime | None = None
+    """The moment that keywords such as `PREVIOUS_DAY` count from. By default, now.
 
-
-class ScenarioRuns(Value):
-    runs: list[ScenarioRunSummary]
-    total: int
+    Without an offset, it is of the project's time zone.
+    """
 
 
 class ScenariosView(APIView):
@@ -42,22 +40,23 @@ class RunsView(APIView):
     def get(self, request: Request, key: str, scenario: str) -> Response:
         """A scenario's runs, newest first."""
         project = find_project(key)
-        runs = project.scenario_runs.filter(scenario=load(project).flow.find_scenario(scenario).id)
-        page = runs.select_related("author").order_by("-id")[parameters(request, Paging).span]
-        return answer(ScenarioRuns(runs=[*map(summarize_run, page)], total=runs.count()))
+        found = load(project).flow.find_scenario(scenario)
+        return answer(runs_of(project, found, parameters(request, Paging).span))
 
     @route("start_scenario_run", takes=NewScenarioRun, gives=ScenarioRunReport, status=201)
     def post(self, request: Request, key: str, scenario: str) -> Response:
         """Run a scenario after its earlier runs, without waiting for it."""
         project = find_project(key)
+        flow = load(project).flow
         by_token = isinstance(request.successful_authenticator, BearerAuthentication)
         run = request_run(
             project,
-            load(project).flow.find_scenario(scenario),
+            flow.find_scenario(scenario),
             trigger="api" if by_token else "manual",
             author=user_of(request),
-            scheduled_at=body(request, NewScenarioRun).as_of,
+            scheduled_at=moment_in(flow, body(request, NewScenarioRun).as_of),
         )
+        dispatch_runs()
         return answer(report_run(run), 201)
 
 

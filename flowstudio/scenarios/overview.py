@@ -37,6 +37,18 @@ class ScenarioOverview(Value):
     """It is at least as new as the project's event of this number."""
 
 
+class ScenarioRuns(Value):
+    runs: list[ScenarioRunSummary]
+    total: int
+
+
+def runs_of(project: Project, scenario: Scenario, span: slice) -> ScenarioRuns:
+    """Newest first."""
+    runs = project.scenario_runs.filter(scenario=scenario.id)
+    page = runs.select_related("author").order_by("-id")[span]
+    return ScenarioRuns(runs=[*map(summarize_run, page)], total=runs.count())
+
+
 def overview_of(project: Project) -> ScenarioOverview:
     flow = load(project).flow
     scenarios = sorted(flow.scenarios.values(), key=lambda each: each.name.casefold())

@@ -1,12 +1,14 @@
 """Asking for a run of a scenario, and aborting one."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.utils import timezone
 
 from flowstudio.accounts.models import User
-from flowstudio.core.errors import NotFound
+from flowstudio.core.errors import NotFound, Refused
+from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Scenario
 from flowstudio.jobs import transitions
 from flowstudio.jobs.models import Propagation
@@ -17,6 +19,18 @@ from flowstudio.projects.models import Project
 from flowstudio.scenarios.models import ACTIVE, RunState, ScenarioRun
 from flowstudio.scenarios.outcomes import StepOutcome, TriggerKind
 from flowstudio.scenarios.state import IDLE, announce, outcomes_of, save, snapshot, stored
+
+_YEARS = range(1900, 9000)
+
+
+def moment_in(flow: Flow, given: datetime | None) -> datetime | None:
+    """A time that a user gave. Without an offset, it is of the project's time zone."""
+    if given is None:
+        return None
+    if given.year not in _YEARS:
+        raise Refused(f"The year must be from {_YEARS[0]} to {_YEARS[-1]}.", field="as_of")
+    aware = given if given.tzinfo else given.replace(tzinfo=ZoneInfo(flow.settings.timezone))
+    return aware.astimezone(UTC)
 
 
 def request_run(

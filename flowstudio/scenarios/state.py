@@ -1,4 +1,4 @@
-"""Saving a run's row. Each save is one transaction and one event."""
+"""Saving a run's row. Each transition is one transaction and one event."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -31,7 +31,8 @@ def save(run: ScenarioRun, **fields: object) -> None:
             raise Overtaken
         for name, value in fields.items():
             setattr(run, name, value)
-        announce(locked, run)
+        if fields.keys() & {"state", "outcomes"}:
+            announce(locked, run)
 
 
 def announce(locked: Project, run: ScenarioRun) -> None:

@@ -11,6 +11,8 @@ VERBS = {
     "jsonschema": "Print the flow file's JSON Schema",
     "build": "Build items, and wait for the job",
     "propagate": "Carry a change of schema downstream",
+    "run": "Run a scenario, and wait for it",
+    "scenarios": "List a project's scenarios, or the runs of one",
     "export": "Write a dataset as CSV, JSON, Parquet or xlsx",
     "schema": "Print a dataset's declared schema",
     "checkflow": "Check that schemas, recipes and data agree",

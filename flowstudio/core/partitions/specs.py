@@ -158,6 +158,19 @@ def _hours(text: str, period: Period, clock: Clock) -> Hours:
     return hours
 
 
+def period_named(keyword: str, clock: Clock) -> str:
+    """The id of the hour, day, month or year that a keyword stands for."""
+    if not (match := _KEYWORD.fullmatch(keyword.strip())):
+        known = [f"{when}_{each.upper()}" for when in ("CURRENT", "PREVIOUS") for each in PERIODS]
+        hint = suggestion(keyword, known) or " Write it like PREVIOUS_DAY or CURRENT_MONTH-2."
+        raise Refused(f'"{keyword}" is not a keyword for a period.{hint}')
+    period = cast(Period, match[2].lower())
+    try:
+        return text_of(period, _hours(match[0], period, clock).ordinals(period)[0])
+    except ValueError as error:
+        raise Refused(f"{error}.") from None
+
+
 def compact(
     partitions: Iterable[str], dimensions: Sequence[Dimension], least: int = 2
 ) -> list[str]:

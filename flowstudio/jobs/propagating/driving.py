@@ -90,7 +90,7 @@ def _go_on(row: Propagation, run: Run) -> None:
         flow, spec = walk.stored, walk.choices.options.partitions
         request = request_for(
             flow,
-            StoredFacts(row.project, now=row.as_of or timezone.now()),
+            StoredFacts(row.project, now=row.as_of),
             [row.node],
             spec,
             "outputs",
@@ -139,7 +139,7 @@ def _meet(row: Propagation, run: Run, walk: Walk) -> None:
     marks, message = {}, row.message
     for need in walk.needs:
         try:
-            found = needs.request_of(row.project, walk, need)
+            found = needs.request_of(row, walk, need)
         except Refused as error:
             found = Mark(stamp=need.stamp, what="refused", message=error.message)
             message = message or f"{walk.stored.recipes[need.recipe].name}: {error.message}"

@@ -1,6 +1,7 @@
 """What a propagation needs to know, from the database, the files and DuckDB."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -22,14 +23,17 @@ _CHANGES_REMEMBERED = 50
 
 
 class StoredKnowledge:
-    def __init__(self, project: Project, flow: Flow, partitions: str | None) -> None:
+    def __init__(
+        self, project: Project, flow: Flow, partitions: str | None, as_of: datetime | None
+    ) -> None:
+        self._as_of = as_of
         self._project, self._flow, self._partitions = project, flow, partitions
         self._schemas_only = StoredFacts(project, {})
         self._earlier: dict[str, Schema] = {}
 
     @cached_property
     def _facts(self) -> StoredFacts:
-        return StoredFacts(self._project)
+        return StoredFacts(self._project, now=self._as_of)
 
     def detected(self, item: Item) -> Schema | DataError:
         try:

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from functools import partial
 
-from django.utils import timezone
-
 from flowstudio.core.errors import Broken, DataError, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
@@ -22,14 +20,14 @@ from flowstudio.jobs.snapshots import flow_of
 from flowstudio.jobs.starting import plan_on, refusal
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import Loaded
-from flowstudio.projects.models import Project
 from flowstudio.projects.reading import read_dataset
 from flowstudio.recipes import settings_of
 
 
-def request_of(project: Project, walk: Walk, need: Need) -> BuildRequest | Mark:
+def request_of(row: Propagation, walk: Walk, need: Need) -> BuildRequest | Mark:
     """What to build, or the outcome if that takes no job. Raises `Refused`."""
-    flow, facts, spec = walk.stored, StoredFacts(project), walk.choices.options.partitions
+    flow, spec = walk.stored, walk.choices.options.partitions
+    facts = StoredFacts(row.project, now=row.as_of)
     recipe = flow.recipes[need.recipe]
     request: BuildRequest | None
     if need.refresh:
@@ -40,7 +38,7 @@ def request_of(project: Project, walk: Walk, need: Need) -> BuildRequest | Mark:
     else:
         request = request_for(flow, facts, need.targets, spec)
     if request:
-        plan = plan_on(project, flow, request, timezone.now())
+        plan = plan_on(row.project, flow, request, facts.now)
         if plan.problems:
             raise refusal(plan.problems)
         if plan.steps:
@@ -78,7 +76,7 @@ def refresh_values(row: Propagation, walk: Walk, need: Need) -> None:
         save(row, choices=choices.but(outcomes=choices.outcomes | {recipe.id: mark}))
 
     try:
-        new = _with_new_values(row.project, flow, recipe, choices.options.partitions)
+        new = _with_new_values(row, flow, recipe, choices.options.partitions)
     except (Broken, DataError, Refused) as error:
         record(Mark(stamp=need.stamp, what="failed", message=error.message))
         return
@@ -92,8 +90,9 @@ def refresh_values(row: Propagation, walk: Walk, need: Need) -> None:
     store(row, edit, lambda _: record(Mark(stamp=stamp_of(flow, new), what="refreshed")))
 
 
-def _with_new_values(project: Project, flow: Flow, recipe: Recipe, spec: str | None) -> Recipe:
-    facts, settings = StoredFacts(project), settings_of(recipe)
+def _with_new_values(row: Propagation, flow: Flow, recipe: Recipe, spec: str | None) -> Recipe:
+    project, settings = row.project, settings_of(recipe)
+    facts = StoredFacts(project, now=row.as_of)
     with open_cursor(project.sandbox, flow.settings.timezone) as cursor:
         for target, reads in reads_of(flow, facts, recipe, spec).items():
             tables = {

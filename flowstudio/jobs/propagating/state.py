@@ -104,5 +104,5 @@ def choices_of(row: Propagation) -> Choices:
 
 def walk_of(row: Propagation, flow: Flow, only: Collection[str] | None = None) -> Walk:
     choices = choices_of(row)
-    known = StoredKnowledge(row.project, flow, choices.options.partitions)
+    known = StoredKnowledge(row.project, flow, choices.options.partitions, row.as_of)
     return Walk(flow, known, start_of(row, flow), choices, only)
