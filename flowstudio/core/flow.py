@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from flowstudio.core.data_checks import looked_up
 from flowstudio.core.errors import NotFound, suggestion
 from flowstudio.core.nodes import Item, Node, ProjectSettings, Recipe, Scenario, Zone
 
@@ -51,15 +52,18 @@ class Flow:
     @cached_property
     def order(self) -> tuple[Recipe, ...]:
         """Recipes after all that they depend on. Those on or behind a cycle are missing."""
-        waiting = {
-            recipe.id: sum(item.id in self.parents for item in self.inputs(recipe))
-            for recipe in sorted(self.recipes.values(), key=lambda recipe: recipe.name)
-        }
+        waiting: dict[str, int] = {}
+        followers: dict[str, list[Recipe]] = {key: [] for key in self.parents}
+        for recipe in sorted(self.recipes.values(), key=lambda recipe: recipe.name):
+            built = [key for key in self.awaited(recipe) if key in self.parents]
+            waiting[recipe.id] = len(built)
+            for key in built:
+                followers[key].append(recipe)
         ready = deque(self.recipes[key] for key, count in waiting.items() if not count)
         order = []
         while ready:
             order.append(recipe := ready.popleft())
-            readers = (each for output in recipe.outputs for each in self.readers[output])
+            readers = (each for output in recipe.outputs for each in followers[output])
             for reader in sorted(readers, key=lambda each: each.name):
                 waiting[reader.id] -= 1
                 if not waiting[reader.id]:
@@ -77,6 +81,23 @@ class Flow:
 
     def outputs(self, recipe: Recipe) -> list[Item]:
         return [self.items[key] for key in recipe.outputs]
+
+    def checked_by(self, recipe: Recipe) -> list[Item]:
+        """The datasets whose data checks its activities run: its sources and its outputs."""
+        sources = (each for each in self.inputs(recipe) if each.source)
+        return [each for each in (*sources, *self.outputs(recipe)) if each.is_checked]
+
+    def consulted_for(self, item: Item) -> list[str]:
+        """The datasets that its data checks read, other than those written along with it."""
+        along = self.parents[item.id].outputs if item.id in self.parents else (item.id,)
+        return [key for key in dict.fromkeys(looked_up(item.checks)) if key not in along]
+
+    def consulted(self, recipe: Recipe) -> list[str]:
+        return [key for item in self.checked_by(recipe) for key in self.consulted_for(item)]
+
+    def awaited(self, recipe: Recipe) -> list[str]:
+        """The items that a job builds before it runs the recipe, if it builds them."""
+        return [*dict.fromkeys((*(each.item for each in recipe.inputs), *self.consulted(recipe)))]
 
     def downstream(self, items: Iterable[str]) -> list[Recipe]:
         """The recipes that depend on any of these items, in `order`."""

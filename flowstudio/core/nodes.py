@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
+from flowstudio.core.data_checks import DataCheck
 from flowstudio.core.names import Id, Name, ProjectName, TimeZone, Variables
 from flowstudio.core.partitions.dependencies import Dependency
 from flowstudio.core.partitions.dimensions import Dimension, Partitioning
@@ -60,6 +61,12 @@ class Item(Described):
     partitioning: Partitioning | None = None
     columns: Schema | None = Field(default=None, alias="schema")
     """The declared schema. Left out, a new dataset takes the detected or inferred one."""
+    checks: tuple[DataCheck, ...] = ()
+    """A dataset's data checks."""
+
+    @property
+    def is_checked(self) -> bool:
+        return any(each.enabled for each in self.checks)
 
     @property
     def dimensions(self) -> tuple[Dimension, ...]:
@@ -93,6 +100,8 @@ class Item(Described):
             raise ValueError("a model cannot be write-protected; make it explicit instead")
         if self.kind != "dataset" and (self.source or self.columns):
             raise ValueError(f"a {self.kind} has neither a source nor a schema")
+        if self.kind != "dataset" and self.checks:
+            raise ValueError(f"a {self.kind} has no rows, and so no data checks")
         if self.source and self.source.pattern:
             pattern_of(self.source.pattern, self.dimensions)
         if isinstance(self.source, FilesSource) and self.source.marker:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from flowstudio.core.data_checks import looked_up
 from flowstudio.core.errors import Refused, suggestion
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Node, ProjectSettings, Recipe
@@ -25,6 +26,8 @@ def check_structure(flow: Flow) -> None:
                 field="zone",
             )
         check_source_variables(item, flow.settings)
+        for position, check in enumerate(item.checks):
+            check_pointers(flow, item, check, f"checks.{position}")
     for recipe in flow.recipes.values():
         _check_links(flow, recipe)
     _check_acyclic(flow)
@@ -115,16 +118,35 @@ def _check_acyclic(flow: Flow) -> None:
     # Every stuck recipe has a stuck parent, so walking upstream must come back on itself.
     recipe = min((flow.recipes[key] for key in stuck), key=lambda each: each.name)
     trail: dict[str, int] = {}
+    waiters = []
     while True:
-        built = (item for item in flow.inputs(recipe) if item.id in flow.parents)
+        waiters.append(recipe)
+        built = (flow.items[key] for key in flow.awaited(recipe) if key in flow.parents)
         item = next(each for each in built if flow.parents[each.id].id in stuck)
         if item.name in trail:
             break
         trail[item.name] = len(trail)
         recipe = flow.parents[item.id]
+    steps = [*trail, item.name]
+    for waiter, name in [*zip(waiters, steps, strict=True)][trail[item.name] + 1 :]:
+        _refuse_waiting_check(flow, waiter, flow.find_item(name))
     cycle = [item.name, *reversed(list(trail)[trail[item.name] :])]
     raise Refused(
         f"This would make a cycle: {' → '.join(cycle)}. An item cannot depend on itself.",
         node=recipe.id,
         field="inputs",
+    )
+
+
+def _refuse_waiting_check(flow: Flow, recipe: Recipe, other: Item) -> None:
+    """For one link of a cycle, if it is a data check's and not an input's."""
+    if other in flow.inputs(recipe):
+        return
+    item = next(each for each in flow.checked_by(recipe) if other.id in flow.consulted_for(each))
+    position = next(n for n, each in enumerate(item.checks) if other.id in looked_up([each]))
+    raise Refused(
+        f"A data check of {item.name} cannot look values up in {other.name}, since "
+        f"{other.name} could only be built after that check. Put the check on a later dataset.",
+        node=item.id,
+        field=f"checks.{position}.dataset",
     )

@@ -1,6 +1,6 @@
 """A recipe's queries and their schemas, from its inputs' declared schemas alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
@@ -102,10 +102,11 @@ def notes_of(sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str) -> Se
 
 
 def context_in(sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str = WHOLE) -> Context:
-    def schema_of(query: str, table: Table) -> Schema:
-        return _schema_of(sandbox, query, table.name, table.columns)
+    return context_of(flow, recipe, binder(sandbox), partition)
 
-    return context_of(flow, recipe, schema_of, partition)
+
+def binder(sandbox: Sandbox) -> Callable[[str, Table], Schema]:
+    return lambda query, table: _schema_of(sandbox, query, table.name, table.columns)
 
 
 @lru_cache(maxsize=5_000)

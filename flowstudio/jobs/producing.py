@@ -21,6 +21,7 @@ from flowstudio.engines.python import CodeRun, reading_back
 from flowstudio.engines.queries import define_tables, write_parquet
 from flowstudio.engines.splitting import split
 from flowstudio.jobs import schemas
+from flowstudio.jobs.data_checks import check_input, check_outputs
 from flowstudio.jobs.delivering import deliver
 from flowstudio.jobs.models import Activity
 from flowstudio.jobs.watcher import Watcher
@@ -29,6 +30,7 @@ from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.folders.exporting import export_files
 from flowstudio.projects.folders.reading import Held, located, read_folder
 from flowstudio.projects.folders.writing import write_files
+from flowstudio.projects.models import DataCheckRun
 from flowstudio.projects.reading import Reading, read_dataset
 from flowstudio.projects.versions import WrittenParts
 from flowstudio.recipes import settings_of
@@ -48,6 +50,8 @@ class Production:
     """By output. Unless it is redispatched, each has one new version."""
     found: dict[str, schemas.Found] = field(default_factory=dict)
     """By output: the schemas that publishing may have to declare."""
+    checked: list[DataCheckRun] = field(default_factory=list)
+    """The runs of its outputs' data checks."""
 
     @property
     def recipe(self) -> Recipe:
@@ -101,6 +105,7 @@ class Production:
             self._tell_input(item, _count(reading.rows))
             for warning in reading.warnings:
                 self.watcher.log(warning, "warning")
+            check_input(self.activity, self.flow, facts, item, self.watcher)
             readings[each.alias] = reading
         return readings
 
@@ -204,18 +209,24 @@ class Production:
         share = (99 - start) / max(len(datasets), 1)
         for key in datasets:
             schemas.check_fit(activity.job, self.recipe, self.flow.items[key], outputs[key].schema)
+        as_written = []
         for index, key in enumerate(datasets):
             item, compiled = self.flow.items[key], outputs[key]
             self.watcher.stage(start + share * index, start + share * (index + 1))
             declared = item.but(columns=updated(item.columns, compiled.schema))
             written = self._write(facts, declared, cursor, compiled.query)
             self._add(item, written)
-            for version in written.new:
-                deliver(activity, self.flow, version, self.watcher)
+            as_written.append(declared)
             if schemas.is_open(self.recipe, item) or difference(
                 item.columns or (), compiled.schema
             ):
                 self.found[key] = schemas.Found(compiled.schema, empty=not written.rows)
+        parts = {key: self.written[key] for key in datasets}
+        if any(each.is_checked for each in as_written):
+            flow = self.flow.with_nodes(as_written)
+            self.checked = check_outputs(activity, flow, facts, parts, self.watcher)
+        for version in (version for each in parts.values() for version in each.new):
+            deliver(activity, self.flow, version, self.watcher)
 
     def _write(
         self, facts: StoredFacts, item: Item, cursor: DuckDBPyConnection, query: str

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
+from flowstudio.core.data_checks import Level
 from flowstudio.core.flow import Flow
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.planning.facts import Reads
@@ -15,11 +16,21 @@ from flowstudio.jobs.models import Activity, Job
 from flowstudio.jobs.snapshots import flow_of
 
 
+class DataCheckLink(Value):
+    """Leads to a failed data check, and the rows that break it."""
+
+    item: str
+    run: int
+    position: int
+    level: Level
+
+
 class LogLine(Value):
     at: datetime
     level: Literal["info", "warning", "error"]
     text: str
     remedy: Remedy | None = None
+    data_check: DataCheckLink | None = None
 
 
 class ActivityReport(Value):
@@ -40,6 +51,8 @@ class ActivityReport(Value):
     remedy: Remedy | None = None
     """If it failed on a source's files: what would mend that."""
     warnings: list[str] = []
+    data_checks: list[DataCheckLink] = []
+    """Those that failed."""
     percent: int | None = None
     rows: int | None = None
     files: int | None = None
@@ -108,6 +121,7 @@ def report_activity(flow: Flow, activity: Activity) -> ActivityReport:
         names_of(flow, activity.recipe, activity.outputs, activity.partition, activity.reads)
         | {field: getattr(activity, field) for field in _COPIED}
         | {"warnings": [line["text"] for line in activity.log if line["level"] == "warning"]}
+        | {"data_checks": [line["data_check"] for line in activity.log if "data_check" in line]}
         | {"remedy": activity.log[-1].get("remedy") if activity.log else None}
     )
 

@@ -7,6 +7,7 @@ from django.core.exceptions import ObjectDoesNotExist
 
 from flowstudio.core.errors import Broken, Interrupted, NotFound, UserError
 from flowstudio.core.nodes import Item
+from flowstudio.core.planning.data_checks import grounds
 from flowstudio.core.planning.outdated import Judge, settings_digest
 from flowstudio.jobs import schemas, transitions
 from flowstudio.jobs.continuing import continue_jobs
@@ -15,6 +16,7 @@ from flowstudio.jobs.producing import Production
 from flowstudio.jobs.snapshots import flow_of, judges_now
 from flowstudio.jobs.watcher import Watcher, storable
 from flowstudio.projects import versions
+from flowstudio.projects.data_checks.keeping import DataCheckFailed, make_current
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project
 
@@ -41,6 +43,8 @@ def run_activity(number: int) -> Activity | None:
 class _Run(Production):
     adopted: list[Item] = field(default_factory=list)
     """Outputs that another job has built meanwhile, with the schemas that it gave them."""
+    refused_on: str | None = None
+    """If a data check failed: what the checks went by. The failure lapses when that changes."""
 
     def run(self) -> None:
         try:
@@ -63,7 +67,11 @@ class _Run(Production):
             message = "Already up to date: nothing that it reads has changed since its last build"
             self.watcher.log(message)
             return State.SKIPPED, message
-        self.produce(facts)
+        try:
+            self.produce(facts)
+        except DataCheckFailed:
+            self.refused_on = grounds(self.flow, facts, self.recipe)
+            raise
         return State.DONE, ""
 
     def _is_up_to_date(self, facts: StoredFacts, judges: dict[str, Judge]) -> bool:
@@ -110,10 +118,14 @@ class _Run(Production):
 
     def _publish(self, locked: Project, state: State, message: str) -> None:
         partition, job = self.activity.partition, self.activity.job_id
+        if state == State.DONE:
+            make_current(locked, self.checked)
         for key, record in self.records.items():
             item = self.flow.items[key]
             if state == State.FAILED:
-                versions.note_failure(locked, item, partition, job, message, record)
+                versions.note_failure(
+                    locked, item, partition, job, message, record, self.refused_on
+                )
             elif state == State.SKIPPED:
                 versions.forget_failure(locked, item, partition)
             elif self.redispatches:

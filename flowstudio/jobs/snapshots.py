@@ -19,6 +19,7 @@ def store_flow(job: Job, plan: Plan) -> None:
     flow = plan.flow
     recipes = [flow.recipes[key] for key in dict.fromkeys(step.recipe for step in plan.steps)]
     items = {item.id: item for r in recipes for item in (*flow.inputs(r), *flow.outputs(r))}
+    items |= {key: flow.items[key] for each in recipes for key in flow.consulted(each)}
     needed = flow.nodes.values() if plan.deferred else (*items.values(), *recipes)
     nodes = [node.plain() for node in needed]
     JobFlow.objects.create(job=job, settings=flow.settings.plain(), nodes=nodes)
@@ -38,6 +39,7 @@ def judges_now(
     flow = flow_of(activity.job)
     own = None if activity.partition == WHOLE else [activity.partition]
     only = {**activity.reads, **dict.fromkeys(activity.outputs, own)}
+    only |= dict.fromkeys(flow.consulted(flow.recipes[activity.recipe]))
     occasion = Occasion("hurried")
     if control:
         occasion = Occasion("fresh", control, activity.job_id, activity.reason == "forced")

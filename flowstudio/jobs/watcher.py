@@ -14,7 +14,7 @@ from flowstudio.core.remedies import Remedy
 from flowstudio.core.storable import legible
 from flowstudio.engines.control import Control
 from flowstudio.jobs.models import Activity
-from flowstudio.jobs.reports import LogLine
+from flowstudio.jobs.reports import DataCheckLink, LogLine
 from flowstudio.jobs.transitions import held, lease_end
 from flowstudio.projects import events
 
@@ -52,8 +52,15 @@ class Watcher:
         text: str,
         level: Literal["info", "warning", "error"] = "info",
         remedy: Remedy | None = None,
+        data_check: DataCheckLink | None = None,
     ) -> None:
-        line = LogLine(at=timezone.now(), level=level, text=storable(text), remedy=remedy)
+        line = LogLine(
+            at=timezone.now(),
+            level=level,
+            text=storable(text),
+            remedy=remedy,
+            data_check=data_check,
+        )
         self.lines.append(line.brief())
 
     def stage(self, start: float, end: float) -> None:

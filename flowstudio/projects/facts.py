@@ -18,6 +18,7 @@ from flowstudio.core.partitions.dimensions import layout_of
 from flowstudio.core.planning.facts import BuildRecord, Call, Listing, Logic, Stored
 from flowstudio.core.planning.states import Failure, Failures
 from flowstudio.core.schema import Schema
+from flowstudio.engines.data_checks import misfits
 from flowstudio.engines.inference import compile_recipe
 from flowstudio.projects.dependency_calls import Calls, RecalledCalls, Returned
 from flowstudio.projects.models import CHUNK, Project
@@ -126,6 +127,9 @@ class StoredFacts:
         if settings_of(recipe).has_runtime_schema():
             return None
         return tuple(each.schema for each in compiled)
+
+    def misfit_checks(self, flow: Flow, item: Item) -> Sequence[Broken]:
+        return [*misfits(self._sandbox, flow, item)]
 
     def returned(self, flow: Flow, call: Call, targets: Sequence[str]) -> Returned:
         return self._calls.returned(flow, call, targets)

@@ -169,6 +169,39 @@ class Partition(models.Model):
         return f"{self.item} {self.partition}"
 
 
+class DataCheckRun(models.Model):
+    """A dataset's data checks, run on one content of one partition."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="data_check_runs")
+    item = models.CharField(max_length=32)
+    partition = models.TextField(blank=True)
+    occasion = models.CharField(max_length=10)
+    job = models.PositiveBigIntegerField(null=True)
+    # Whether its data was ever the dataset's, and whether it is its partition's last such run.
+    published = models.BooleanField(default=False)
+    current = models.BooleanField(default=False)
+    # Digests: of the checks, of what tells the data unread, and of all that the results depend on.
+    stamp = models.CharField(max_length=32)
+    mark = models.CharField(max_length=32)
+    grounds = models.CharField(max_length=32)
+    rows = models.PositiveBigIntegerField()
+    errors = models.PositiveIntegerField()
+    warnings = models.PositiveIntegerField()
+    results = models.JSONField()
+    # The columns, and by a check's position some offending rows as text. They outlive the version.
+    samples = models.JSONField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "item", "id"]),
+            models.Index(fields=["project", "current", "item"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Data check run {self.pk}"
+
+
 class Memo(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="memos")
     key = models.CharField(max_length=50)

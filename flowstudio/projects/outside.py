@@ -16,10 +16,14 @@ from flowstudio.engines.control import Control
 from flowstudio.engines.python import reading_back
 from flowstudio.engines.queries import write_parquet
 from flowstudio.projects import events, sources, versions
+from flowstudio.projects.data_checks.examining import Examiner, facts_needed
+from flowstudio.projects.data_checks.keeping import make_current, record, refuse_errors
+from flowstudio.projects.data_checks.reports import failed, outcomes_of
 from flowstudio.projects.editing import declare_schemas
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import load
-from flowstudio.projects.models import Project, Version
+from flowstudio.projects.models import DataCheckRun, Project, Version
+from flowstudio.projects.origins import Occasion
 from flowstudio.projects.reading import named_partitions
 
 
@@ -61,7 +65,8 @@ def store_written(
     partition: str,
     files: Sequence[Path],
     update_schema: bool,
-) -> None:
+) -> list[str]:
+    """Gives the warnings of the dataset's data checks."""
     with sources.workspace(flow.settings.timezone, Control()) as work:
         written = reading_back(work.cursor, files)
         schema = written.schema
@@ -78,13 +83,27 @@ def store_written(
         with versions.writing_version(project, new, work.cursor, partition) as (version, target):
             write_parquet(work.cursor, f"SELECT {names} FROM ({written.query})", target)
     try:
-        _publish(project, item, new, version)
+        runs = _checked(project, flow.with_nodes([new]), new, version)
+        _publish(project, item, new, version, runs)
     except BaseException:
         project.store.discard(version.files)
         raise
+    return [each.message for run in runs for each in failed(outcomes_of(run), "warning")]
 
 
-def _publish(project: Project, seen: Item, new: Item, version: Version) -> None:
+def _checked(project: Project, flow: Flow, item: Item, version: Version) -> list[DataCheckRun]:
+    if not item.is_checked:
+        return []
+    facts = StoredFacts(project, facts_needed([item]), occasion=Occasion("fresh"))
+    runs = Examiner(facts, flow, item, "notebook").runs({version.partition: version})
+    record(project, runs)
+    refuse_errors(flow, runs, "nothing was written")
+    return runs
+
+
+def _publish(
+    project: Project, seen: Item, new: Item, version: Version, runs: Sequence[DataCheckRun]
+) -> None:
     with transaction.atomic():
         locked = events.lock(project.pk)
         live = load(locked).flow.items.get(seen.id)
@@ -96,4 +115,5 @@ def _publish(project: Project, seen: Item, new: Item, version: Version) -> None:
         if difference(live.columns or (), new.columns):
             declare_schemas(locked, None, [live.but(columns=updated(live.columns, new.columns))])
         versions.publish(locked, new, version, WRITTEN)
+        make_current(locked, runs)
         events.announce(locked, {"type": "data"})

@@ -84,7 +84,7 @@ def named_or_all(project: Project, flow: Flow, item: Item, spec: str | None) -> 
 
 def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequence[str]) -> Reading:
     """The current data of these partitions, one after the other, under the declared schema."""
-    versions = _versions(facts, flow, item, partitions)
+    versions = versions_of(facts, flow, item, partitions)
     declared = item.columns or (schema_of(versions[0]) if versions else None)
     if declared is None:
         raise DataError(f"{item.name} has no schema yet.", node=item.id)
@@ -111,7 +111,7 @@ def _check_readable(facts: StoredFacts, flow: Flow, item: Item) -> None:
         raise DataError(f"{item.name} cannot be read. {problem}", node=item.id)
 
 
-def _versions(
+def versions_of(
     facts: StoredFacts, flow: Flow, item: Item, partitions: Sequence[str]
 ) -> list[Version]:
     _check_readable(facts, flow, item)

@@ -9,6 +9,7 @@ from flowstudio.core.partitions import ids
 from flowstudio.core.planning.outdated import Reason
 from flowstudio.core.planning.states import NodeState, PartitionStateName, Survey, node_states
 from flowstudio.core.values import Value
+from flowstudio.projects.data_checks.standing import DataCheckStanding, standings
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project, Version
 from flowstudio.projects.origins import Occasion, rows_of
@@ -51,6 +52,8 @@ class Status(NodeState):
     size: int | None = None
     version: VersionInfo | None = None
     """Of a partitioned item: the newest among its partitions'."""
+    data_checks: DataCheckStanding | None = None
+    """For a dataset that has an enabled data check."""
 
 
 class PartitionStatus(Value):
@@ -91,6 +94,8 @@ def statuses(project: Project) -> dict[str, Status]:
         size = version.size if version.size is None else sum(each.size or 0 for each in parts)
         amounts = _amounts(sum(each.rows for each in parts), size)
         result[version.item] = result[version.item].but(**amounts, version=VersionInfo.of(version))
+    for key, checked in standings(facts, flow, flow.items.values()).items():
+        result[key] = result[key].but(data_checks=checked.standing)
     return result
 
 

@@ -159,11 +159,16 @@ def restate_empty(locked: Project, item: Item, job: int) -> None:
 
 
 def note_failure(
-    locked: Project, item: Item, partition: str, job: int, message: str, tried: BuildRecord
+    locked: Project,
+    item: Item,
+    partition: str,
+    job: int,
+    message: str,
+    tried: BuildRecord,
+    checked: str | None = None,
 ) -> None:
-    _set(
-        locked, item, {partition: {"failure": {"job": job, "message": message, "attempted": tried}}}
-    )
+    failure = {"job": job, "message": message, "attempted": tried, "checked": checked}
+    _set(locked, item, {partition: {"failure": failure}})
 
 
 def forget_failure(locked: Project, item: Item, partition: str) -> None:

@@ -119,7 +119,8 @@ class Dataset(Readable):
         ):
             writer.write(data)
             files = writer.finish()
-            apart(lambda: store_written(self._stored, flow, item, partition, files, update_schema))
+            where = (self._stored, flow, item, partition)
+            self._warn_of(apart(lambda: store_written(*where, files, update_schema)))
         if item.rebuild == "normal" and item.id in flow.parents:
             self._warn(
                 f"The next build of {item.name} replaces these rows with those of its recipe. "

@@ -16,6 +16,7 @@ VERBS = {
     "export": "Write a dataset as CSV, JSON, Parquet or xlsx",
     "schema": "Print a dataset's declared schema",
     "checkflow": "Check that schemas, recipes and data agree",
+    "checkdata": "Run data checks on datasets' current data",
     "lineage": "Print where a column comes from, and all that uses it",
     "partitions": "List an item's partitions",
     "connections": "List, add, edit, test or remove connections to databases",

@@ -37,6 +37,7 @@ urlpatterns = [
     path("api/v1/projects/<str:key>/", include("flowstudio.scenarios.api")),
     path("api/v1/projects/<str:key>/propagations/", include("flowstudio.jobs.propagating.api")),
     path("api/v1/projects/<str:key>/", include("flowstudio.projects.api.history")),
+    path("api/v1/projects/<str:key>/", include("flowstudio.projects.data_checks.api")),
     path(
         "api/v1/projects/<str:key>/items/<str:item>/", include("flowstudio.projects.api.exploring")
     ),

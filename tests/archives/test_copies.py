@@ -205,6 +205,7 @@ def test_every_table_of_a_project_is_carried_or_left_out_on_purpose():
     tables = {each.related_model.__name__ for each in Project._meta.related_objects}
     assert tables == {"StoredNode", "Version", "Partition", "Memo"} | {
         "Change",
+        "DataCheckRun",
         "Job",
         "Propagation",
         "ScenarioRun",

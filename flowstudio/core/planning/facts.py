@@ -94,6 +94,9 @@ class Facts(Protocol):
     def inferred(self, flow: Flow, recipe: Recipe) -> tuple[Schema, ...] | Broken | None:
         """A schema for each output, or None if only a run tells them."""
 
+    def misfit_checks(self, flow: Flow, item: Item) -> Sequence[Broken]:
+        """Its data checks that do not fit the declared schemas."""
+
     def returned(
         self, flow: Flow, call: Call, targets: Sequence[str]
     ) -> Mapping[str, Sequence[str | None]]:

@@ -51,9 +51,18 @@ class Step(NamedTuple):
 class Problem(Value):
     """A reason why a plan cannot run."""
 
-    kind: Literal["target", "partitions", "broken", "schema", "gap", "missing", "missing_explicit"]
+    kind: Literal[
+        "target",
+        "partitions",
+        "broken",
+        "schema",
+        "gap",
+        "missing",
+        "missing_explicit",
+        "data_check",
+    ]
     """`partitions` is solved by another spec, `gap` by `skip_missing`, `schema` by updating, and
-    `missing_explicit` by adding the node to the targets."""
+    `missing_explicit` by adding the node to the targets. `data_check` is one that does not fit."""
     node: str
     message: str
 

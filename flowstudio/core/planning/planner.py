@@ -7,7 +7,7 @@ from typing import get_args
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
 from flowstudio.core.partitions import WHOLE, Slice
-from flowstudio.core.planning import cautions, problems
+from flowstudio.core.planning import cautions, data_checks, problems
 from flowstudio.core.planning.facts import Facts, Reads
 from flowstudio.core.planning.outdated import FORCED, Judge, Reason, Why
 from flowstudio.core.planning.plan import BuildRequest, Plan, Problem, Step
@@ -73,7 +73,7 @@ class _Draft:
         position = 0
         uncertain: set[str] = set()
         for recipe in self.flow.order:
-            if behind := any(each.item in uncertain for each in recipe.inputs):
+            if behind := bool(uncertain) and not uncertain.isdisjoint(self.flow.awaited(recipe)):
                 uncertain.update(recipe.outputs)
             if self.wanted.scope.reached.isdisjoint(recipe.outputs):
                 continue
@@ -109,13 +109,16 @@ class _Draft:
                     why = judge.why(each, reads[each], self.builders)
                 if why:
                     whys[each] = min(why, whys[each], key=_rank) if each in whys else why
+        # Were a dataset that a data check reads not waited for, the result would be left to chance.
+        consulted = self.flow.consulted(recipe)
+        first = {n for key in consulted for n in self.builders.get(key, {}).values()}
         for each in targets:
             if each in whys:
                 read = reads[each]
-                yield Step(recipe.id, each, outputs, read, whys[each], self._needs(read))
+                yield Step(recipe.id, each, outputs, read, whys[each], self._needs(read, first))
 
-    def _needs(self, reads: Reads) -> tuple[int, ...]:
-        needs = set()
+    def _needs(self, reads: Reads, first: set[int]) -> tuple[int, ...]:
+        needs = {*first}
         for item, partitions in reads.items():
             if builders := self.builders.get(item):
                 wanted = (WHOLE,) if WHOLE in builders else partitions
@@ -162,6 +165,7 @@ class _Draft:
                 yield from problems.unfit(
                     flow, reach.facts, recipe, outputs, updates, self.builders
                 )
+                yield from data_checks.misfits(flow, reach.facts, recipe, outputs)
         # `downstream` steps over a recipe that is held back, but must know what that one reads.
         for key in sorted(reach.broken.keys() - self.steps.keys()):
             yield problems.broken(flow.recipes[key], reach.broken[key])

@@ -10,6 +10,7 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.planning.awaiting import awaited, why_unknown
+from flowstudio.core.planning.data_checks import grounds
 from flowstudio.core.planning.facts import BuildRecord, Facts
 from flowstudio.core.planning.outdated import NEVER_BUILT, Judge, Reason, what_changed
 from flowstudio.core.planning.problems import mismatches
@@ -28,6 +29,8 @@ class Failure:
     message: str
     attempted: BuildRecord
     job: int
+    checked: str | None = None
+    """If a data check was the cause: the `grounds` of its recipe's checks."""
 
 
 Failures = Mapping[str, Mapping[str, Failure]]
@@ -114,6 +117,8 @@ class Survey:
         states = dict.fromkeys(reach.orphans(item, targets), _ORPHANED)
         targets -= states.keys()
         reads, judge = reach.reads(recipe, targets), Judge(reach.flow, reach.facts, item)
+        by_checks = any(each.checked for each in failures.values())
+        standing = (None, grounds(reach.flow, reach.facts, recipe) if by_checks else None)
         for each in targets:
             state = _CURRENT
             if why := judge.why(each, reads[each], self._rebuilt, "outdated"):
@@ -122,8 +127,12 @@ class Survey:
                 )
             # A failure stands only until something changes that may have been its cause.
             failure = failures.get(each)
-            if failure and not what_changed(
-                reach.flow, failure.attempted, judge.record(reads[each], failure.attempted)
+            if (
+                failure
+                and failure.checked in standing
+                and not what_changed(
+                    reach.flow, failure.attempted, judge.record(reads[each], failure.attempted)
+                )
             ):
                 state = PartitionState("failed", state.reason, failure.message, failure.job)
             elif failure and each != WHOLE and each not in reach.possible(item):

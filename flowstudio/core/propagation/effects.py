@@ -1,10 +1,14 @@
 """Telling what a walk found, together with what the propagation has stored so far."""
 
+from collections.abc import Collection
+
+from flowstudio.core.data_checks import looked_up
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.propagation.choices import Done
 from flowstudio.core.propagation.offers import mended, missing_column
 from flowstudio.core.propagation.outlook import (
     Fault,
+    MisfitCheck,
     RecipeEffect,
     RecipeStatus,
     SchemaEffect,
@@ -30,6 +34,7 @@ def source_effect(walk: Walk, done: Done) -> SourceEffect | None:
         status=status,
         message=walk.unreadable.message if walk.unreadable else str(found or ""),
         difference=found,
+        misfit_checks=_misfit_checks(walk, [item.id]),
     )
 
 
@@ -78,6 +83,23 @@ def _effect(walk: Walk, done: Done, recipe: Recipe, visit: Visit) -> RecipeEffec
         remark=remark.text,
         remark_line=remark.line,
         fault=_fault(walk, recipe, visit) if visit.halt == "broken" else None,
+        misfit_checks=() if visit.halt else _misfit_checks(walk, recipe.outputs),
+    )
+
+
+def _misfit_checks(walk: Walk, items: Collection[str]) -> tuple[MisfitCheck, ...]:
+    """Those of these datasets, and of datasets off the walk that look values up in them."""
+    flow = walk.draft
+    concerned = (
+        item
+        for item in map(flow.items.__getitem__, walk.checked)
+        if item.id in items
+        or (not walk.reaches(item.id) and any(key in items for key in looked_up(item.checks)))
+    )
+    return tuple(
+        MisfitCheck(item_id=item.id, message=each.message)
+        for item in concerned
+        for each in walk.known.misfit_checks(flow, item)
     )
 
 

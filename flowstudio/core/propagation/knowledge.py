@@ -1,6 +1,6 @@
 """What propagation needs to know of the world outside the Flow."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from flowstudio.core.errors import Broken, DataError
@@ -33,6 +33,12 @@ class Knowledge(Protocol):
         self, flow: Flow, recipe: Recipe, renames: Mapping[str, Renames]
     ) -> Rewrite | Broken:
         """`flow` has the inputs under their old names, and `renames` is by an input's id."""
+
+    def renamed_formula(self, formula: str, columns: Schema, renames: Renames) -> str:
+        """`columns` have the old names. A formula that cannot be rewritten stays as it is."""
+
+    def misfit_checks(self, flow: Flow, item: Item) -> Sequence[Broken]:
+        """Its data checks that do not fit the schemas of `flow`."""
 
     def earlier(self, item: str) -> Schema:
         """Its last schema with a column that it has lost since. Empty if there was none lately."""

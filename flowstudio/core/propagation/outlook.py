@@ -36,6 +36,13 @@ class Fault(Value):
     """The job in which it failed."""
 
 
+class MisfitCheck(Value):
+    """A data check that does not fit the schema that its dataset, or the other one, gets."""
+
+    item_id: str
+    message: str
+
+
 class RecipeEffect(Value):
     recipe: str
     recipe_id: str
@@ -53,6 +60,7 @@ class RecipeEffect(Value):
     """Such as the lines of Python that mention a renamed column."""
     remark_line: int | None = None
     fault: Fault | None = None
+    misfit_checks: tuple[MisfitCheck, ...] = ()
 
 
 class SourceEffect(Value):
@@ -61,6 +69,7 @@ class SourceEffect(Value):
     status: SourceStatus
     message: str
     difference: Difference | None
+    misfit_checks: tuple[MisfitCheck, ...] = ()
 
 
 class ColumnRenaming(Value):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
+from flowstudio.core.propagation.data_checks import with_checks_renamed
 from flowstudio.core.propagation.knowledge import Knowledge
 from flowstudio.core.schema import Column, Renames, Schema, renamed, renames_between
 
@@ -59,7 +60,8 @@ def rename_downstream(flow: Flow, known: Knowledge, origins: Mapping[str, Rename
                 result.remarks[recipe.id] = Remark(f"It was not rewritten. {rewrite.message}")
         for item, following in zip(flow.outputs(recipe), outputs, strict=True):
             carry(item, {**following, **origins.get(item.id, {})})
-    result.flow = flow.with_nodes(changed) if changed else flow
+    renamed_flow = flow.with_nodes(changed) if changed else flow
+    result.flow = with_checks_renamed(renamed_flow, past, known, carried)
     return result
 
 

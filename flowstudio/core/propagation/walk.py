@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from flowstudio.core.errors import Broken, DataError, Refused, Unknown
@@ -107,6 +108,15 @@ class Walk:
                 for each in self.updates()
             ]
         )
+
+    @cached_property
+    def checked(self) -> list[str]:
+        """The datasets that have data checks."""
+        return [key for key, item in self.stored.items.items() if item.is_checked]
+
+    def reaches(self, item: str) -> bool:
+        parent = self.stored.parents.get(item)
+        return parent.id in self.visits if parent else item == self.start.id
 
     def is_broken(self) -> bool:
         return bool(self.unreadable) or any(v.halt == "broken" for v in self.visits.values())

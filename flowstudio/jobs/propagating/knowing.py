@@ -1,11 +1,11 @@
 """What a propagation needs to know, from the database, the files and DuckDB."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from flowstudio.core.errors import Broken, DataError, Refused
+from flowstudio.core.errors import Broken, DataError, Refused, UserError
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.planning.planner import make_plan
@@ -18,6 +18,7 @@ from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project
 from flowstudio.projects.origins import origin_of
 from flowstudio.recipes import settings_of
+from flowstudio.recipes.sql_renaming import renamed_in_formula
 
 _CHANGES_REMEMBERED = 50
 
@@ -65,6 +66,15 @@ class StoredKnowledge:
         self, flow: Flow, recipe: Recipe, renames: Mapping[str, Renames]
     ) -> Rewrite | Broken:
         return rewritten(self._project.sandbox, flow, recipe, renames)
+
+    def renamed_formula(self, formula: str, columns: Schema, renames: Renames) -> str:
+        try:
+            return renamed_in_formula(formula, [each.name for each in columns], renames)
+        except UserError:
+            return formula
+
+    def misfit_checks(self, flow: Flow, item: Item) -> Sequence[Broken]:
+        return self._schemas_only.misfit_checks(flow, item)
 
     def earlier(self, item: str) -> Schema:
         if item not in self._earlier:

@@ -9,12 +9,13 @@ from flowstudio.core.partitions.periods import Clock
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.sources import SqlSource
 from flowstudio.engines.control import Control
+from flowstudio.engines.data_checks import misfits
 from flowstudio.projects.consistency.databases import check_database
 from flowstudio.projects.consistency.files import check_source
 from flowstudio.projects.consistency.keeping import Kept
 from flowstudio.projects.consistency.pivots import check_values, value_lists
 from flowstudio.projects.consistency.recipes import awaits, check_recipe, check_waiting
-from flowstudio.projects.consistency.reports import CheckFinding, CheckReport, CheckRequest
+from flowstudio.projects.consistency.reports import CheckFinding, CheckReport, CheckRequest, fault
 from flowstudio.projects.consistency.stored import check_stored, stored_schemas
 from flowstudio.projects.copies import Copier
 from flowstudio.projects.facts import StoredFacts
@@ -64,6 +65,9 @@ def check_flow(
         reach = Reach(flow, facts, lambda item: False)
         for recipe in pivots:
             found[recipe.id] += check_values(facts, reach, recipe, kept)
+
+    for item in (item for item in flow.items.values() if item.id in scope):
+        found[item.id] += (fault(item, each) for each in misfits(sandbox, flow, item))
 
     kept.save(flow)
     findings = tuple(each for node in _in_order(flow) for each in found.get(node, ()))

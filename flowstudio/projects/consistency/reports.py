@@ -28,7 +28,7 @@ class CheckRequest(Value):
 
 class CheckFinding(Value):
     node: str
-    """The name of the dataset for `definition_data`, and otherwise of the recipe."""
+    """The dataset's name for `definition_data` and for a data check, and otherwise the recipe's."""
     node_id: str
     kind: Kind
     """`unchecked` is a note. The others are errors."""
@@ -62,5 +62,5 @@ def finding(node: Item | Recipe, kind: Kind, message: str, fix: Fix) -> CheckFin
     return CheckFinding(node=node.name, node_id=node.id, kind=kind, message=message, fix=fix)
 
 
-def fault(recipe: Recipe, error: UserError) -> CheckFinding:
-    return finding(recipe, "broken", error.message, "open").but(field=error.field, line=error.line)
+def fault(node: Item | Recipe, error: UserError) -> CheckFinding:
+    return finding(node, "broken", error.message, "open").but(field=error.field, line=error.line)

@@ -104,6 +104,7 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
             if entry.zone:
                 common["zone"] = zone_ids.find(entry.zone, f"{place}.zone")
             if isinstance(entry, DatasetEntry):
+                common["checks"] = entry.checks
                 common["source"] = _anchored(entry.source, folder)
                 common["schema"] = entry.columns or (old.columns if isinstance(old, Item) else None)
             with refusing_invalid(place):
@@ -147,7 +148,8 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
         return _Ids(pointer.to.what, fitting).find(pointer.node, pointer.field)
 
     linked = [repointed(each, to_id, f"scenarios.{each.name}") for each in scenarios]
-    return Flow.of(settings, [*nodes, *linked])
+    with_checks = [repointed(each, to_id, f"datasets.{each.name}") for each in items if each.checks]
+    return Flow.of(settings, [*nodes, *linked, *with_checks])
 
 
 def _has_new_file_column(item: Item, old: object) -> bool:

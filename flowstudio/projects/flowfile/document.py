@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BeforeValidator, Field, JsonValue
 from pydantic.json_schema import models_json_schema
 
+from flowstudio.core.data_checks import DataCheck
 from flowstudio.core.names import Key, Name, TimeZone, Variables
 from flowstudio.core.nodes import Described, Rebuild, Routine
 from flowstudio.core.partitions.dependencies import Dependency
@@ -46,6 +47,7 @@ class ItemEntry(NodeEntry):
 class DatasetEntry(ItemEntry):
     source: Source | None = None
     columns: Schema | None = Field(default=None, alias="schema")
+    checks: tuple[DataCheck, ...] = ()
 
 
 class InputEntry(Value):

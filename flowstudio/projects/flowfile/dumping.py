@@ -42,6 +42,11 @@ def _entry(flow: Flow, node: Node) -> dict[str, Any]:
             "source": node.source and {"type": node.source.type, **brief["source"]},
             "partitioning": brief.get("partitioning"),
             "schema": brief.get("schema"),
+            "checks": [
+                {"type": each.type, **repointed(each, lambda to: flow.nodes[to.node].name).brief()}
+                for each in node.checks
+            ]
+            or None,
         }
     elif isinstance(node, Recipe):
         named = [(flow.items[each.item].name, each.alias) for each in node.inputs]

@@ -51,7 +51,7 @@ export function stopsOf({ source, recipes }: Report): Stop[] {
   const outputs = difference ? [{ item, item_id, difference }] : [];
   const asRecipe = { decision: null, rewritten: false, refreshes: false, fault: null };
   const own = { id: item_id, name: item, isSource: true, status, message, outputs };
-  return [{ ...asRecipe, ...own, remark: "", remark_line: null }, ...stops];
+  return [{ ...asRecipe, ...own, remark: "", remark_line: null, misfit_checks: report.source.misfit_checks }, ...stops];
 }
 
 export function isAcceptable(stop: Stop, { rebuild_runtime }: Report["options"]): boolean {
