@@ -32,3 +32,22 @@ def test_channels_are_added_tested_and_removed_only_by_force_while_in_use(run, s
         assert "used by nightly in shop" in run(line).err
     assert run("channels remove slack --force").status == 0
     assert [each["name"] for each in json.loads(run("channels --json").out)] == ["mail"]
+
+
+def test_without_a_server_the_command_reports_on_its_run_and_those_it_called(
+    run, shop, monkeypatch
+):
+    shop.apply(f"""{SHOP}scenarios:
+  inner: {{steps: [{{type: check_flow}}], reporters: [{{channel: chat, when: always}}]}}
+  outer:
+    steps: [{{type: run_scenario, scenario: inner}}]
+    reporters: [{{channel: chat, when: success}}, {{channel: absent, when: always}}]
+""")
+    with webhook() as hook:
+        monkeypatch.setattr("sys.stdin", io.StringIO(f"{hook.url}\n"))
+        run("channels add chat --ask-url")
+        status, printed, said = run("run shop outer --json")
+    assert status == 0 and "Reported through chat." in said
+    assert "Warning: The report through absent failed. There is no channel" in said
+    assert sorted(each["state"] for each in json.loads(printed)["reports"]) == ["failed", "sent"]
+    assert sorted(each["scenario"] for each in hook.bodies) == ["inner", "outer"]

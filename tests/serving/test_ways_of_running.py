@@ -7,6 +7,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from tests.receivers import webhook
 from tests.services import Studio, eventually, pausing, postgres_server, redis_program, redis_server
 
 
@@ -55,6 +56,16 @@ def test_the_example_starts_unbuilt_and_builds(studio):
     assert studio.api("GET", "projects/example/")["recipes"] == len(
         {each["recipe"] for each in job["activities"]}
     )
+
+
+def test_a_worker_reports_how_a_scenario_ended(studio):
+    scenario = {"steps": [{"type": "build", "all": True}], "reporters": [{"channel": "chat"}]}
+    key = studio.apply({"bad": "select error('No') from numbers"}, scenarios={"nightly": scenario})
+    with webhook() as hook:
+        studio.api("POST", "channels/", {"name": "chat", "destination": hook.destination})
+        run = studio.api("POST", f"projects/{key}/scenarios/nightly/runs/", {})["id"]
+        eventually(lambda: studio.api("GET", f"projects/{key}/scenario-runs/{run}/")["reported_at"])
+    assert [(each["run"], each["outcome"]) for each in hook.bodies] == [(run, "failed")]
 
 
 def test_workers_push_state_progress_rows_and_log(studio):

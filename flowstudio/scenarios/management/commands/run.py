@@ -43,8 +43,10 @@ class Command(Verb):
             raise DataError(f"Run {run.pk} ended, because its project was deleted.") from None
         report = report_run(run)
         for each in report.reports:
-            if each.state == "failed":
-                self.warn(f"The report to {each.channel} was not sent. {each.message}")
+            if each.state == "sent":
+                self.say(f"Reported through {each.channel}. {each.message}")
+            else:
+                self.warn(f"The report through {each.channel} failed. {each.message}")
         if self._as_json:
             self.print_json(report.plain())
         elif not run.steps:
