@@ -14,6 +14,8 @@ Making = Literal["copied", "computed"]
 Role = Literal["filter", "join", "group", "unnest", "order", "partition"]
 """How a column decides a recipe's rows."""
 How = Literal[Making, "generated", Role, "rows", "unknown", "broken"]
+MODEL = ""
+"""In place of a column's name: all that a model has learnt."""
 
 
 class InputColumn(NamedTuple):
@@ -57,7 +59,7 @@ class LineagePlace(Value):
     dataset: str
     dataset_id: str
     column: str | None
-    """Null for the dataset as a whole: its rows, or columns that cannot be named."""
+    """Null for a model, or a dataset as a whole: its rows, or columns that cannot be named."""
 
 
 class LineageLink(Value):
@@ -102,7 +104,7 @@ def _link(
     recipe: Recipe, start: _Place | None, end: _Place, how: How, message: str = ""
 ) -> LineageLink:
     def place(item: Item, column: str | None) -> LineagePlace:
-        return LineagePlace(dataset=item.name, dataset_id=item.id, column=column)
+        return LineagePlace(dataset=item.name, dataset_id=item.id, column=column or None)
 
     return LineageLink(
         recipe=recipe.name,
@@ -115,7 +117,7 @@ def _link(
 
 
 def _declared(item: Item) -> list[str]:
-    return [each.name for each in item.columns or ()]
+    return [MODEL] if item.kind == "model" else [each.name for each in item.columns or ()]
 
 
 def _inputs(flow: Flow, recipe: Recipe) -> dict[str, Item]:
@@ -181,6 +183,8 @@ def _downstream(flow: Flow, item: Item, column: str, derive: Derive) -> Iterator
                 for link in links:
                     if link.how not in ("copied", "computed"):
                         decided.add(output.id)
+                    elif output.kind == "model":
+                        traced[output.id][MODEL] = None
                     elif link.output.column is None:
                         unknown.add(output.id)
                     elif link.output.column in _declared(output):

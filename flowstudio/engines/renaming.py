@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from flowstudio.core.errors import Broken, UserError
 from flowstudio.core.flow import Flow
+from flowstudio.core.names import new_id
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.propagation.rewrites import Rewrite
 from flowstudio.core.schema import Renames, renamed, repeated
@@ -13,6 +14,7 @@ from flowstudio.recipes import settings_of
 from flowstudio.recipes.base import Settings
 from flowstudio.recipes.export import ExportSettings
 from flowstudio.recipes.following import Renaming, by_position, same_types
+from flowstudio.recipes.forecasts import trainers
 from flowstudio.recipes.mentions import mentions
 from flowstudio.recipes.pivot import PivotSettings
 from flowstudio.recipes.python import PythonSettings
@@ -49,7 +51,8 @@ def _rewritten(
 ) -> Rewrite | Broken:
     settings, outputs = settings_of(recipe), flow.outputs(recipe)
     inputs = {each.id: _without_displaced(each, renames[each.id]) for each in flow.inputs(recipe)}
-    before = Flow.of(flow.settings, [*inputs.values(), *outputs, recipe])
+    taught = _trainer_apart(flow, recipe)
+    before = Flow.of(flow.settings, [*inputs.values(), *outputs, recipe, *taught])
     if isinstance(old := compile_recipe(sandbox, before, recipe), Broken):
         return old
     new_inputs = [
@@ -60,7 +63,7 @@ def _rewritten(
             return Broken(f'{each.name} would have two columns named "{twice}".', field="inputs")
     if settings.redispatches():  # The columns of its dimensions follow with the outputs' own.
         outputs = [each.but(partitioning=None) for each in outputs]
-    after = Flow.of(flow.settings, [*new_inputs, *outputs, recipe])
+    after = Flow.of(flow.settings, [*new_inputs, *outputs, recipe, *taught])
     renaming = Renaming(
         context_in(sandbox, before, recipe),
         context_in(sandbox, after, recipe),
@@ -90,6 +93,15 @@ def _rewritten(
         field=problem.field if problem else "settings",
         line=problem.line if problem else None,
     )
+
+
+def _trainer_apart(flow: Flow, recipe: Recipe) -> list[Item | Recipe]:
+    """Its model's recipe, on a copy of the training set that keeps the old names."""
+    match trainers(flow, recipe):
+        case [Item() as learnt, *_, Recipe() as train]:
+            copy = learnt.but(id=new_id())
+            return [copy, train.but(inputs=(train.inputs[0].but(item=copy.id),))]
+    return []
 
 
 def _candidates(settings: Settings, renaming: Renaming) -> Iterator[Settings]:

@@ -36,6 +36,8 @@ from flowstudio.projects.versions import WrittenParts
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.export import ExportSettings
 from flowstudio.recipes.python import PythonSettings
+from flowstudio.recipes.score import ModelUse
+from flowstudio.recipes.train import TrainSettings
 from flowstudio.storage.folders import files_below
 
 
@@ -84,6 +86,10 @@ class Production:
                 self._run_code(facts, tables, settings)
             case ExportSettings():
                 self._export(facts, readings, settings)
+            case TrainSettings():
+                self._train(facts)
+            case ModelUse():
+                self._apply_model(facts)
             case _:
                 self._compute(facts, tables)
 
@@ -133,6 +139,18 @@ class Production:
         watcher.log(f"Writing {', '.join(files)}")
         where = (project, self.flow, item, partition)
         self._add_files(item, export_files(*where, settings.format, files, watcher.control))
+
+    def _train(self, facts: StoredFacts) -> None:
+        from flowstudio.jobs import learning
+
+        [item] = self.flow.outputs(self.recipe)
+        self._add(item, learning.train(facts, self.flow, self.activity, self.watcher))
+
+    def _apply_model(self, facts: StoredFacts) -> None:
+        from flowstudio.jobs import learning
+
+        with learning.applied(facts, self.flow, self.activity, self.watcher) as (cursor, outputs):
+            self._write_all(facts, cursor, outputs, learning.SCORED_PERCENT)
 
     def _compute(self, facts: StoredFacts, tables: dict[str, str]) -> None:
         flow, sandbox, partition = self.flow, facts.project.sandbox, self.activity.partition

@@ -13,6 +13,7 @@ from flowstudio.jobs.models import Activity, Job, JobFlow
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import NODES
 from flowstudio.projects.origins import Occasion
+from flowstudio.recipes.forecasts import trainers
 
 
 def store_flow(job: Job, plan: Plan) -> None:
@@ -20,8 +21,9 @@ def store_flow(job: Job, plan: Plan) -> None:
     recipes = [flow.recipes[key] for key in dict.fromkeys(step.recipe for step in plan.steps)]
     items = {item.id: item for r in recipes for item in (*flow.inputs(r), *flow.outputs(r))}
     items |= {key: flow.items[key] for each in recipes for key in flow.consulted(each)}
-    needed = flow.nodes.values() if plan.deferred else (*items.values(), *recipes)
-    nodes = [node.plain() for node in needed]
+    used = (*items.values(), *recipes, *(node for r in recipes for node in trainers(flow, r)))
+    needed = flow.nodes if plan.deferred else {node.id: node for node in used}
+    nodes = [node.plain() for node in needed.values()]
     JobFlow.objects.create(job=job, settings=flow.settings.plain(), nodes=nodes)
 
 

@@ -14,7 +14,7 @@ from flowstudio.core.planning.reach import Reach
 from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import Schema, shape
 from flowstudio.engines.connections import open_cursor
-from flowstudio.engines.control import time_limit
+from flowstudio.engines.control import Control, time_limit
 from flowstudio.engines.inference import Compiled, compile_recipe, notes_of, refreshed
 from flowstudio.engines.notes import Finding, ask, findings
 from flowstudio.engines.queries import define_tables, stacked, text_rows
@@ -22,6 +22,7 @@ from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.reading import read_dataset
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.base import Table
+from flowstudio.recipes.score import ModelUse
 
 ROWS = 100
 SAMPLE_ROWS = 100_000
@@ -32,7 +33,7 @@ _MAX_DEPTH = 20
 
 
 @dataclass
-class _Inputs:
+class Inputs:
     """Queries for a recipe's inputs. A partition that is not built is computed on the way."""
 
     facts: StoredFacts
@@ -48,18 +49,18 @@ class _Inputs:
         # Only the first input is cut: samples of both sides of a join would rarely match.
         datasets = (each for each in recipe.inputs if items[each.item].kind == "dataset")
         return {
-            each.alias: self._query(items[each.item], reads[each.item], sample and not n, depth)
+            each.alias: self.query(items[each.item], reads[each.item], sample and not n, depth)
             for n, each in enumerate(datasets)
         }
 
-    def _query(self, item: Item, partitions: Sequence[str], sample: bool, depth: int) -> str:
+    def query(self, item: Item, partitions: Sequence[str], sample: bool, depth: int) -> str:
         if sample and len(partitions) > SAMPLE_PARTITIONS:
             partitions, self.sampled = partitions[:SAMPLE_PARTITIONS], True
         existing = self.reach.existing(item)
         if item.id in self.reach.flow.parents and not existing.issuperset(partitions):
             return stacked(
                 [
-                    self._query(item, [each], sample, depth)
+                    self.query(item, [each], sample, depth)
                     if each in existing
                     else self._computed(item, each, sample, depth)
                     for each in partitions
@@ -78,7 +79,8 @@ class _Inputs:
         which = f"{listed([partition], item.dimensions)} of " if item.dimensions else ""
         unbuilt = DataError(f"Build {which}{item.name} to see a preview.", node=item.id)
         too_much = self.unbuilt > _MAX_UNBUILT or depth >= _MAX_DEPTH
-        if too_much or settings_of(parent).has_runtime_schema():
+        settings = settings_of(parent)
+        if too_much or settings.has_runtime_schema() or isinstance(settings, ModelUse):
             raise unbuilt
         if ids.is_vague(partition) or self.reach.is_redispatched(item):
             raise unbuilt
@@ -107,7 +109,7 @@ def sample_tables(
     facts: StoredFacts, reach: Reach, recipe: Recipe, partition: str
 ) -> tuple[dict[str, str], bool, list[str]]:
     """A query for each input dataset, whether the first is cut short, and warnings about them."""
-    inputs = _Inputs(facts, reach)
+    inputs = Inputs(facts, reach)
     tables = inputs.tables(recipe, partition, sample=True, depth=0)
     return tables, inputs.sampled, list(dict.fromkeys(inputs.warnings))
 
@@ -117,7 +119,7 @@ def first_rows(
 ) -> Sample:
     sandbox = facts.project.sandbox
     tables, sampled, warnings = sample_tables(facts, reach, recipe, partition)
-    with _trying(facts, reach, tables) as cursor:
+    with trying(facts, reach, tables) as (cursor, _):
         recipe = refreshed(sandbox, reach.flow, recipe, partition, cursor)
         compiled = _compiled(facts, reach, recipe, partition)[output]
         rows = text_rows(cursor, compiled.query, ROWS)
@@ -132,8 +134,8 @@ def commonest_values(
 
     All of the input is read.
     """
-    tables = _Inputs(facts, reach).tables(recipe, partition, sample=False, depth=0)
-    with _trying(facts, reach, tables) as cursor:
+    tables = Inputs(facts, reach).tables(recipe, partition, sample=False, depth=0)
+    with trying(facts, reach, tables) as (cursor, _):
         recipe = refreshed(facts.project.sandbox, reach.flow, recipe, partition, cursor)
         compiled = _compiled(facts, reach, recipe, partition)[0]
         value = quote_name(Table("The result", compiled.schema).column(column, "column").name)
@@ -156,9 +158,9 @@ def _compiled(
 
 
 @contextmanager
-def _trying(
+def trying(
     facts: StoredFacts, reach: Reach, tables: Mapping[str, str]
-) -> Iterator[DuckDBPyConnection]:
+) -> Iterator[tuple[DuckDBPyConnection, Control]]:
     try:
         with (
             open_cursor(facts.project.sandbox, reach.flow.settings.timezone) as cursor,
@@ -166,7 +168,7 @@ def _trying(
             control.watching(cursor),
         ):
             define_tables(cursor, tables)
-            yield cursor
+            yield cursor, control
     except Interrupted:
         raise DataError(
             f"The preview was stopped after {SECONDS} seconds. A build has no such limit."

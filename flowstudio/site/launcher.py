@@ -19,6 +19,7 @@ VERBS = {
     "checkdata": "Run data checks on datasets' current data",
     "lineage": "Print where a column comes from, and all that uses it",
     "partitions": "List an item's partitions",
+    "models": "List a model's versions, or choose the active one",
     "connections": "List, add, edit, test or remove connections to databases",
     "channels": "List, add, edit, test or remove the channels that scenarios report through",
     "allowedfolders": "List, add or remove the folders that sources may read",

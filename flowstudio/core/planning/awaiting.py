@@ -3,7 +3,15 @@
 from collections.abc import Callable
 
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Recipe
+from flowstudio.core.nodes import Item, Recipe
+
+
+def schema_inputs(flow: Flow, recipe: Recipe) -> list[Item]:
+    """The datasets whose schemas decide its own: its inputs, and those that its model learns."""
+    inputs = flow.inputs(recipe)
+    models = (each.id for each in inputs if each.kind == "model" and each.id in flow.parents)
+    learnt = (each for key in models for each in flow.inputs(flow.parents[key]))
+    return [each for each in (*inputs, *learnt) if each.kind == "dataset"]
 
 
 def awaited(flow: Flow, has_runtime_schema: Callable[[Recipe], bool]) -> dict[str, Recipe]:
@@ -21,5 +29,7 @@ def why_unknown(flow: Flow, recipe: Recipe, causes: dict[str, Recipe]) -> str | 
     """For a recipe that reads such a dataset."""
     for item in flow.inputs(recipe):
         if cause := causes.get(item.id):
+            if item.kind == "model":
+                return f"What {item.name} predicts is known once {cause.name} has run."
             return f"The columns of {item.name} are known once {cause.name} has run."
     return None

@@ -6,6 +6,7 @@ from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions.specs import compact, listed
+from flowstudio.core.planning.awaiting import schema_inputs
 from flowstudio.core.planning.facts import Facts
 from flowstudio.core.planning.outdated import Rebuilt
 from flowstudio.core.planning.plan import BuildRequest, Problem, Step
@@ -37,7 +38,7 @@ def unfit(
     inferred = facts.inferred(flow, recipe)
     if isinstance(inferred, Broken):
         # An input without a schema is a consequence: its cause is reported where it lies.
-        datasets = (item for item in flow.inputs(recipe) if item.kind == "dataset")
+        datasets = schema_inputs(flow, recipe)
         if any(item.columns is None and item.id in flow.parents for item in datasets):
             return []
         new = ", ".join(item.name for item in flow.inputs(recipe) if item.id in updates)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from flowstudio.core.errors import Broken, DataError, Refused, Unknown
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
+from flowstudio.core.planning.awaiting import schema_inputs
 from flowstudio.core.propagation.choices import Choices, Mark, stamp_of
 from flowstudio.core.propagation.knowledge import Knowledge
 from flowstudio.core.propagation.outlook import Decision
@@ -186,7 +187,9 @@ class Walk:
             self._provisional.update(recipe.outputs)
 
     def _bare_inputs(self, recipe: Recipe) -> list[Item]:
-        built = (each for each in self.draft.inputs(recipe) if each.id in self.draft.parents)
+        built = (
+            each for each in schema_inputs(self.draft, recipe) if each.id in self.draft.parents
+        )
         return [each for each in built if each.columns is None]
 
     def _await_run(

@@ -1,4 +1,4 @@
-"""The two algorithms. Each fits in steps, between which it tells its progress and can be stopped."""
+"""The two algorithms. They fit in steps, between which they tell progress and can be stopped."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -41,7 +41,10 @@ class Predictor:
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Activities already run side by side, and sums then add up in one order on any machine."""
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with (
+        threadpool_limits(1),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
         yield
 
 

@@ -39,7 +39,9 @@ class Examples:
 def gather(cursor: DuckDBPyConnection, lesson: Lesson, sets: Sequence[RowSet]) -> Examples:
     """With one set, the test set is split from it. Raises `DataError` if none can be learnt."""
     counts, warnings, tables = Counter[str](), [], []
-    for each, name in zip(sets, ("training set" if sets[1:] else "input", "test set"), strict=False):
+    for each, name in zip(
+        sets, ("training set" if sets[1:] else "input", "test set"), strict=False
+    ):
         table, usable = _read(cursor, lesson, each, counts)
         tables.append(table)
         if usable > len(table):
@@ -102,7 +104,7 @@ def _read(
             order = f"md5_number(concat('{lesson.seed}/', place))"
             drawn = f"SELECT * FROM ({numbered}) ORDER BY {order} LIMIT {lesson.max_rows}"
             query = f"SELECT * EXCLUDE (place) FROM ({drawn}) ORDER BY place"
-        table = cursor.execute(query).to_arrow_table()
+        table = cursor.sql(query).to_arrow_table()
     counts.update(
         read=read,
         sampled_out=read - sampled + usable - len(table),

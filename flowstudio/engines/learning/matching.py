@@ -26,7 +26,9 @@ class Matcher:
     def name_now(self, learnt: Column) -> str:
         return next(iter(counterparts((learnt,), self.training_columns)), learnt.name)
 
-    def values(self, cursor: DuckDBPyConnection, query: str, encoding: Encoding, target: bool) -> str:
+    def values(
+        self, cursor: DuckDBPyConnection, query: str, encoding: Encoding, target: bool
+    ) -> str:
         """A query for what the model takes of these rows. Raises `DataError`."""
         if lacking := [f.column.name for f in encoding.features if not self._find(f.column)]:
             names = ", ".join(f'"{name}"' for name in lacking)

@@ -45,7 +45,11 @@ class ClassTally:
     def add(self, labels: Sequence[str], actual: Array, predicted: Array) -> None:
         """`actual` has places in `labels`, and `predicted` the probabilities of the first ones."""
         best, known = predicted.argmax(axis=1), actual < predicted.shape[1]
-        pairs = ((self._actual, actual), (self._predicted, best), (self._right, best[best == actual]))
+        pairs = (
+            (self._actual, actual),
+            (self._predicted, best),
+            (self._right, best[best == actual]),
+        )
         for counter, places in pairs:
             counter.update({labels[n]: int(c) for n, c in enumerate(np.bincount(places)) if c})
         given = np.where(known, predicted[np.arange(len(actual)), actual * known], 0)

@@ -48,7 +48,9 @@ def outline_of(
             )
     left_out = [f'"{each.name}" is left out. {each.reason}' for each in unused]
     if not features:
-        raise DataError(f"No feature is of use. {' '.join(left_out[:5])}", field="settings.features")
+        raise DataError(
+            f"No feature is of use. {' '.join(left_out[:5])}", field="settings.features"
+        )
     classes = class_counts(lesson.target, rows) if lesson.task == "classification" else {}
     return TrainingOutline(
         task=lesson.task,
@@ -98,7 +100,9 @@ def _about_target(lesson: Lesson, examples: Examples) -> Iterator[str]:
         yield f"Rows left out since they lack a feature's value: {rows.incomplete:,}."
     if rows.test < _FEW_TEST_ROWS:
         yield f"The metrics are rough, since few rows are held out: {rows.test}."
-    learnt, tested = ({*each[TARGET].unique().to_pylist()} for each in (examples.train, examples.test))
+    learnt, tested = (
+        {*each[TARGET].unique().to_pylist()} for each in (examples.train, examples.test)
+    )
     if lesson.task == "regression":
         if lesson.target.type == "integer" and len(learnt) <= _FEW_VALUES < rows.train / 2:
             yield (

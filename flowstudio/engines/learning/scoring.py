@@ -92,7 +92,7 @@ class Scoring:
     def _batches(self, query: str) -> Iterator[pa.Table]:
         try:
             with reporting_data_errors():
-                for batch in self.cursor.execute(query).to_arrow_reader(BATCH_ROWS):
+                for batch in self.cursor.sql(query).to_arrow_reader(BATCH_ROWS):
                     self.control.check()
                     if len(batch):
                         yield pa.Table.from_batches([batch])

@@ -34,7 +34,8 @@ def converted(given: Column, learnt: Column, treatment: Treatment) -> str:
     value, kind = quote_name(given.name), learnt.parsed_type
     if given.type == learnt.type:
         return value
-    return f"TRY_CAST({value} AS {'DOUBLE' if kind.numeric and treatment == 'number' else kind.sql()})"
+    wanted = "DOUBLE" if kind.numeric and treatment == "number" else kind.sql()
+    return f"TRY_CAST({value} AS {wanted})"
 
 
 def _parts(given: Column, learnt: Column, treatment: Treatment) -> list[str]:

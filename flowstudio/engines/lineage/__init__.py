@@ -13,7 +13,8 @@ from flowstudio.core.lineage import Derivation, InputColumn, Making, Opaque, Ori
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.quoting import quote_name
 from flowstudio.engines.connections import Sandbox, open_cursor
-from flowstudio.engines.inference import compile_recipe
+from flowstudio.engines.inference import compile_recipe, context_in
+from flowstudio.engines.lineage.learnt import trained, with_model
 from flowstudio.engines.lineage.operators import Analysis
 from flowstudio.engines.lineage.plans import Unclear, plan_of
 from flowstudio.engines.lineage.relations import Cell
@@ -21,6 +22,7 @@ from flowstudio.engines.queries import empty_table
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.export import ExportSettings
 from flowstudio.recipes.pivot import PivotSettings
+from flowstudio.recipes.train import TrainSettings
 
 _PYTHON = Opaque("unknown", "Python code may use any column of its inputs.")
 _EXPORT = Opaque("unknown", "It writes every column to a file, where none can be traced.")
@@ -40,7 +42,10 @@ def derive(sandbox: Sandbox, flow: Flow, recipe: Recipe) -> tuple[Derivation, ..
         return _PYTHON
     if isinstance(settings, ExportSettings):
         return _EXPORT
-    tables = tuple((e.alias, empty_table(flow.items[e.item].columns or ())) for e in recipe.inputs)
+    if isinstance(settings, TrainSettings):
+        return (trained(settings, context_in(sandbox, flow, recipe)),)
+    inputs = {each.alias: flow.items[each.item] for each in recipe.inputs}
+    tables = tuple((alias, empty_table(e.columns)) for alias, e in inputs.items() if e.columns)
     derived = []
     for output, each in zip(flow.outputs(recipe), compiled, strict=True):
         found = _analyse(sandbox, each.query, tables, tuple(c.name for c in each.schema))
@@ -48,6 +53,8 @@ def derive(sandbox: Sandbox, flow: Flow, recipe: Recipe) -> tuple[Derivation, ..
             return _UNCLEAR
         if isinstance(settings, PivotSettings) and recomputes:
             found = _with_any_values(found, settings)
+        for alias in (alias for alias, item in inputs.items() if item.kind == "model"):
+            found = with_model(found, alias)
         derived.append(_redispatched(found, output) if settings.redispatches() else found)
     return tuple(derived)
 

@@ -35,9 +35,12 @@ from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.partitionings import FoundPartition, Trial
 from flowstudio.projects.previews import commonest_values, first_rows
 from flowstudio.projects.reading import flow_to_read
+from flowstudio.projects.trained.previewing import first_predictions, training_outline
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.base import Reference
 from flowstudio.recipes.export import ExportSettings
+from flowstudio.recipes.score import ModelUse
+from flowstudio.recipes.train import TrainSettings
 
 _MOST_LISTED = 1000
 
@@ -259,6 +262,14 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
         if isinstance(settings := settings_of(recipe), ExportSettings):
             context = context_in(project.sandbox, flow, recipe, target)
             return preview.but(files=[*settings.files(context)])
+        if isinstance(settings, TrainSettings | ModelUse) and not draft.rows:
+            return preview
+        if isinstance(settings, TrainSettings):
+            outline, warnings = training_outline(facts, reach, recipe, target)
+            return preview.but(training=outline, warnings=warnings)
+        if isinstance(settings, ModelUse):
+            rows, sampled, warnings = first_predictions(facts, reach, recipe, target, draft.shown)
+            return preview.but(rows=rows, sampled=sampled, warnings=warnings)
         if draft.values_of is not None:
             counts, total = commonest_values(
                 facts, reach, recipe, target, draft.values_of, _MOST_LISTED

@@ -6,6 +6,7 @@ from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
 from flowstudio.core.partitions.periods import Clock
+from flowstudio.core.planning.awaiting import schema_inputs
 from flowstudio.core.planning.links import links_of
 from flowstudio.core.schema import difference, shape
 from flowstudio.engines.connections import Sandbox
@@ -13,6 +14,7 @@ from flowstudio.engines.inference import compile_recipe
 from flowstudio.projects.consistency.keeping import Kept, Verdict
 from flowstudio.projects.consistency.reports import CheckFinding, fault, finding
 from flowstudio.recipes import logic_of, settings_of
+from flowstudio.recipes.forecasts import trainers
 
 
 def check_recipe(
@@ -34,7 +36,7 @@ def awaits(flow: Flow, recipe: Recipe) -> list[Recipe]:
     """The recipes that have yet to give its inputs a schema. Python code needs none."""
     if recipe.type == "python":
         return []
-    bare = (item for item in flow.inputs(recipe) if item.kind == "dataset" and not item.columns)
+    bare = (item for item in schema_inputs(flow, recipe) if not item.columns)
     return [flow.parents[item.id] for item in bare if item.id in flow.parents]
 
 
@@ -54,7 +56,8 @@ def grounds_of(flow: Flow, recipe: Recipe) -> object:
         for each in (*flow.inputs(recipe), *flow.outputs(recipe))
     ]
     variables = {k: flow.settings.variables.get(k) for k in settings_of(recipe).variables()}
-    return [recipe.but(position=None, description="", tags=()).brief(), items, variables]
+    taught = [each.but(position=None).brief() for each in trainers(flow, recipe)]
+    return [recipe.but(position=None, description="", tags=()).brief(), items, variables, *taught]
 
 
 def _judge(sandbox: Sandbox, flow: Flow, recipe: Recipe) -> tuple[CheckFinding, ...]:
