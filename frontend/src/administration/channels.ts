@@ -8,7 +8,12 @@ export type Channel = Schemas["ChannelReport"];
 const queryKey = ["channels"];
 
 export function useChannels() {
-  const { data, error } = useQuery({ queryKey, queryFn: () => ok(api.GET("/api/v1/channels/")) });
+  const { data, error } = useQuery({
+    queryKey,
+    queryFn: () => ok(api.GET("/api/v1/channels/")),
+    // A scenario's editor sends administrators to another tab to add one.
+    refetchOnWindowFocus: true,
+  });
   const channels = data?.channels;
   const named = (name: string) =>
     channels?.find((each) => each.name.toLowerCase() === name.toLowerCase());

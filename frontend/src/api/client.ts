@@ -14,6 +14,8 @@ export class ApiError extends Error {
     readonly code: string,
     readonly field: string | null = null,
     readonly remedy: Problem["remedy"] = null,
+    /** The id of the node that `field` belongs to. */
+    readonly node: string | null = null,
   ) {
     super(message);
   }
@@ -26,8 +28,8 @@ function failure(status: number, body: unknown): ApiError {
     return new ApiError("You are signed out. Sign in again, then reload.", "signed_out");
   }
   if (typeof body === "object" && body && "message" in body) {
-    const { message, code, field, remedy } = body as Problem;
-    return new ApiError(message, code, field, remedy);
+    const { message, code, field, remedy, node } = body as Problem;
+    return new ApiError(message, code, field, remedy, node);
   }
   return new ApiError(`The server failed (status ${status}). Its log says why.`, "server");
 }

@@ -13,6 +13,7 @@ import { StatusNotice } from "../flow/StatusNotice";
 import { useModelFacts } from "../models/useModelFacts";
 import { PartitionsGlance } from "../partitions/PartitionsGlance";
 import { ScenariosNaming } from "../scenarios/mentions";
+import { BuiltBy } from "../scenarios/StartedBy";
 import { tracePath } from "../schema/lineage/entry";
 import { count, fileSize, formatNumber, when, who } from "../shell/format";
 import { paths } from "../shell/paths";
@@ -303,7 +304,7 @@ function ItemFacts({ item }: { item: Item }) {
           title={byHand ? "Last change" : item.kind === "model" ? "Its training" : "Last build"}
           facts={[
             [byHand ? "Made" : "Finished", when(version.created_at)],
-            ["By", who(version.author)],
+            ["By", <BuiltBy key="by" version={version} />],
             version.job === null
               ? null
               : [

@@ -10,9 +10,10 @@ import { useGraph } from "../flow/queries";
 import { amount } from "../folders/files";
 import { idLabel } from "../partitions/ids";
 import { usePartitions } from "../partitions/queries";
+import { BuiltBy } from "../scenarios/StartedBy";
 import { DifferenceView } from "../schema/DifferenceView";
 import { FormDialog } from "../shell/FormDialog";
-import { count, formatNumber, when, who } from "../shell/format";
+import { count, formatNumber, when } from "../shell/format";
 import { Notice } from "../shell/Notice";
 import { notify } from "../shell/notify";
 import { Placeholder, Waiting } from "../shell/Placeholder";
@@ -131,7 +132,7 @@ function Versions({ item, partition }: { item: Item; partition?: string }) {
       ...(mixed ? [partitionLabel(version)] : []),
       link(paths.dataset(key, item.id, "", view), `Version ${number}`),
       when(version.created_at),
-      who(version.author),
+      <BuiltBy key="by" version={version} />,
       version.rows === null ? amount(version) : formatNumber(version.rows),
       <div key="change" style={{ maxWidth: 320 }}>
         {whatChanged(version)}

@@ -1,7 +1,8 @@
 import { Anchor } from "@mantine/core";
 import { Link } from "react-router";
-import type { JobSummary } from "../api/types";
+import type { JobSummary, Schemas } from "../api/types";
 import { useGraph } from "../flow/queries";
+import { useJobs } from "../jobs/queries";
 import { who } from "../shell/format";
 import { paths } from "../shell/paths";
 
@@ -19,4 +20,11 @@ export function StartedBy({ job: { author, scenario_run: run } }: { job: JobSumm
       scenario {scenarios.get(run.scenario_id)?.name ?? run.scenario}
     </Anchor>
   );
+}
+
+/** Who made a version. It knows only the number of its job, so a scenario is named if that is recent. */
+export function BuiltBy({ version: { author, job } }: { version: Schemas["VersionInfo"] }) {
+  const recent = useJobs().data?.jobs.find((each) => each.id === job);
+  if (recent) return <StartedBy job={recent} />;
+  return job === null || author ? who(author) : "a scenario or command";
 }

@@ -29,20 +29,23 @@ export interface ListProps<T> {
   faults: Fault[];
 }
 
-/** The server's refusal, if it names a part of the draft. At the field, its path goes unsaid. */
-export function refusal(error: Error | null): Fault[] {
-  const field = error instanceof ApiError && error.field;
+/** The server's refusal, if it names a part of this scenario. At the field, its place goes unsaid. */
+export function refusal(error: Error | null, scenario: string): Fault[] {
+  const field = error instanceof ApiError && error.node === scenario && error.field;
   if (!field || !/^(steps|triggers|reporters)\.\d/.test(field)) return [];
-  const said = error.message.split(`${field}: `)[1]?.split(/; (?:steps|triggers|reporters)\./)[0];
-  const message = said ? said.charAt(0).toUpperCase() + said.slice(1) : error.message;
-  return [{ field, message }];
+  const said =
+    error.message.split(`${field}: `)[1]?.split(/; (?:steps|triggers|reporters)\./)[0] ??
+    error.message.replace(/^Step \d+ of the scenario .*?: /, "");
+  return [{ field, message: said.charAt(0).toUpperCase() + said.slice(1) }];
 }
 
 type Gaps = Record<string, string | false>;
 
 function ofAssignment({ name, value, period, dataset, formula }: Assignment): Gaps {
   return {
-    name: !/^[A-Za-z_]\w*$/.test(name) && "Use letters, digits and _, and no digit first.",
+    name: !name
+      ? "Name the variable."
+      : !/^[A-Za-z_]\w*$/.test(name) && "Use letters, digits and _, and no digit first.",
     value: Number.isNaN(value) && "Write a number like 1234.5.",
     period: period?.trim() === "" && "Choose a period.",
     dataset: dataset === "" && "Choose a dataset.",

@@ -16,7 +16,7 @@ export function useScenarioEditing(scenario: Scenario) {
   /** The draft as it was when saving was last tried. */
   const [tried, setTried] = useState<Draft | null>(null);
   const gaps = unfinished(draft);
-  const refused = refusal(editing.error);
+  const refused = refusal(editing.error, id);
   // Once its list has changed, a path may lead to another part.
   const standing = refused.filter(({ field }) => {
     const list = field.split(".")[0] as keyof Draft;

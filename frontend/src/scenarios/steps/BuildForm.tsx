@@ -53,7 +53,8 @@ function useOutlook(step: Step) {
   };
   const ready = all || (targets.length > 0 && targets.every((id) => graph.node(id)));
   const [partitions] = useDebouncedValue(step.partitions, 250);
-  const settled = ready && partitions === step.partitions;
+  // An earlier step may set a variable, so only a run can judge a spec that has one.
+  const settled = ready && partitions === step.partitions && !partitions?.includes("${");
   const needs = useSummary(request, ready).data?.plan.partitionings;
   const item = needs ? graph.items.get(needs[0]?.items[0] ?? "") : partitionedAmong(graph, targets);
   const full = useSummary(partitions === null ? request : { ...request, partitions }, settled);
@@ -143,9 +144,10 @@ export function BuildForm({ value: step, set, faults }: PartProps<Step>) {
         )}
       </Group>
       <Text size="xs" c={obstacle ? "var(--warn)" : "dimmed"} className="message" mih={17}>
-        {obstacle && `If it ran now, it would fail. ${obstacle}`}
-        {total === 0 && "If it ran now, it would find nothing to build."}
-        {!!total && `If it ran now, it would build ${count(total, "activity", "activities")}.`}
+        {obstacle && `Run alone now, this step would fail. ${obstacle}`}
+        {total === 0 && "Run alone now, this step would find nothing to build."}
+        {!!total &&
+          `Run alone now, this step would build ${count(total, "activity", "activities")}.`}
       </Text>
     </>
   );

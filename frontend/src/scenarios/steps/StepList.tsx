@@ -95,7 +95,7 @@ export function StepList({ list: steps, onChange, faults }: ListProps<Step>) {
     <>
       <Text size="sm" c="dimmed">
         {steps.length
-          ? "They run in order. After a failure, only those run that are set to."
+          ? "They run in order. Once one fails, the rest are skipped, unless set to run after a failure."
           : "No steps yet. Most scenarios begin with one that builds a dataset."}
       </Text>
       <ol ref={list} className="steps" {...dragging.list}>
