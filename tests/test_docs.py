@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 from django.core.management import get_commands, load_command_class
+from pydantic import TypeAdapter
 
 from flowstudio.core.partitions.dependencies import Dependency
 from flowstudio.core.partitions.dimensions import Partitioning
+from flowstudio.core.scenarios.steps import ScenarioStep
 from flowstudio.core.sources import ReadSettings
 from flowstudio.framework.commands import Verb
 from flowstudio.recipes import TYPES
@@ -50,6 +52,11 @@ def test_every_read_setting_is_documented():
 def test_every_partition_setting_is_documented(model):
     words = words_of(model.model_json_schema())
     assert [word for word in words if f"`{word}`" not in page("partitions.md")] == []
+
+
+def test_every_step_setting_is_documented():
+    words = words_of(TypeAdapter(ScenarioStep).json_schema())
+    assert [word for word in words if f"`{word}`" not in page("scenarios.md")] == []
 
 
 def test_every_verb_and_flag_is_documented():

@@ -13,9 +13,11 @@ def active_runs() -> QuerySet[ScenarioRun]:
     return ScenarioRun.objects.filter(state__in=ACTIVE)
 
 
-def ahead_of(project: object, scenario: object, number: object) -> QuerySet[ScenarioRun]:
+def ahead_of(
+    project: int | OuterRef, scenario: str | OuterRef, number: int | OuterRef
+) -> QuerySet[ScenarioRun]:
     """The runs that a queued one lets go first."""
-    same = active_runs().filter(project=project, scenario=scenario)
+    same = active_runs().filter(Q(project=project, scenario=scenario))
     return same.filter(Q(pk__lt=number) | Q(state=RunState.RUNNING))
 
 

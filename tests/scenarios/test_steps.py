@@ -6,6 +6,7 @@ from flowstudio.jobs.models import Propagation
 from flowstudio.scenarios.models import ScenarioRun
 from tests.scenarios.runs import DAYS, assign, build, call, states
 from tests.studio import ORDERS, SHOP, outcomes
+from tests.test_docs import example
 
 # In Tokyo, it is 3 May by then.
 LATE = "2024-05-02T20:00:00Z"
@@ -177,3 +178,9 @@ def test_a_formula_that_gives_no_value_sets_nothing(runs, studio, formula, probl
     runs.define(nightly=[assign({"name": "floor", "value": 0}, computed("x", formula))])
     assert problem in runs.run("nightly", "failed")["message"]
     assert studio.project.settings["variables"] == {"floor": 10, "unused": 1}
+
+
+def test_the_example_of_the_manual_runs(runs, studio):
+    studio.apply(example("scenarios.md", "yaml"))
+    runs.run("nightly", as_of=example("scenarios.md", "sh").split()[-1])
+    assert studio.project.settings["variables"] == {"last_day": "2024-05-02"}

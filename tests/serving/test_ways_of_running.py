@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from datetime import datetime
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -196,3 +197,30 @@ def test_a_propagation_goes_on_by_itself_after_its_job(studio):
     report = studio.api("GET", path)
     assert (report["built"], {each["status"] for each in report["recipes"]}) == (True, {"updated"})
     assert studio.rows(key, "wide") == [{"7": 1}]
+
+
+def test_waiting_runs_hold_no_worker_and_never_overlap(studio):
+    """Three runs wait at once, one for the other, and there are two workers."""
+    scenarios = {
+        "outer": {"steps": [{"type": "run_scenario", "scenario": "middle"}]},
+        "middle": {"steps": [{"type": "run_scenario", "scenario": "inner"}]},
+        "inner": {"steps": [{"type": "build", "targets": ["total"]}, {"type": "check_flow"}]},
+    }
+    key = studio.apply({"total": "select sum(n) as s from numbers"}, scenarios=scenarios)
+    path, token = f"/api/v1/projects/{key}/scenarios", {"Authorization": bearer(studio)}
+    for name in ("outer", "inner", "inner"):
+        assert studio.http.post(f"{path}/{name}/runs/", json={}, headers=token).status_code == 201
+    eventually(
+        lambda: not any(s["current"] for s in studio.http.get(f"{path}/").json()["scenarios"])
+    )
+    runs = studio.http.get(f"{path}/inner/runs/").json()["runs"][::-1]
+    assert sorted((each["state"], each["trigger"]) for each in runs) == [
+        ("done", "api"),
+        ("done", "api"),
+        ("done", "scenario"),
+    ]
+    times = [
+        datetime.fromisoformat(each[k]) for each in runs for k in ("started_at", "finished_at")
+    ]
+    assert times == sorted(times)
+    assert studio.rows(key, "total") == [{"s": 6}]
