@@ -133,6 +133,19 @@ def test_a_propagation_builds_as_of_the_scheduled_time(runs, studio):
     assert built_days(studio) == ["2024-05-02"]
 
 
+def test_data_checks_fail_on_an_error_and_on_a_warning_if_asked(runs):
+    checks = "[{type: range, column: n, max: 2}, {type: range, column: n, max: 1, level: warning}]"
+    step = {"type": "check_data", "partitions": "PREVIOUS_DAY"}
+    flow = DAYS.replace("  visits:\n", f"  visits:\n    checks: {checks}\n")
+    runs.define(flow, mild=[step], strict=[step | {"fail_on_warning": True}])
+    [mild] = runs.run("mild", as_of=LATE)["steps"]
+    [warning] = mild["warnings"]
+    assert mild["message"] == "1 of 2 checks passed."
+    assert warning.startswith("visits 2024-05-02: ")
+    assert runs.run("strict", "failed", as_of=LATE)["steps"][0]["message"] == warning
+    assert "visits 2024-05-03: " in runs.run("mild", "failed", as_of="2024-05-04")["message"]
+
+
 def computed(name, formula):
     return {"name": name, "dataset": "orders", "formula": formula}
 

@@ -1,5 +1,6 @@
 from flowstudio.core.scenarios.steps import CheckDataStep, CheckFlowStep
 from flowstudio.projects.consistency import CheckRequest, check_flow
+from flowstudio.projects.data_checks import check_now
 from flowstudio.scenarios.progress import Ending
 from flowstudio.scenarios.steps.attempt import Attempt
 from flowstudio.scenarios.steps.wording import counted, first_of
@@ -19,8 +20,6 @@ def check_consistency(attempt: Attempt, step: CheckFlowStep) -> Ending:
 
 
 def check_data(attempt: Attempt, step: CheckDataStep) -> Ending:
-    from flowstudio.projects.data_checks import check_now
-
     run = attempt.run
     report = check_now(
         run.project, step.datasets, step.partitions, run.scheduled_at, attempt.control
