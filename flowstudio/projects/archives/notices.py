@@ -15,10 +15,19 @@ from flowstudio.projects.models import Project
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.write_table import WriteTableSettings
 
-Kind = Literal["turned_off", "missing_connections", "closed_paths", "missing_uploads", "python"]
+Kind = Literal[
+    "turned_off",
+    "scenarios_off",
+    "missing_connections",
+    "closed_paths",
+    "missing_uploads",
+    "python",
+]
 
 _MESSAGES: dict[Kind, str] = {
     "turned_off": "These recipes no longer write to their tables. Open one to turn it on again",
+    "scenarios_off": "The triggers and reporters of these scenarios are off. Open one to turn "
+    "them on again",
     "missing_connections": "These connections are not set up here. An administrator can add them",
     "closed_paths": "Sources may not read these paths until an administrator allows their folders",
     "missing_uploads": "The uploaded files of these datasets are missing. Upload them again",
@@ -39,6 +48,7 @@ def notices_for(project: Project, disarmed: Disarmed) -> list[CopyNotice]:
     known = {name.lower() for name in Connection.objects.values_list("name", flat=True)}
     found: dict[Kind, Iterable[str]] = {
         "turned_off": (each.name for each in disarmed.recipes),
+        "scenarios_off": (each.name for each in disarmed.scenarios),
         "missing_connections": (name for name in _connections(flow) if name.lower() not in known),
         "closed_paths": _closed_paths(project, flow),
         "missing_uploads": (

@@ -20,7 +20,7 @@ export function CopyMade({ verb, copy, onClose }: Props) {
           {copy.data ? "Its data came with it." : "It has the Flow alone, and nothing is built."}
         </Text>
         {copy.notices.map(({ kind, message, names }) => (
-          <Notice key={kind} tone={kind === "turned_off" ? "info" : "warning"}>
+          <Notice key={kind} tone={kind.endsWith("_off") ? "info" : "warning"}>
             {message}: <b>{names.join(", ")}</b>
           </Notice>
         ))}
