@@ -1,10 +1,12 @@
 /** Copied nodes wait in the browser's storage, so that any tab and project can paste them. */
+
 import { ClipboardCopy, ClipboardPaste } from "lucide-react";
 import { parseExactly } from "../api/exact";
 import type { Item, Point, Recipe, Zone } from "../api/types";
 import { type Positions, STEP, spotAfter } from "../canvas/geometry";
 import { placing, positionsOf } from "../canvas/layout";
 import { goTo, select } from "../canvas/store";
+import { lookedUp, repointedChecks } from "../checks/lookups";
 import { type Edit, sendEdit } from "../flow/editing";
 import { type Graph, inputIds, labelOf, newId } from "../flow/graph";
 import { count } from "../shell/format";
@@ -20,7 +22,7 @@ interface Copied {
   zones: Zone[];
   items: Item[];
   recipes: Recipe[];
-  /** By id, the names of the inputs that were not copied. */
+  /** By id, the names of the datasets that they read and that were not copied. */
   outside: Record<string, string>;
 }
 
@@ -32,7 +34,8 @@ async function copy(graph: Graph, ids: string[]) {
   const inZones = graph.snapshot.items.filter((item) => ids.includes(item.zone ?? ""));
   const items = new Set(graph.withSiblings([...ids, ...inZones.map((item) => item.id)]));
   const recipes = placed(graph.snapshot.recipes, (each) => items.has(each.outputs[0] ?? ""));
-  const outside = recipes.flatMap(inputIds).filter((id) => !items.has(id));
+  const others = graph.snapshot.items.filter((item) => items.has(item.id)).flatMap(lookedUp);
+  const outside = [...recipes.flatMap(inputIds), ...others].filter((id) => !items.has(id));
   const copied: Copied = {
     project: graph.key,
     zones: placed(graph.snapshot.zones, (zone) => ids.includes(zone.id)),
@@ -130,6 +133,7 @@ async function pasted(graph: Graph, copied: Copied, place?: Place): Promise<[Edi
   const items = copied.items.map((item) => ({
     ...item,
     ...fresh(item, names),
+    checks: repointedChecks(item, idOf),
     zone: ids.get(item.zone ?? "") ?? place?.zone ?? null,
   }));
   const nameOf = new Map([...copied.items, ...items].map(({ id, name }) => [id, name]));

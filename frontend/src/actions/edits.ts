@@ -11,6 +11,7 @@ import {
   zoneAt,
 } from "../canvas/geometry";
 import { placing, positionsOf, tidyPositions } from "../canvas/layout";
+import { droppingLookups } from "../checks/lookups";
 import { type Edit, update } from "../flow/editing";
 import { type Graph, newId } from "../flow/graph";
 import { withoutOutputs } from "../recipes/outputRoles";
@@ -181,6 +182,7 @@ export function removal(graph: Graph, ids: string[], withDownstream: boolean) {
         }),
       ),
     ...releasing(graph, gone),
+    ...droppingLookups(graph, gone),
   ];
   return {
     gone,

@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok } from "../api/client";
 import type { Item } from "../api/types";
+import { LookupsLost } from "../checks/lookups";
 import { useGraph } from "../flow/queries";
 import { specLabel, specOf } from "../partitions/specs";
 import { dimensionsOf } from "../partitions/states";
@@ -56,6 +57,7 @@ export function DeleteDialog({ ids, onClose }: { ids: string[]; onClose: () => v
           {recipes.length > 1 ? "These recipes go" : "This recipe goes"} with it: {names(recipes)}.
         </Text>
       )}
+      <LookupsLost {...{ graph, gone }} />
       <ScenariosLosing {...{ graph, gone }} />
       <Text size="sm" c="dimmed">
         Undo brings everything back, data included.

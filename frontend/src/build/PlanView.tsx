@@ -132,6 +132,14 @@ function Fix({ problem, updates, ...on }: FixProps) {
       </Anchor>
     );
   }
+  if (kind === "data_check") {
+    const checks = paths.dataset(graph.key, node, "checks");
+    return (
+      <Anchor component={Link} to={checks} onClick={on.onLeave} {...look}>
+        Open the data checks of {graph.nameOf(node)}
+      </Anchor>
+    );
+  }
   if (kind !== "broken" && !(kind === "missing" && graph.items.get(node)?.source)) return null;
   const to =
     kind === "broken" ? paths.recipe(graph.key, node) : paths.dataset(graph.key, node, "settings");

@@ -6,6 +6,7 @@ import { ActionMenu } from "../actions/ActionMenu";
 import { type Action, useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
 import type { FlowNode, Item, Recipe, Schemas, Source } from "../api/types";
+import { StandingLine } from "../checks/standing";
 import { appearance, countKinds, NodeIcon, REBUILD } from "../flow/appearance";
 import { inputIds, labelOf } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
@@ -189,6 +190,7 @@ function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) 
             subtitle={appearance(node).label}
           />
           <StatusNotice node={node} />
+          {node.kind === "dataset" && <StandingLine item={node} />}
         </>
       )}
       {buttons}

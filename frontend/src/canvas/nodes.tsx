@@ -12,6 +12,7 @@ import {
 } from "lucide-react";
 import { type CSSProperties, memo } from "react";
 import type { Item, Recipe, Status } from "../api/types";
+import { LOOKS, standingText } from "../checks/standing";
 import { appearance, REBUILD } from "../flow/appearance";
 import { amount } from "../folders/files";
 import { useLive } from "../live/store";
@@ -145,6 +146,13 @@ function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
           color="source"
           corner="left"
           label={`Held back. ${REBUILD[node.rebuild].hint}`}
+        />
+      )}
+      {status?.data_checks && (
+        <Badge
+          {...LOOKS[status.data_checks.state]}
+          corner="bottom left"
+          label={standingText(status.data_checks)}
         />
       )}
       {status?.schema_difference && (

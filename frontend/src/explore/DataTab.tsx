@@ -6,6 +6,7 @@ import { useNavigate, useSearchParams } from "react-router";
 import { ContextMenu, type MenuAt } from "../actions/ActionMenu";
 import { keys, refresh } from "../api/queryClient";
 import type { Column, Schemas } from "../api/types";
+import { checkingColumn } from "../checks/entry";
 import { useGraph } from "../flow/queries";
 import { idLabel } from "../partitions/ids";
 import { dimensionsOf } from "../partitions/states";
@@ -129,9 +130,10 @@ function Rows({ explored: { item, filter }, found, inspected }: Props) {
   const addFilter = (entries: Entry[]) =>
     setParams({ filter: filterText(narrowed(filter, entries)) });
 
-  const forColumn = ({ name }: Column) => [
-    { label: "Statistics", icon: Sigma, run: () => setParams({ column: name }, true) },
-    tracingColumn(key, navigate, item, name),
+  const forColumn = (column: Column) => [
+    { label: "Statistics", icon: Sigma, run: () => setParams({ column: column.name }, true) },
+    tracingColumn(key, navigate, item, column.name),
+    checkingColumn(key, navigate, item, column),
   ];
 
   function openHeaderMenu(event: ReactMouseEvent) {

@@ -5,6 +5,7 @@ import { ActionMenu } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
 import type { Item } from "../api/types";
+import { ChecksTab } from "../checks/ChecksTab";
 import { appearance, NodeIcon } from "../flow/appearance";
 import { NotInFlow } from "../flow/NotInFlow";
 import { useGraph, useStatuses } from "../flow/queries";
@@ -51,6 +52,7 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
   const tabs = [
     ...OF_ROWS,
     "schema",
+    "checks",
     "partitions",
     ...(item.source ? [] : ["versions"]),
     "settings",
@@ -68,6 +70,7 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
     data: <DataTab explored={explored} />,
     charts: <ChartsTab explored={explored} />,
     schema: <SchemaTab item={item} />,
+    checks: <ChecksTab item={item} />,
     partitions: <PartitionsTab item={item} />,
     versions: <VersionsTab item={item} />,
     settings: <SettingsTab item={item} />,
@@ -127,8 +130,13 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
       >
         <Tabs.List px={6} flex="none">
           {tabs.map((name) => (
-            <Tabs.Tab key={name} value={name} tt="capitalize" fw={500}>
-              {name}
+            <Tabs.Tab
+              key={name}
+              value={name}
+              tt={name === "checks" ? "none" : "capitalize"}
+              fw={500}
+            >
+              {name === "checks" ? "Data checks" : name}
             </Tabs.Tab>
           ))}
         </Tabs.List>

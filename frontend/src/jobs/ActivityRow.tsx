@@ -2,6 +2,7 @@ import { Progress, Tooltip, UnstyledButton } from "@mantine/core";
 import { ChevronDown, ChevronRight, TriangleAlert } from "lucide-react";
 import { type Dispatch, memo, type ReactNode, type SetStateAction } from "react";
 import type { Activity } from "../api/types";
+import { FailureLink } from "../checks/standing";
 import { activityKey, useLive } from "../live/store";
 import { count } from "../shell/format";
 import { Elapsed, STATES, StateIcon } from "./parts";
@@ -86,7 +87,10 @@ function Log({ job, position }: { job: number; position: number }) {
       {lines?.map((line, index) => (
         <div key={index} data-level={line.level}>
           <time className="muted">{clock.format(new Date(line.at))}</time>
-          <span className="message">{line.text}</span>
+          <span className="message">
+            {line.text}
+            <FailureLink link={line.data_check}>See what it found</FailureLink>
+          </span>
         </div>
       ))}
     </div>

@@ -1,4 +1,5 @@
 /** The small pieces that the drawer and the jobs pages share. */
+
 import { Anchor, Button } from "@mantine/core";
 import {
   Ban,
@@ -14,6 +15,8 @@ import {
 } from "lucide-react";
 import { Link } from "react-router";
 import type { Activity, Job, JobSummary } from "../api/types";
+import { JobWarnings } from "../checks/JobWarnings";
+import { FailureLink } from "../checks/standing";
 import { useGraph } from "../flow/queries";
 import { count, duration, formatNumber } from "../shell/format";
 import { Notice } from "../shell/Notice";
@@ -92,6 +95,7 @@ export function JobOutcome({ job }: { job: Job }) {
           {job.message.replace(/\.?$/, ".")}
         </Notice>
       )}
+      <JobWarnings job={job} />
       {job.total === 0 && job.warnings.length === 0 && (
         <Notice tone="good">Everything was up to date already.</Notice>
       )}
@@ -113,6 +117,9 @@ function Failure({ activity, others }: { activity: Activity; others: number }) {
     <Notice title={`${subject} could not be built${more}`}>
       {message}
       <RemedyOffer remedy={activity.remedy} next="Retry the job." />
+      <FailureLink link={activity.data_checks.find((each) => each.level === "error")}>
+        See what the data check found
+      </FailureLink>
       {graph.recipes.has(recipe) && (
         <Anchor
           component={Link}

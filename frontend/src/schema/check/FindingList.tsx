@@ -25,7 +25,7 @@ export function FindingList({ findings, address }: { findings: Finding[]; addres
       <ol className="stops" aria-label="Findings">
         {shown.map((each) => (
           <Row
-            key={each.node_id}
+            key={`${each.node_id} ${each.field}`}
             finding={each}
             address={address}
             selected={each.node_id === picked}
@@ -99,6 +99,10 @@ function useFixes({ node_id: id, fix, field, line, message }: Finding, address: 
   if (fix === "propagate") return [["Propagate schema from here", propagate(id)]];
   if (fix !== "open") return [[fix === "run" ? "Run…" : "Build…", () => offerBuild(graph, [id])]];
   const recipe = recipes.get(id);
+  if (!recipe && field?.startsWith("checks.")) {
+    const to = paths.dataset(key, id, "checks", { edit: field.split(".")[1] });
+    return [["Open the data check", () => navigate(to)]];
+  }
   if (!recipe) return [["Open settings", () => navigate(paths.dataset(key, id, "settings"))]];
 
   // A missing column may have been renamed, which a propagation from that input follows.

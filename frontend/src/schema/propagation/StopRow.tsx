@@ -60,6 +60,19 @@ export function StopRow({ selected, ...props }: Props & { selected: boolean }) {
         <p>{rewriting ? "Accepting rewrites its settings." : "Its settings were rewritten."}</p>
       )}
       {stop.refreshes && <p>Accepting reads its pivot values again, which may add columns.</p>}
+      {stop.misfit_checks.map(({ item_id, message }) => (
+        <p key={message} className="message" data-fault>
+          {message}{" "}
+          <Anchor
+            component={Link}
+            to={paths.dataset(key, item_id, "checks")}
+            inherit
+            underline="always"
+          >
+            Open the data checks
+          </Anchor>
+        </p>
+      ))}
       {remark && (
         <p className="message">
           {remark}{" "}

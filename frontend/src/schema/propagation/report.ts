@@ -51,7 +51,10 @@ export function stopsOf({ source, recipes }: Report): Stop[] {
   const outputs = difference ? [{ item, item_id, difference }] : [];
   const asRecipe = { decision: null, rewritten: false, refreshes: false, fault: null };
   const own = { id: item_id, name: item, isSource: true, status, message, outputs };
-  return [{ ...asRecipe, ...own, remark: "", remark_line: null, misfit_checks: report.source.misfit_checks }, ...stops];
+  return [
+    { ...asRecipe, ...own, remark: "", remark_line: null, misfit_checks: source.misfit_checks },
+    ...stops,
+  ];
 }
 
 export function isAcceptable(stop: Stop, { rebuild_runtime }: Report["options"]): boolean {
@@ -62,7 +65,7 @@ export function isAcceptable(stop: Stop, { rebuild_runtime }: Report["options"])
 
 /** Whether there is nothing to say about it. */
 export const isQuiet = (stop: Stop) =>
-  standingOf(stop) === "ok" && !(stop.remark || stop.rewritten);
+  standingOf(stop) === "ok" && !(stop.remark || stop.rewritten || stop.misfit_checks.length);
 
 export function hasWorkLeft(report: Report): boolean {
   const settled: Standing[] = ["ok", "updated", "skip", "fine"];
