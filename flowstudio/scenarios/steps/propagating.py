@@ -46,6 +46,11 @@ def _ending(row: Propagation) -> Ending:
     warnings = [
         *(f"{each.recipe}: {each.remark}" for each in result.recipes if each.remark),
         *(
+            f"{each.recipe}: {each.message}"
+            for each in result.recipes
+            if each.status == "needs_run"
+        ),
+        *(
             f"{each.item}: if {each.before} was renamed to {each.after}, propagate by hand to "
             "confirm it."
             for each in result.renames
