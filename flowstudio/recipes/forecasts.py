@@ -19,8 +19,11 @@ def dataset_and_model(flow: Flow, recipe: Recipe) -> tuple[Item, Item]:
 def trainers(flow: Flow, recipe: Recipe) -> list[Item | Recipe]:
     """The nodes beyond its own inputs that a recipe's schemas rest on."""
     models = (each for each in flow.inputs(recipe) if each.kind == "model")
-    parents = (flow.parents[each.id] for each in models if each.id in flow.parents)
-    return [n for each in parents if each.type == "train" for n in (*flow.inputs(each), each)]
+    nodes: list[Item | Recipe] = []
+    for model in models:
+        if (parent := flow.parents.get(model.id)) and parent.type == "train":
+            nodes += [*flow.inputs(parent), parent]
+    return nodes
 
 
 def forecast_of(flow: Flow, recipe: Recipe, use: ModelUse, train: TrainSettings | None) -> Forecast:

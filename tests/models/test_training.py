@@ -111,6 +111,9 @@ def test_a_second_input_is_the_test_set_and_teaches_nothing(lab, studio):
         row["metric"]: (row["value"], row["baseline"]) for row in lab.table("quality").to_pylist()
     }
     assert measured == figures(report)
+    twice = [{"item": studio.id("known"), "alias": alias} for alias in "ab"]
+    [warning] = lab.preview("learn", inputs=twice)["training"]["warnings"]
+    assert warning.startswith("The test set is the training set")
 
 
 def test_settings_that_do_not_fit_are_told_at_their_field(lab):

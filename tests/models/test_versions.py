@@ -146,3 +146,13 @@ def test_a_foreign_file_is_not_used(lab, studio, change, said):
     lab.train(fruit(12), algorithms=[algorithm], target="weight")
     replace_files(studio, change)
     assert said in lab.failure("scored")
+
+
+def test_a_version_that_is_no_model_is_listed_and_cannot_be_activated(lab, studio):
+    lab.train()
+    replace_files(studio, lambda files: files.update({"report.json": b"[]"}))
+    foreign, trained = lab.versions()
+    assert (foreign["summary"], trained["problem"]) == (None, None)
+    lab.activate(trained)
+    assert lab.activate(foreign, 422)["message"] == foreign["problem"]
+    assert "its report cannot be read" in foreign["problem"]

@@ -14,7 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from flowstudio.engines.learning.encoding import Array, Encoding
 from flowstudio.recipes.train import Algorithm
@@ -24,6 +24,7 @@ Progress = Callable[[float], None]
 
 _ROUNDS, _STEPS_IN_A_ROUND = 20, 25
 _MOST_TREES = 2000
+_POOLS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Predictor:
 def one_thread() -> Iterator[None]:
     """Activities already run side by side, and sums then add up in one order on any machine."""
     with (
-        threadpool_limits(1),
+        _POOLS.limit(limits=1),
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
     ):
         yield

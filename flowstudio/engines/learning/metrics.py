@@ -20,7 +20,9 @@ class _Ranking:
     """For one class: its rows and the others, by log-odds to three places. That bounds memory."""
 
     def __init__(self) -> None:
-        self.odds, self.own, self.others = np.empty(0), np.empty(0), np.empty(0)
+        self.odds: Array = np.empty(0)
+        self.own: Array = np.empty(0)
+        self.others: Array = np.empty(0)
 
     def add(self, probabilities: Array, own: Array) -> None:
         bounded = probabilities.clip(_SUREST, 1 - _SUREST)

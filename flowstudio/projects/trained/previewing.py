@@ -1,8 +1,11 @@
 """What a train recipe would learn from, and what a model makes of the first rows."""
 
+from functools import partial
+
 from flowstudio.core.nodes import Recipe
 from flowstudio.core.planning.reach import Reach
 from flowstudio.engines.learning.reports import TrainingOutline
+from flowstudio.engines.notes import ask
 from flowstudio.engines.queries import text_rows
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.previews import ROWS, Inputs, trying
@@ -21,7 +24,7 @@ def training_outline(
 
     inputs, reads = Inputs(facts, reach), reach.reads(recipe, [partition])[partition]
     teaching = Teaching.of(
-        facts.project, reach, recipe, partition, reads, lambda *p: inputs.query(*p, False, 0)
+        facts.project, reach, recipe, partition, reads, partial(inputs.query, sample=False, depth=0)
     )
     with trying(facts, reach, {}) as (cursor, _):
         return teaching.prepared(cursor)[1], [*dict.fromkeys(inputs.warnings)]
@@ -47,6 +50,6 @@ def first_predictions(
         application.outputs(cursor, control, parts) as outputs,
     ):
         rows = text_rows(cursor, outputs[output].query, ROWS)
-        counts = (text_rows(cursor, f"SELECT count(*) FROM ({query})", 1) for _, query in parts)
-        cut = inputs.sampled or len(routes) > _MODELS or [[str(limit)]] in counts
+        counts = (ask(cursor, f"SELECT count(*) FROM ({query})")[0][0] for _, query in parts)
+        cut = inputs.sampled or len(routes) > _MODELS or limit in counts
     return rows, cut, [*dict.fromkeys(inputs.warnings)]

@@ -55,4 +55,8 @@ class Teaching:
 
     def prepared(self, cursor: DuckDBPyConnection) -> tuple[Examples, TrainingOutline]:
         examples = gather(cursor, self.lesson, self.sets)
-        return examples, outline_of(self.lesson, examples, self.test_set)
+        outline = outline_of(self.lesson, examples, self.test_set)
+        if self.sets[1:] and self.sets[0].whole == self.sets[1].whole:
+            said = "The test set is the training set, so the metrics are too good to be true."
+            outline = outline.but(warnings=[said, *outline.warnings])
+        return examples, outline
