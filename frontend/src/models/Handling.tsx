@@ -71,7 +71,7 @@ export function Handling({ outline }: { outline: Outline }) {
             ...unused.map(({ name, reason }) => [
               name,
               <span key="reason" className="muted">
-                Not used: {reason}
+                Not used. {reason}
               </span>,
               "",
             ]),
