@@ -35,7 +35,7 @@ import { type Graph, inputIds } from "../flow/graph";
 import { useGraph, useStatuses } from "../flow/queries";
 import { fileUrl, saveUrl, whyNotFillable } from "../folders/files";
 import { pick, uploadTo } from "../folders/picking";
-import { trainingLabel } from "../models/training";
+import { training } from "../models/training";
 import { checking } from "../schema/check/entry";
 import { tracingColumn } from "../schema/lineage/entry";
 import { propagating } from "../schema/propagation/entry";
@@ -254,7 +254,7 @@ class Actions {
         ...(item.partitioning ? [partitions] : []),
         {
           ...this.build([item.id]),
-          ...(isModel && { label: trainingLabel(this.statuses[item.id]) }),
+          ...(isModel && graph.parents.has(item.id) && training(item, this.statuses[item.id])),
           main: item.source || byHand ? undefined : "primary",
           disabled: alone && "No recipe builds or reads it",
         },
@@ -264,7 +264,7 @@ class Actions {
         {
           label: "Add recipe",
           icon: Plus,
-          main: item.source ? "primary" : isModel ? "secondary" : undefined,
+          main: item.source ? "primary" : undefined,
           children: this.newRecipe([item.id]),
         },
         this.check([item.id]),

@@ -8,8 +8,16 @@ import { percent } from "./words";
 /** With more classes than this, the columns are narrow and their headings stand upright. */
 const MOST_ROOMY = 8;
 
+/** It keeps both ends, as long labels often start alike. */
+function shortened(name: string, most: number): string {
+  const [letters, half] = [[...name], Math.floor(most / 2)];
+  if (letters.length <= most) return name;
+  return `${letters.slice(0, half).join("")}…${letters.slice(half + 1 - most).join("")}`;
+}
+
 export function ConfusionMatrix({ labels, counts }: Schemas["ConfusionMatrix"]) {
   const names = labels.map(valueLabel);
+  const dense = names.length > MOST_ROOMY;
   const told = (rows: number, actual: number, predicted: number) =>
     `${count(rows, "row")} of ${names[actual]}, predicted as ${names[predicted]}`;
   let worst = { rows: 0, text: "" };
@@ -27,7 +35,7 @@ export function ConfusionMatrix({ labels, counts }: Schemas["ConfusionMatrix"]) 
         {worst.rows ? `The commonest mistake: ${worst.text}.` : "It made no mistake."}
       </Text>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it */}
-      <div className="confusion" data-dense={names.length > MOST_ROOMY} tabIndex={0}>
+      <div className="confusion" data-dense={dense} tabIndex={0}>
         <table>
           <thead>
             <tr>
@@ -37,7 +45,7 @@ export function ConfusionMatrix({ labels, counts }: Schemas["ConfusionMatrix"]) 
               </td>
               {names.map((name) => (
                 <th key={name} scope="col" title={name}>
-                  <div>{name}</div>
+                  <div>{shortened(name, dense ? 19 : 14)}</div>
                 </th>
               ))}
               <th scope="col" className="caption">
@@ -51,7 +59,7 @@ export function ConfusionMatrix({ labels, counts }: Schemas["ConfusionMatrix"]) 
               return (
                 <tr key={actual}>
                   <th scope="row" title={names[actual]}>
-                    <div className="ellipsis">{names[actual]}</div>
+                    <div className="ellipsis">{shortened(names[actual] ?? "", 24)}</div>
                   </th>
                   {row.map((rows, predicted) => (
                     <td

@@ -2,6 +2,7 @@ import { Group, Stack, Table, Text } from "@mantine/core";
 import type { Schemas } from "../api/types";
 import { valueLabel } from "../partitions/ids";
 import { count, formatNumber } from "../shell/format";
+import { Notice } from "../shell/Notice";
 import { Bars } from "./Bars";
 import { type Outline, percent, TREATMENTS } from "./words";
 
@@ -15,6 +16,20 @@ function treated({ treatment, categories, rare_categories }: Schemas["FeatureRep
   if (categories == null) return TREATMENTS[treatment];
   const rare = rare_categories ? `, ${formatNumber(rare_categories)} of them rare` : "";
   return `${TREATMENTS[treatment]}: ${count(categories, "value")}${rare}`;
+}
+
+export function Warnings({ warnings }: { warnings: string[] }) {
+  return (
+    warnings.length > 0 && (
+      <Notice tone="warning" title={count(warnings.length, "warning")}>
+        <ul className="warnings">
+          {warnings.map((each) => (
+            <li key={each}>{each}</li>
+          ))}
+        </ul>
+      </Notice>
+    )
+  );
 }
 
 /** The rows, classes and features of a training, before it or after. */

@@ -13,7 +13,7 @@ import { SettingsTab } from "../settings/SettingsTab";
 import { paths } from "../shell/paths";
 import { TitleBar } from "../shell/TitleBar";
 import { ResultsTab } from "./ResultsTab";
-import { aimOf, train, trainingLabel } from "./training";
+import { aimOf, training } from "./training";
 import { VersionsTab } from "./VersionsTab";
 import "./models.css";
 
@@ -33,6 +33,7 @@ function Model({ model, tab }: { model: Item; tab: string }) {
   const partition = (model.partitioning && params.get("partition")) || undefined;
   const parent = graph.parents.get(model.id);
   const aim = aimOf(graph, model.id);
+  const train = training(model, status, partition);
   const pages: Record<string, React.ReactNode> = {
     results: <ResultsTab {...{ model, partition }} />,
     versions: <VersionsTab {...{ model, partition }} />,
@@ -59,8 +60,8 @@ function Model({ model, tab }: { model: Item; tab: string }) {
           </Button>
         </ActionMenu>
         {parent && (
-          <Button leftSection={<Play size={15} />} onClick={() => train(model, partition)}>
-            {trainingLabel(status)}
+          <Button leftSection={<Play size={15} />} onClick={train.run}>
+            {train.label}
           </Button>
         )}
       </TitleBar>

@@ -8,7 +8,7 @@ import { Notice } from "../shell/Notice";
 import { Waiting } from "../shell/Placeholder";
 import { Bars } from "./Bars";
 import { ConfusionMatrix } from "./ConfusionMatrix";
-import { Handling } from "./Handling";
+import { Handling, Warnings } from "./Handling";
 import {
   ALGORITHMS,
   beatsBaseline,
@@ -30,11 +30,7 @@ export function Results({ report }: { report: Report }) {
   return (
     <>
       <Verdict report={report} />
-      {warnings.length > 0 && (
-        <Notice tone="warning" title={count(warnings.length, "warning")}>
-          {warnings.join("\n")}
-        </Notice>
-      )}
+      <Warnings warnings={warnings} />
       <Card title="Metrics">
         <Metrics report={report} />
       </Card>

@@ -9,7 +9,7 @@ import { type PaneProps, PreviewPane } from "../recipes/PreviewPane";
 import type { RecipeDraft } from "../recipes/preview";
 import { AddedColumn } from "../recipes/rowFields";
 import { Placeholder } from "../shell/Placeholder";
-import { aimOf, train } from "./training";
+import { aimOf, training } from "./training";
 
 type Settings = Schemas["ScoreSettings"];
 
@@ -89,7 +89,7 @@ function Untrained({ model }: { model: Item }) {
   return (
     <Placeholder icon={Brain} title={`${model.name} is not trained yet`} text={text}>
       {buildable && (
-        <Button leftSection={<Play size={15} />} loading={underWay} onClick={() => train(model)}>
+        <Button leftSection={<Play size={15} />} loading={underWay} onClick={training(model).run}>
           Train it…
         </Button>
       )}

@@ -2,9 +2,8 @@ import { Stack, Text } from "@mantine/core";
 import { GraduationCap } from "lucide-react";
 import type { FormProps } from "../recipes/form";
 import { type PaneProps, PreviewPane } from "../recipes/PreviewPane";
-import { Notice } from "../shell/Notice";
 import { Placeholder } from "../shell/Placeholder";
-import { Handling } from "./Handling";
+import { Handling, Warnings } from "./Handling";
 import type { TrainSettings } from "./training";
 import { TASKS } from "./words";
 
@@ -23,13 +22,7 @@ export function TrainPreview({ settings, pane }: FormProps<TrainSettings> & { pa
         <Text className="message">
           {TASKS[outline.task]} of <b>{outline.target.name}</b>. This is what it would learn from.
         </Text>
-        {outline.warnings
-          .filter((each) => !preview.warnings.includes(each))
-          .map((each) => (
-            <Notice key={each} tone="warning">
-              {each}
-            </Notice>
-          ))}
+        <Warnings warnings={outline.warnings.filter((each) => !preview.warnings.includes(each))} />
         <Handling outline={outline} />
       </Stack>
     )

@@ -16,7 +16,7 @@ import { FormDialog } from "../shell/FormDialog";
 import { notify } from "../shell/notify";
 import { Placeholder } from "../shell/Placeholder";
 import type { ModelVersion } from "./queries";
-import { train } from "./training";
+import { training } from "./training";
 import { beatsBaseline, METRICS, mainMetric, metricText } from "./words";
 
 export interface TabProps {
@@ -62,7 +62,10 @@ export function NotTrained({ model, partition }: TabProps) {
         }
       >
         {buildable && (
-          <Button leftSection={<Play size={15} />} onClick={() => train(model, partition)}>
+          <Button
+            leftSection={<Play size={15} />}
+            onClick={training(model, undefined, partition).run}
+          >
             Train it now…
           </Button>
         )}

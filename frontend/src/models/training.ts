@@ -6,10 +6,14 @@ import type { Task, Treatment } from "./words";
 
 export type TrainSettings = Schemas["TrainSettings"];
 
-export const trainingLabel = (status?: Status) => (status?.version ? "Retrain…" : "Train…");
-
-export const train = (model: Item, partitions?: string) =>
-  openDialog({ kind: "build", request: { targets: [model.id], partitions } });
+export function training(model: Item, status?: Status, partitions?: string) {
+  // The usual mode would find nothing to do for a model that is up to date.
+  const mode = status?.state === "up_to_date" ? "only" : "upstream";
+  return {
+    label: status?.version ? "Retrain…" : "Train…",
+    run: () => openDialog({ kind: "build", request: { targets: [model.id], mode, partitions } }),
+  };
+}
 
 const isNumber = ({ type }: Column) => /^(integer|float|decimal)/.test(type);
 
