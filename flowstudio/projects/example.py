@@ -16,6 +16,7 @@ from flowstudio.projects.models import Change, Project
 from flowstudio.projects.sources import workspace
 
 _FLOW = Path(__file__).with_name("example.yaml")
+_COUNTRIES = ("France", "Germany", "Germany", "Italy", "Norway", "Spain")
 
 
 def _pick(salt: int, *options: str) -> str:
@@ -29,7 +30,7 @@ def _random(salt: int, below: int) -> str:
 _TABLES = {
     "customers": f"""
         SELECT id AS customer_id, 'Customer ' || id AS customer,
-            {_pick(1, "France", "Germany", "Germany", "Italy", "Norway", "Spain")} AS country,
+            {_pick(1, *_COUNTRIES)} AS country,
             DATE '2022-01-01' + {_random(2, 1000)}::INTEGER AS joined_on
         FROM generate_series(1, 2000) AS rows(id)""",
     "products": f"""
@@ -40,12 +41,24 @@ _TABLES = {
             {_pick(3, "Kitchen", "Living room", "Garden", "Office")} AS category,
             9.5 + {_random(4, 140)} AS price
         FROM generate_series(1, 40) AS rows(id)""",
+    # The example's model has something to find: distance and bulk slow a delivery, and each
+    # makes the other worse.
     "orders": f"""
+        WITH drawn AS (
+            SELECT id, 1 + {_random(5, 2000)} AS customer_id, 1 + {_random(7, 4)} AS quantity,
+                {_pick(8, *["delivered"] * 8, "returned", "cancelled")} AS ending
+            FROM generate_series(1, 200000) AS rows(id)
+        ), routes AS (
+            SELECT id AS customer_id, [3, 1, 1, 4, 7, 5][1 + {_random(1, len(_COUNTRIES))}] AS far
+            FROM generate_series(1, 2000) AS rows(id)
+        )
         SELECT id AS order_id, DATE '2025-01-01' + ((id - 1) * 365 // 200000)::INTEGER AS day,
-            1 + {_random(5, 2000)} AS customer_id, 1 + {_random(6, 40)} AS product_id,
-            1 + {_random(7, 4)} AS quantity,
-            {_pick(8, *["delivered"] * 7, "shipped", "returned", "cancelled")} AS status
-        FROM generate_series(1, 200000) AS rows(id)""",
+            customer_id, 1 + {_random(6, 40)} AS product_id, quantity,
+            if(ending = 'delivered' AND id > 197000, 'shipped', ending) AS status,
+            if(status IN ('delivered', 'returned'), far * (1 + quantity // 3) + id % 4, NULL)
+                AS delivery_days
+        FROM drawn JOIN routes USING (customer_id)
+        ORDER BY id""",
     "visits": f"""
         SELECT TIMESTAMP '2025-12-01' + to_seconds(id * 133 + {_random(9, 133)}) AS visited_at,
             {_pick(10, "search", "search", "direct", "newsletter", "social")} AS channel,

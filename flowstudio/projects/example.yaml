@@ -7,6 +7,7 @@ variables: {top_count: 10}
 zones:
   ingest: {name: Ingest}
   reporting: {name: Reporting}
+  delivery: {name: Delivery forecast}
   traffic: {name: Traffic by day}
 datasets:
   orders: {zone: ingest, description: One row for each order of 2025.}
@@ -22,6 +23,18 @@ datasets:
   top_customers:
     zone: reporting
     description: The variable top_count, under Settings, says how many.
+  delivered:
+    zone: delivery
+    description: What the model learns from. Its checks keep bad data away from it.
+    checks:
+      - {type: row_count, min: 1000}
+      - {type: unique, columns: [order_id]}
+      - {type: not_null, columns: [country, delivery_days]}
+      - {type: range, column: delivery_days, min: 1, max: 30, level: warning}
+  on_the_way: {zone: delivery, description: "Shipped, and not yet delivered."}
+  expected_deliveries:
+    zone: delivery
+    description: How many days each order that is on its way should take.
   visits:
     zone: traffic
     description: Visits to the shop in December 2025, with one partition for each day.
@@ -33,6 +46,11 @@ datasets:
     zone: traffic
     description: Each day reads the days of its month so far.
     partitioning: *daily
+models:
+  delivery_time:
+    zone: delivery
+    description: Predicts the days that a delivery takes. Builds retrain it when its data changes.
+    rebuild: normal
 recipes:
   compute_valid_orders:
     type: filter
@@ -96,6 +114,26 @@ recipes:
         from by_customer
         order by revenue desc, customer
         limit ${top_count}
+  split_by_status:
+    type: split
+    inputs: [order_details]
+    outputs: [delivered, on_the_way]
+    settings:
+      column: status
+      parts: [{values: [delivered]}]
+  train_delivery_time:
+    type: train
+    inputs: [delivered]
+    outputs: [delivery_time]
+    settings:
+      target: delivery_days
+      features: {only: [country, quantity, category]}
+      sample: {count: 5000}
+  compute_expected_deliveries:
+    type: score
+    inputs: [on_the_way, delivery_time]
+    outputs: [expected_deliveries]
+    settings: {prediction_column: expected_days}
   compute_daily_visits:
     type: group
     inputs: [visits]
@@ -117,3 +155,12 @@ recipes:
         from daily_visits
         group by channel
         order by channel
+scenarios:
+  every_morning:
+    description: Brings the reports and the forecast up to date. Its schedule is turned off.
+    active: false
+    triggers: [{type: schedule, cron: "0 6 * * *"}]
+    steps:
+      - {type: check_flow}
+      - {type: build, all: true, zone: reporting}
+      - {type: build, targets: [expected_deliveries]}

@@ -54,6 +54,11 @@ def test_the_example_starts_unbuilt_and_builds(studio):
     assert len(by_month) == 12
     assert sum(row["revenue"] for row in by_month) == sum(row["revenue"] for row in by_country)
     assert len(studio.rows("example", "top_customers")) == 10
+    expected = {
+        row["country"]: row["expected_days"]
+        for row in studio.rows("example", "expected_deliveries")
+    }
+    assert expected["Norway"] > expected["Germany"]
     assert studio.api("GET", "projects/example/")["recipes"] == len(
         {each["recipe"] for each in job["activities"]}
     )
