@@ -111,6 +111,10 @@ def _readable(flow: Flow, key: str, renames: Renames) -> dict[str, Any]:
         fields["zone"] = node.zone and name(node.zone)
         fields["rebuild behaviour"] = fields.pop("rebuild")
         fields["source"] = node.source and node.source.brief()
+        del fields["checks"]
+        fields["data checks"] = [
+            repointed(each, lambda to: name(to.node)).brief() for each in node.checks
+        ]
         fields["columns"] = [_column(renames, **each) for each in fields.pop("schema") or ()]
         if isinstance(node.source, UploadSource):
             # The start of its id tells a file from the one of the same name that it replaced.

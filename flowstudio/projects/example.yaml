@@ -13,7 +13,14 @@ datasets:
   orders: {zone: ingest, description: One row for each order of 2025.}
   customers: {zone: ingest}
   products: {zone: ingest}
-  valid_orders: {zone: ingest, description: Without cancelled and returned orders.}
+  valid_orders:
+    zone: ingest
+    description: Without cancelled and returned orders.
+    checks:
+      - {type: row_count, min: 1}
+      - {type: unique, columns: [order_id]}
+      - {type: present_in, columns: [customer_id], dataset: customers}
+      - {type: range, column: quantity, min: 1, level: warning}
   catalogue: {zone: ingest}
   order_details: {zone: ingest}
   sales: {zone: reporting, description: Each order with its revenue.}

@@ -60,10 +60,11 @@ def as_test(check: checks.DataCheck, context: Context) -> Test:
 
 
 def _row_count(check: checks.RowCountCheck, context: Context) -> Test:
-    least, most = (
-        None if value is None else context.whole_number(_text(value, context, field), field)
-        for field, value in (("min", check.min), ("max", check.max))
-    )
+    def bound(value: Scalar, field: str) -> int | None:
+        _check_variables(REFERENCE.findall(as_text(value)), context, field)
+        return None if value is None else context.whole_number(value, field)
+
+    least, most = bound(check.min, "min"), bound(check.max, "max")
     if least is not None and most is not None and least > most:
         raise Broken("The maximum is below the minimum.", field="max")
 

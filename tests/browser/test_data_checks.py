@@ -17,7 +17,7 @@ def test_a_check_is_tried_saved_and_leads_from_a_failed_job_to_its_rows(studio, 
     expect(dialog).to_contain_text('"many" is not one')
     dialog.get_by_label("Maximum").fill("2")
     expect(trial).to_contain_text("n must be at most 2, but 1 of 3 rows is not.")
-    dialog.get_by_label("Warning").check()
+    tab.choose("If it fails", "Warning")
     tab.click("Save")
     expect(page.get_by_text("The current data has not been checked")).to_be_visible()
 

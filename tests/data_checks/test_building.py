@@ -162,3 +162,17 @@ def test_a_trial_stores_nothing(shop):
     assert tried("orders", **present_in(shop, "big"))["problem"]["field"] == "dataset"
     assert tried("big", **UNIQUE)["untried"] == "big has no data yet."
     assert not runs(shop, "orders")
+
+
+def test_only_the_partitions_of_a_source_that_a_build_reads_are_checked(studio):
+    studio.write("orders.csv", f"{ORDERS}2,Rome,1\n")
+    by_city = {"partitioning": {"dimensions": [{"name": "city"}]}}
+    source = {"source": {"type": "files", "path": "orders.csv"}, "checks": [UNIQUE]}
+    recipes = {"copying": {"type": "sync", "inputs": ["orders"], "outputs": ["copy"]}}
+    datasets = {"orders": by_city | source, "copy": by_city}
+    studio.apply(json.dumps({"format": 1, "key": "shop", "datasets": datasets, "recipes": recipes}))
+    studio.build("copy", partitions="Oslo")
+    assert studio.state("orders")["data_checks"]["unchecked"] == 1
+    assert "orders Rome" in studio.build("copy", partitions="*", ending="failed")["message"]
+    [summary] = studio.get("items/orders/data-checks/")["checks"]
+    assert (summary["passed"], summary["failed"], summary["failure"]["partition"]) == (1, 1, "Rome")

@@ -39,7 +39,7 @@ class DataCheckOverview(Value):
     """In the order of the dataset's `checks`."""
     standing: DataCheckStanding | None
     refused: DataCheckRunInfo | None
-    """The last attempt, if a check kept its data from being published."""
+    """The last attempt that a check refused, unless its partition has been written since."""
 
 
 def overview(project: Project, flow: Flow, item: Item) -> DataCheckOverview:
@@ -61,8 +61,10 @@ def overview(project: Project, flow: Flow, item: Item) -> DataCheckOverview:
             counts = {"passed": len(runs) - len(found), "failed": len(found)}
             summary = summary.but(**counts, failure=found[-1] if found else None)
         summaries.append(summary)
-    last = own.exclude(occasion="request").order_by("-pk").first()
-    refused = last if last and last.errors and not last.published else None
+    refused = own.filter(published=False, errors__gt=0).order_by("-pk").first()
+    written = own.filter(published=True).exclude(occasion="request")
+    if refused and written.filter(pk__gt=refused.pk, partition=refused.partition).exists():
+        refused = None
     return DataCheckOverview(
         checks=summaries,
         standing=checked.standing if checked else None,

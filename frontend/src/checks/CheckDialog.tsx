@@ -1,4 +1,4 @@
-import { Group, Loader, Radio, Select, Stack, Text, TextInput } from "@mantine/core";
+import { Group, Loader, Select, Stack, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
@@ -8,7 +8,7 @@ import type { Item, Schemas } from "../api/types";
 import { update, useSave } from "../flow/editing";
 import { useGraph } from "../flow/queries";
 import { idLabel } from "../partitions/ids";
-import { VariableHint } from "../recipes/form";
+import { options, VariableHint } from "../recipes/form";
 import { FormDialog } from "../shell/FormDialog";
 import { count } from "../shell/format";
 import { same } from "../shell/lists";
@@ -85,26 +85,29 @@ export function CheckDialog({ item, initial, onClose, ...props }: Props) {
             onChange={(type) => type && set({ type: type as CheckType })}
           />
           <CheckFields {...{ item, draft, set, errorAt }} />
-          <Radio.Group
-            label="If it fails"
-            value={draft.level}
-            onChange={(level) => set({ level: level as Draft["level"] })}
-          >
-            <Stack gap={6} mt={4}>
-              <Radio
-                value="error"
-                label={item.source ? "Error: no build reads it" : "Error: the previous data stays"}
-              />
-              <Radio value="warning" label="Warning: the build goes on" />
-            </Stack>
-          </Radio.Group>
-          <TextInput
-            label="Name"
-            placeholder="Optional"
-            maxLength={200}
-            value={draft.name}
-            onChange={(event) => set({ name: event.target.value })}
-          />
+          <Group grow align="start">
+            <Select
+              label="If it fails"
+              data={options({ error: "Error", warning: "Warning" })}
+              description={
+                draft.level === "warning"
+                  ? "The build goes on."
+                  : item.source
+                    ? "No build reads the data."
+                    : "The previous data stays."
+              }
+              inputWrapperOrder={["label", "input", "description"]}
+              value={draft.level}
+              onChange={(level) => level && set({ level: level as Draft["level"] })}
+            />
+            <TextInput
+              label="Name"
+              placeholder="Optional"
+              maxLength={200}
+              value={draft.name}
+              onChange={(event) => set({ name: event.target.value })}
+            />
+          </Group>
         </Stack>
         <Stack component="section" aria-label="Trial" aria-busy={busy} gap="xs" flex={1} miw={0}>
           <Group gap="xs" h={22}>

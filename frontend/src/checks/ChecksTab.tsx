@@ -6,7 +6,7 @@ import { api, ok } from "../api/client";
 import { keys, refresh } from "../api/queryClient";
 import type { Item, Schemas } from "../api/types";
 import { useSetParams } from "../explore/useUrl";
-import { useGraph } from "../flow/queries";
+import { useGraph, useStatuses } from "../flow/queries";
 import { idLabel } from "../partitions/ids";
 import { count } from "../shell/format";
 import { ErrorNotice, Notice } from "../shell/Notice";
@@ -69,7 +69,9 @@ export function ChecksTab({ item }: { item: Item }) {
             {add}
           </Group>
           <ErrorNotice error={checking.error ?? error} />
-          <ErrorNotice error={checking.data?.results.find((each) => each.run === null)} />
+          {data?.standing && ["no_data", "unchecked"].includes(data.standing.state) && (
+            <ErrorNotice error={checking.data?.results.find((each) => each.run === null)} />
+          )}
           {data && <Notices item={item} overview={data} />}
           <CheckList
             item={item}
@@ -95,13 +97,15 @@ export function ChecksTab({ item }: { item: Item }) {
 function Notices({ item, overview }: { item: Item; overview: Schemas["DataCheckOverview"] }) {
   const { refused, standing } = overview;
   const cause = refused?.results.find((each) => !each.passed && each.level === "error");
+  const failed = useStatuses()?.[item.id]?.state === "failed";
+  const stands = failed || refused?.occasion === "notebook";
   const unchecked = standing?.unchecked ?? 0;
   const subject = item.partitioning
     ? count(unchecked, "partition has", "partitions have")
     : "The current data has";
   return (
     <>
-      {refused && cause && (
+      {refused && cause && stands && (
         <Notice
           title={`The last new data${refused.partition ? ` for ${idLabel(refused.partition)}` : ""} was not published`}
         >

@@ -10,7 +10,9 @@ const MOST_LINKED = 3;
 export function JobWarnings({ job }: { job: Job }) {
   const graph = useGraph();
   const all = job.activities.flatMap((each) => each.data_checks);
-  const warned = all.filter((each) => each.level === "warning");
+  // The link of the job's failure leads to the warnings of the same run.
+  const failed = new Set(all.filter((each) => each.level === "error").map((each) => each.run));
+  const warned = all.filter((each) => !failed.has(each.run));
   // All readers of a source tell of the same run.
   const total = new Set(warned.map(({ run, position }) => `${run} ${position}`)).size;
   const links = [...new Map(warned.map((each) => [each.item, each])).values()];

@@ -7,8 +7,9 @@ import { Notice } from "../shell/Notice";
 export const lookedUp = (item: Item) =>
   item.checks.flatMap((each) => (each.type === "present_in" ? [each.dataset] : []));
 
-export const repointedChecks = (item: Item, to: (id: string) => string) =>
-  item.checks.map((each) =>
+/** What an earlier release left in the clipboard has no checks. */
+export const repointedChecks = ({ checks = [] }: Item, to: (id: string) => string) =>
+  checks.map((each) =>
     each.type === "present_in" ? { ...each, dataset: to(each.dataset) } : each,
   );
 
