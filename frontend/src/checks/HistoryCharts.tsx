@@ -44,6 +44,7 @@ export function HistoryCharts({ runs }: { runs: Schemas["DataCheckRunInfo"][] })
           <YAxis {...AXIS} width="auto" allowDecimals={false} tickFormatter={formatNumber} />
           <Tooltip
             contentStyle={TIP}
+            separator=": "
             cursor={{ fill: "var(--subtle)" }}
             labelFormatter={(at) => points[Number(at)]?.label}
             isAnimationActive={false}
@@ -71,7 +72,7 @@ export function HistoryCharts({ runs }: { runs: Schemas["DataCheckRunInfo"][] })
       ])}
       {chart("Results", [
         ["Passed", "good"],
-        ["Warnings", "warn"],
+        ["Warnings", "visual"],
         ["Errors", "bad"],
       ])}
     </SimpleGrid>
