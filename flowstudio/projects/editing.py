@@ -192,6 +192,7 @@ def store_change(
     locked.settings = after.settings.plain()
     locked.save(update_fields=["revision", "settings"])
     _store_nodes(locked, author, operations, after)
+    events.flow_changed.send(Project, locked=locked, before=before, after=after)
     events.announce(locked, {"type": "flow", "revision": locked.revision})
     return locked.changes.create(
         revision=locked.revision,

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.dispatch import Signal
 
 from flowstudio.core.errors import NotFound
 from flowstudio.projects.models import Project
@@ -16,6 +17,9 @@ from flowstudio.projects.models import Project
 logger = logging.getLogger(__name__)
 
 Event = dict[str, Any]
+
+flow_changed = Signal()
+"""For the apps above this one, in the transaction of a change: `locked`, `before` and `after`."""
 
 
 def group_of(project: Project) -> str:

@@ -2,12 +2,15 @@
 
 from datetime import datetime
 
+from django.utils import timezone
+
 from flowstudio.core.nodes import Scenario
 from flowstudio.core.values import Value
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project
 from flowstudio.scenarios.models import ACTIVE, ENDED, RunState
 from flowstudio.scenarios.summaries import ScenarioRunSummary, summarize_run
+from flowstudio.scenarios.triggers.standing import Standing
 
 _RECENT = 10
 
@@ -52,11 +55,12 @@ def runs_of(project: Project, scenario: Scenario, span: slice) -> ScenarioRuns:
 def overview_of(project: Project) -> ScenarioOverview:
     flow = load(project).flow
     scenarios = sorted(flow.scenarios.values(), key=lambda each: each.name.casefold())
-    statuses = [_status(project, each) for each in scenarios]
+    triggers = Standing(project, flow, timezone.now())
+    statuses = [_status(project, each, triggers) for each in scenarios]
     return ScenarioOverview(scenarios=statuses, sequence=project.sequence)
 
 
-def _status(project: Project, scenario: Scenario) -> ScenarioStatus:
+def _status(project: Project, scenario: Scenario, triggers: Standing) -> ScenarioStatus:
     runs = project.scenario_runs.filter(scenario=scenario.id).select_related("author")
     current = runs.filter(state__in=ACTIVE).order_by("id").first()
     recent = [*map(summarize_run, runs.filter(state__in=ENDED).order_by("-id")[:_RECENT])]
@@ -68,4 +72,6 @@ def _status(project: Project, scenario: Scenario) -> ScenarioStatus:
         queued=runs.filter(state=RunState.QUEUED).count() if current else 0,
         last=recent[0] if recent else None,
         recent=recent,
+        next_runs=triggers.next_runs(scenario.id),
+        trigger_problem=triggers.problem(scenario.id),
     )

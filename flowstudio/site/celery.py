@@ -16,6 +16,7 @@ app = Celery(
         "flowstudio.jobs.tasks",
         "flowstudio.scenarios.tasks",
         "flowstudio.scenarios.reporting.tasks",
+        "flowstudio.scenarios.triggers.tasks",
     ],
 )
 app.set_default()

@@ -35,6 +35,7 @@ urlpatterns = [
     path("api/v1/projects/", include("flowstudio.projects.api.urls")),
     path("api/v1/projects/<str:key>/", include("flowstudio.jobs.api")),
     path("api/v1/projects/<str:key>/", include("flowstudio.scenarios.api")),
+    path("api/v1/projects/<str:key>/", include("flowstudio.scenarios.triggers.api")),
     path("api/v1/projects/<str:key>/propagations/", include("flowstudio.jobs.propagating.api")),
     path("api/v1/projects/<str:key>/", include("flowstudio.projects.api.history")),
     path("api/v1/projects/<str:key>/", include("flowstudio.projects.data_checks.api")),

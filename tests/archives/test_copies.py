@@ -209,4 +209,6 @@ def test_every_table_of_a_project_is_carried_or_left_out_on_purpose():
         "Job",
         "Propagation",
         "ScenarioRun",
+        "ScheduleCursor",
+        "SourceWatch",
     }

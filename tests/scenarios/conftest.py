@@ -13,3 +13,15 @@ def runs(studio, monkeypatch):
     broker = Broker(tasks.advance)
     monkeypatch.setattr(tasks, "advance", broker)
     return Runs(studio, broker)
+
+
+@pytest.fixture
+def keeper(monkeypatch):
+    """Its clock is also that of edits."""
+    from flowstudio.scenarios.triggers import tasks
+    from tests.scenarios.triggering import Keeper
+
+    keeper = Keeper()
+    monkeypatch.setattr("django.utils.timezone.now", lambda: keeper.now)
+    monkeypatch.setattr(tasks.look_at_sources, "delay", lambda *sent: keeper.looks.append(sent))
+    return keeper
