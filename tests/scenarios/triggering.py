@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from flowstudio.scenarios.models import ACTIVE, ScenarioRun
 from flowstudio.scenarios.triggers import looking, tasks
 from flowstudio.scenarios.triggers.firing import fire_schedules
+from flowstudio.scenarios.triggers.models import ScheduleCursor
 from tests.scenarios.runs import build
 
 
@@ -39,12 +40,14 @@ class Keeper:
     def fire(self):
         """The times of all runs that come due, as each ends at once."""
         times = []
-        while True:
+        while ScheduleCursor.objects.filter(due_at__lte=self.now).exists():
             fire_schedules(self.now)
             new = ScenarioRun.objects.filter(state="queued").order_by("id")
             times += [f"{each.scheduled_at:%d %H:%M}" for each in new]
-            if not self.end_runs():
-                return times
+            self.end_runs()
+        fire_schedules(self.now)
+        assert not self.end_runs()
+        return times
 
     def look(self, times=1):
         """A minute apart. Gives the causes of all runs so far."""
