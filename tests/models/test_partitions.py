@@ -29,7 +29,8 @@ def test_one_model_for_each_partition_scores_its_own(lab, studio, flow):
     studio.update("learn", settings=flow["recipes"]["learn"]["settings"] | {"seed": 2})
     studio.build("model", partitions="FR")
     assert [each["number"] for each in lab.versions(partition="FR")] == [2, 1]
-    assert len(lab.versions(active=True)) == 2
+    first, second = lab.versions(active=True)
+    assert first["partition"] < second["partition"]
     [again] = studio.build("scored", partitions="DE,FR")["activities"]
     assert again["partition"] == "FR"
 

@@ -23,7 +23,7 @@ class ModelVersionsQuery(Paging):
     partition: str | None = None
     """One partition's id. By default the versions of all."""
     active: bool = False
-    """Whether to list only the active version of each partition."""
+    """Whether to list only the active version of each partition, in the order of their ids."""
 
 
 def _find(key: str, reference: str) -> tuple[Project, Item]:

@@ -61,12 +61,12 @@ def find_model(flow: Flow, reference: str) -> Item:
 def model_versions(
     project: Project, item: Item, partition: str | None, span: slice, active: bool = False
 ) -> ModelVersions:
-    """Newest first. `active` leaves out the others."""
+    """Newest first. `active` leaves out the others, and lists them by partition."""
     own, pointers = project.versions.filter(item=item.id), _active(project, item)
     if partition is not None:
         own = own.filter(partition=partition)
     numbered = own.annotate(number=Window(RowNumber(), partition_by="partition", order_by="id"))
-    found = [*numbered.order_by("-id").values_list("id", "number")]
+    found = [*numbered.order_by("partition" if active else "-id").values_list("id", "number")]
     found = [(key, number) for key, number in found if not active or key in pointers]
     loaded = own.select_related("author").in_bulk([key for key, _ in found[span]])
     versions = [

@@ -84,7 +84,7 @@ export function ClearDialog({ item, partitions, onClose }: ClearProps) {
   const [subject, object] = partitions?.[1] ? ["They", "them"] : ["It", "it"];
   return (
     <FormDialog
-      title={`Clear ${partitions ? count(partitions.length, "partition") : "the data"} of ${item.name}?`}
+      title={`Clear ${partitions ? count(partitions.length, "partition") : item.kind === "model" ? "the active version" : "the data"} of ${item.name}?`}
       submit="Clear"
       danger
       focusSubmit

@@ -102,6 +102,11 @@ function Version({ model, partition, id, versions, onChoose }: VersionProps) {
           Trained {when(version.created_at)} by {who(version.author)}
         </Text>
       </Group>
+      {!versions.some((each) => each.active) && (
+        <Notice tone="warning" title="No version is active">
+          Nothing can be scored until you make one active, or train a new one.
+        </Notice>
+      )}
       {version.report ? <Results report={version.report} /> : <Notice>{version.problem}</Notice>}
     </>
   );

@@ -97,12 +97,16 @@ function Untrained({ model }: { model: Item }) {
   );
 }
 
-function ScorePreview({ draft, pane }: FormProps<Settings> & { pane: PaneProps }) {
+function ScorePreview({ draft, tables, pane }: FormProps<Settings> & { pane: PaneProps }) {
   const model = useModelOf(draft);
   const status = useStatuses()?.[model?.id ?? ""];
-  const ownFault = pane.preview?.problem?.field?.startsWith("settings");
-  const untrained = model && status && !status.version && !ownFault;
-  return <PreviewPane {...pane} instead={untrained && <Untrained model={model} />} />;
+  if (model && status && !status.version && !pane.preview?.problem) {
+    return <PreviewPane {...pane} preview={undefined} instead={<Untrained model={model} />} />;
+  }
+  const given = new Set(tables.flatMap((table) => table.columns.map((each) => each.name)));
+  const scored = draft.type === "score" || draft.shown === 1;
+  const added = pane.preview?.columns.map((each) => each.name).filter((name) => !given.has(name));
+  return <PreviewPane {...pane} grid={{ marked: scored ? added : [] }} />;
 }
 
 export const scoreEditor: Editor<Settings> = {

@@ -24,7 +24,10 @@ export function usePartitions(item: Item | undefined) {
       );
       return {
         ...found,
-        partitions: found.partitions.filter((each): each is Partition => !!each.id),
+        partitions: found.partitions
+          .filter((each): each is Partition => !!each.id)
+          // A model's files are not the user's concern.
+          .map((each) => (item?.kind === "model" ? { ...each, files: null } : each)),
       };
     },
     enabled: !!item?.partitioning,

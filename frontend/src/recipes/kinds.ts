@@ -188,7 +188,7 @@ export const RECIPE_KINDS = {
     inputs: [2, 2],
     reads: ["dataset", "model"],
     oneOfEach: true,
-    suffix: "evaluation",
+    suffix: "metrics",
   },
   sync: {
     label: "Sync",
