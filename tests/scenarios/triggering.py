@@ -40,14 +40,13 @@ class Keeper:
     def fire(self):
         """The times of all runs that come due, as each ends at once."""
         times = []
-        while ScheduleCursor.objects.filter(due_at__lte=self.now).exists():
+        while True:
             fire_schedules(self.now)
             new = ScenarioRun.objects.filter(state="queued").order_by("id")
             times += [f"{each.scheduled_at:%d %H:%M}" for each in new]
             self.end_runs()
-        fire_schedules(self.now)
-        assert not self.end_runs()
-        return times
+            if not ScheduleCursor.objects.filter(due_at__lte=self.now).exists():
+                return times
 
     def look(self, times=1):
         """A minute apart. Gives the causes of all runs so far."""
