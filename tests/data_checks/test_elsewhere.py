@@ -49,6 +49,8 @@ def test_checks_follow_a_rename_and_a_propagation_shows_those_that_lose_a_column
     recipes = {"copy": visual("sync", "src"), "apart": sql("select 'Oslo' as city")}
     set_up(studio, recipes, built=False, copy={"checks": checks}, apart={"checks": [lookup]})
     studio.write("src.csv", SOURCE.replace("city", "town"))
+    call_command("propagate", "shop", "src", "--dry-run", stderr=(said := io.StringIO()))
+    assert "Data check 1 (unique) of copy does not fit" in said.getvalue()
     panel = Panel(studio)
     assert len(panel.recipes["copy"]["misfit_checks"]) == 3
     assert not panel.confirm().accept().recipes["copy"]["misfit_checks"]

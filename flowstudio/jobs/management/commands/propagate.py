@@ -64,6 +64,9 @@ class Command(Verb):
         for each in result.recipes:
             if each.remark:
                 self.warn(f"{each.recipe}: {each.remark}")
+        for effect in (result.source, *result.recipes):
+            for misfit in effect.misfit_checks if effect else ():
+                self.warn(misfit.message)
         for offer in result.renames:
             if offer.answer is None:
                 flag = shlex.join(["--rename", offer.item, offer.before, offer.after])
