@@ -104,7 +104,8 @@ function ScorePreview({ draft, tables, pane }: FormProps<Settings> & { pane: Pan
     return <PreviewPane {...pane} preview={undefined} instead={<Untrained model={model} />} />;
   }
   const given = new Set(tables.flatMap((table) => table.columns.map((each) => each.name)));
-  const scored = draft.type === "score" || draft.shown === 1;
+  // Only once there are rows: the grid scrolls to the marked columns, whose widths follow them.
+  const scored = (draft.type === "score" || draft.shown === 1) && !!pane.preview?.rows.length;
   const added = pane.preview?.columns.map((each) => each.name).filter((name) => !given.has(name));
   return <PreviewPane {...pane} grid={{ marked: scored ? added : [] }} />;
 }
