@@ -44,14 +44,17 @@ def plan_on(
         return make_plan(flow, facts, request, _succeeded(retry_of), settled)
 
 
-def refusal(problems: tuple[Problem, ...]) -> Refused:
+def refusal(problems: tuple[Problem, ...], *, of_step: bool = False) -> Refused:
     lines = [problem.message for problem in problems[:10]]
     if len(problems) > len(lines):
         lines.append(f"And {len(problems) - len(lines)} more.")
+    updating, skipping = (
+        ("a setting of the step",) * 2 if of_step else ("--update-schemas", "--skip-missing")
+    )
     if any(problem.kind == "schema" for problem in problems):
-        lines.append("To accept that, build with the option to update schemas (--update-schemas).")
+        lines.append(f"To accept that, build with the option to update schemas ({updating}).")
     if any(problem.kind == "gap" for problem in problems):
-        lines.append("To build the others, skip those with missing inputs (--skip-missing).")
+        lines.append(f"To build the others, skip those with missing inputs ({skipping}).")
     return Refused("\n".join(lines), node=problems[0].node)
 
 
@@ -72,7 +75,7 @@ def start_job(
     loaded, now = load(project), retry_of.as_of if retry_of else as_of or timezone.now()
     plan = plan_on(project, with_first_schemas(project, loaded.flow), request, now, retry_of)
     if plan.problems:
-        raise refusal(plan.problems)
+        raise refusal(plan.problems, of_step=scenario_run is not None)
     if updates := operations_between(loaded.flow, plan.flow):
         make_change(project, author, "Update schemas for a build", updates, loaded.revision)
     certain = {n: step for n, step in enumerate(plan.steps) if step.recipe not in plan.deferred}

@@ -148,7 +148,12 @@ function LastRun({ id, current, last, queued }: ScenarioStatus) {
         </Anchor>
       </Group>
       {note && (
-        <Text size="xs" c={run.state === "failed" ? "var(--bad)" : "dimmed"} truncate title={note}>
+        <Text
+          size="xs"
+          c={run.state === "failed" ? "var(--bad)" : "dimmed"}
+          lineClamp={2}
+          title={note}
+        >
           {note}
         </Text>
       )}

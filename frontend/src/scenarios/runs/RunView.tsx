@@ -32,9 +32,10 @@ export function RunView({ number }: { number: number }) {
             Run {run.id}
             {!exists && ` of ${run.scenario}`}: {progressOf(run)}
           </Title>
-          <Text size="xs" c="dimmed" truncate>
+          <Text size="xs" c="dimmed" className="message">
             {run.started_at ? "Started" : "Requested"} {when(run.started_at ?? run.created_at)}{" "}
             {run.parent === null ? startedBy(run) : <ByParent number={run.parent} />}
+            {run.parent === null && run.cause && ` · ${run.cause}`}
             {run.started_at && " · "}
             <Elapsed from={run.started_at} to={run.finished_at} />
           </Text>
@@ -52,7 +53,6 @@ export function RunView({ number }: { number: number }) {
       )}
       {run.reports.length > 0 && <Reports run={run} />}
       <Text size="xs" c="dimmed" className="message">
-        {run.cause && `${run.cause.replace(/\.?$/, ".")} `}
         Keywords such as PREVIOUS_DAY count from {inZone(run.scheduled_at, settings.timezone)} (
         {settings.timezone}).
       </Text>

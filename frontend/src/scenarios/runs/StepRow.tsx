@@ -25,6 +25,7 @@ function Icon({ state }: Pick<StepOutcome, "state">) {
 export function StepRow({ step, index }: { step: StepOutcome; index: number }) {
   const { state, message, tries, retries, retry_at } = step;
   const latest = tries.at(-1);
+  const toldByLink = state === "done" && !!latest?.run;
   const atWork = state === "running" || state === "pausing";
   return (
     <li aria-label={`Step ${index + 1}`} data-state={state}>
@@ -40,7 +41,7 @@ export function StepRow({ step, index }: { step: StepOutcome; index: number }) {
         />
       </span>
       <div className="details">
-        {message && <div className="message outcome">{message}</div>}
+        {message && !toldByLink && <div className="message outcome">{message}</div>}
         {retry_at && <Countdown to={retry_at} />}
         {step.warnings.map((warning, at) => (
           <div key={at} className="message warning">
@@ -48,6 +49,7 @@ export function StepRow({ step, index }: { step: StepOutcome; index: number }) {
           </div>
         ))}
         {latest && <Work {...latest} />}
+        {state === "failed" && <Findings {...step} />}
         {tries.length > 1 && <EarlierTries tries={tries.slice(0, -1)} />}
       </div>
     </li>
@@ -62,6 +64,26 @@ function Countdown({ to }: { to: string }) {
       {seconds > 0 ? `Next try in ${minutes}${seconds % 60} s` : "The next try is due"}
     </div>
   );
+}
+
+/** A check's step keeps only sentences. These lead to its findings as they are now. */
+function Findings({ type, message }: StepOutcome) {
+  const { key, datasets } = useGraph();
+  const link = (label: string, to: string) => (
+    <Anchor key={to} component={Link} to={to} inherit w="fit-content">
+      {label}
+    </Anchor>
+  );
+  if (type === "check_flow") return link("Open the consistency check", paths.tool(key, "check"));
+  if (type !== "check_data") return null;
+  const lines = message.split("\n");
+  return datasets
+    .filter(
+      ({ name, checks }) =>
+        checks.length &&
+        lines.some((line) => line.startsWith(`${name}:`) || line.startsWith(`${name} `)),
+    )
+    .map(({ id, name }) => link(`Open the checks of ${name}`, paths.dataset(key, id, "checks")));
 }
 
 function EarlierTries({ tries }: { tries: Try[] }) {

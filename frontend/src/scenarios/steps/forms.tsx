@@ -8,6 +8,7 @@ import { messageAt, type PartProps } from "../faults";
 import { Flag, NodeField, NodesField } from "../fields";
 import { byName, scenariosNaming } from "../references";
 import type { StepOf } from "../types";
+import { inWords } from "../words";
 import { PartitionsField } from "./PartitionsField";
 
 const firstPartitioned = (graph: Graph, ids: string[]) =>
@@ -96,12 +97,21 @@ export function PropagateForm({ value: step, set, faults }: PartProps<StepOf<"pr
 
 export function CheckDataForm({ value: step, set, faults }: PartProps<StepOf<"check_data">>) {
   const graph = useGraph();
-  const checked = step.datasets.length ? step.datasets : graph.datasets.map((each) => each.id);
+  const having = graph.datasets
+    .filter(({ checks }) => checks.some((each) => each.enabled))
+    .map(({ id }) => id);
+  const checked = step.datasets.length ? step.datasets : having;
+  const lacking = step.datasets.filter((id) => !having.includes(id)).map((id) => graph.nameOf(id));
+  const without = checked.length ? inWords(lacking) : "any dataset";
   return (
     <>
       <NodesField
         label="Datasets"
         placeholder="All that have checks"
+        description={
+          without &&
+          `There are no checks yet on ${without}. Add them under Data checks, on a dataset's page.`
+        }
         nodes={graph.datasets}
         value={step.datasets}
         error={messageAt(faults, "datasets")}

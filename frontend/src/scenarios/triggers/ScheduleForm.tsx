@@ -1,8 +1,12 @@
-import { Chip, Group, Select, Text, TextInput } from "@mantine/core";
+import { Anchor, Chip, Group, Input, Select, Text, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { Schemas } from "../../api/types";
+import { useGraph } from "../../flow/queries";
+import { ErrorNotice } from "../../shell/Notice";
+import { paths } from "../../shell/paths";
 import { messageAt, type PartProps } from "../faults";
 import { WholeField } from "../fields";
+import { inZone } from "../times";
 import {
   DAYS,
   fromCron,
@@ -13,6 +17,7 @@ import {
   USUAL,
   WEEK,
 } from "./schedules";
+import { useNextRuns } from "./useNextRuns";
 
 type Trigger = Schemas["ScheduleTrigger"];
 
@@ -39,12 +44,14 @@ const MONTH_DAYS = [
 ];
 
 export function ScheduleForm({ value: trigger, set, faults }: PartProps<Trigger>) {
+  const { key, settings } = useGraph();
   const common = fromCron(trigger.cron);
   // Text that is being typed stays text, even as it passes through a common schedule.
   const [asText, setAsText] = useState(!common);
   const schedule = asText ? null : common;
   const change = (fields: Partial<Schedule>) =>
     set({ cron: toCron({ ...(common ?? USUAL), ...fields }) });
+  const { times, words, error, mistake } = useNextRuns(trigger.cron);
   return (
     <>
       <Group gap={8} wrap="nowrap" align="start">
@@ -101,13 +108,38 @@ export function ScheduleForm({ value: trigger, set, faults }: PartProps<Trigger>
       {!schedule && (
         <TextInput
           label="Cron text"
-          description={"Minute, hour, day of month, month and day of week."}
+          description={words ?? "Minute, hour, day of month, month and day of week."}
           classNames={{ input: "mono" }}
           spellCheck={false}
           value={trigger.cron}
-          error={messageAt(faults, "cron")}
+          error={mistake ?? messageAt(faults, "cron")}
           onChange={(event) => set({ cron: event.target.value })}
         />
+      )}
+      <ErrorNotice error={error} />
+      {times && (
+        <Input.Wrapper
+          labelElement="div"
+          label={
+            <>
+              Next runs, in{" "}
+              <Anchor
+                href={paths.settings(key)}
+                target="_blank"
+                inherit
+                title="The project's time zone"
+              >
+                {settings.timezone}
+              </Anchor>
+            </>
+          }
+        >
+          <ol className="next-runs" aria-label="Next runs">
+            {times.map((time) => (
+              <li key={time}>{inZone(time, settings.timezone)}</li>
+            ))}
+          </ol>
+        </Input.Wrapper>
       )}
       <Select
         label="If the server was down"
