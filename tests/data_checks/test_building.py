@@ -98,6 +98,36 @@ def test_a_failed_lookup_lapses_when_the_other_dataset_is_mended(shop):
     shop.build("big")
 
 
+def test_a_result_lapses_when_the_dataset_that_it_looked_in_changes(studio):
+    studio.write("ids.csv", "id\n1\n2\n")
+    flow = {
+        "datasets": {"ids": {"source": {"type": "files", "path": "ids.csv"}}},
+        "recipes": {"copying": {"type": "sync", "inputs": ["ids"], "outputs": ["copy"]}},
+    }
+    for name in ("a", "b"):
+        query = {"type": "sql", "settings": {"query": "select 1 as id"}}
+        flow["recipes"][f"making_{name}"] = query | {"inputs": [], "outputs": [name]}
+    flow["datasets"] |= {"copy": {}, "a": {}, "b": {}}
+    studio.apply(json.dumps({"format": 1, "key": "shop", **flow}))
+    studio.update("a", checks=[present_in(studio, "ids")])
+    studio.update("b", checks=[present_in(studio, "copy")])
+
+    def standings():
+        pages = [studio.get(f"items/{name}/data-checks/")["standing"]["state"] for name in "ab"]
+        assert pages == [standing(studio, name) for name in "ab"]
+        return pages
+
+    studio.build()
+    assert standings() == ["passed", "passed"]
+    studio.write("ids.csv", "id\n2\n")
+    assert standings() == ["unchecked", "passed"]
+    studio.build("copy")
+    assert standings() == ["unchecked", "unchecked"]
+    assert studio.state("b")["state"] == "up_to_date"
+    studio.post("data-checks/", {})
+    assert standings() == ["error", "error"]
+
+
 def test_a_lookup_that_could_never_be_ordered_is_refused(shop):
     for own, other in (("big", "totals"), ("orders", "copy"), ("orders", "totals")):
         error = shop.update(own, checks=[present_in(shop, other, "city")], status=400)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from duckdb import DuckDBPyConnection
 
@@ -28,10 +29,13 @@ Versions = Mapping[str, Version]
 """By partition."""
 
 
-def stamp_of(flow: Flow, item: Item) -> str:
+def stamp_of(facts: StoredFacts, flow: Flow, item: Item) -> str:
     """Results hold for a content while this stays the same."""
     asked = demands(item.checks, flow.settings.variables)
-    return digest([asked, shape(item.columns or ()), flow.settings.timezone])
+    others = [
+        sorted(marks_of(facts, flow, flow.items[k]).items()) for k in flow.consulted_for(item)
+    ]
+    return digest([asked, shape(item.columns or ()), flow.settings.timezone, *others])
 
 
 def marks_of(facts: StoredFacts, flow: Flow, item: Item) -> dict[str, str]:
@@ -83,7 +87,12 @@ class Examiner:
     def grounds(self, version: Version) -> str:
         """All that the results depend on. A query names its files, which never change."""
         others = [str(self._whole(key)) for key in self.flow.consulted_for(self.item)]
-        return digest([stamp_of(self.flow, self.item), version.content, others])
+        return digest([self._stamp, version.content, others])
+
+    @cached_property
+    def _stamp(self) -> str:
+        """Only after the other datasets are read, since copying a table changes its marks."""
+        return stamp_of(self.facts, self.flow, self.item)
 
     def _lookups(self, partition: str, version: Version) -> dict[str, str | DataError]:
         apart = self.flow.consulted_for(self.item)
@@ -159,7 +168,7 @@ class Examiner:
             partition=partition,
             occasion=self.occasion,
             job=self.job,
-            stamp=stamp_of(self.flow, item),
+            stamp=self._stamp,
             mark=version.content,
             grounds=self.grounds(version),
             rows=version.rows,

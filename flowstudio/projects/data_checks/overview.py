@@ -6,6 +6,7 @@ from flowstudio.core.nodes import Item
 from flowstudio.core.values import Value
 from flowstudio.engines.data_checks import fitted
 from flowstudio.framework.api import Error
+from flowstudio.projects.data_checks.examining import facts_needed
 from flowstudio.projects.data_checks.reports import (
     DataCheckOutcome,
     DataCheckRunInfo,
@@ -43,7 +44,7 @@ class DataCheckOverview(Value):
 
 
 def overview(project: Project, flow: Flow, item: Item) -> DataCheckOverview:
-    facts = StoredFacts(project, {item.id: None}, occasion=Occasion("hurried"))
+    facts = StoredFacts(project, facts_needed([item]), occasion=Occasion("hurried"))
     checked = standings(facts, flow, [item]).get(item.id)
     runs = checked.runs if checked else []
     own = project.data_check_runs.filter(item=item.id).defer("samples")

@@ -28,7 +28,7 @@ class Checked(NamedTuple):
 
 
 def standings(facts: StoredFacts, flow: Flow, items: Iterable[Item]) -> Mapping[str, Checked]:
-    """For those that have an enabled check."""
+    """For those that have an enabled check. `facts` also has the datasets that they look in."""
     runs: dict[str, list[DataCheckRun]] = {each.id: [] for each in items if each.is_checked}
     if runs:
         current = facts.project.data_check_runs.filter(current=True)
@@ -39,7 +39,7 @@ def standings(facts: StoredFacts, flow: Flow, items: Iterable[Item]) -> Mapping[
 
 
 def _checked(facts: StoredFacts, flow: Flow, item: Item, latest: list[DataCheckRun]) -> Checked:
-    marks, stamp = marks_of(facts, flow, item), stamp_of(flow, item)
+    marks, stamp = marks_of(facts, flow, item), stamp_of(facts, flow, item)
     runs = [run for run in latest if (run.stamp, run.mark) == (stamp, marks.get(run.partition))]
     counts = {
         "errors": sum(each.errors for each in runs),
