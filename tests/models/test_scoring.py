@@ -1,9 +1,11 @@
+import os
 from datetime import UTC, datetime, time
 from decimal import Decimal
 
 import pyarrow as pa
 import pytest
 
+from flowstudio.storage.scratch import scratch_folder
 from tests.models.conftest import fruit, recipe
 
 
@@ -118,10 +120,25 @@ def test_evaluating_no_rows_unknown_classes_and_missing_targets(lab, studio):
     studio.build("quality", "rows")
     assert (lab.column("value", "quality"), lab.column(name="rows")) == ([None] * 5, [])
     lab.write("new", new)
-    studio.build("quality", "rows")
+    assert "Rows of a class that the model has not learnt, which count as wrong: 1 of 5." in (
+        lab.warnings("quality")
+    )
     accuracy = lab.table("quality").to_pylist()[0]
     assert accuracy == {"metric": "accuracy", "value": 0.8, "baseline": 0.4, "rows": 5}
     assert lab.column(name="rows") == fruit(6)["kind"]
+
+
+def test_scoring_removes_what_a_killed_worker_left_and_spares_a_live_one(lab, studio):
+    lab.train()
+    store = studio.project.store.versions
+    with scratch_folder(store, "predictions-") as live:
+        (dead := store / "predictions-dead").mkdir()
+        (dead / "0.parquet").touch()
+        for folder in (live, dead):
+            os.utime(folder, (0, 0))
+        studio.build("scored")
+        assert [*store.glob("predictions-*")] == [live]
+    assert not studio.stray_files()
 
 
 def test_a_model_behind_code_is_trained_and_used_in_one_job(lab, studio):

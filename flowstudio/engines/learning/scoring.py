@@ -43,6 +43,8 @@ class Scoring:
     """By feature: the rows with a value that the training rows did not have."""
     rare: Counter[str] = field(default_factory=Counter)
     """The same, where such a value cannot be told from one that was rare."""
+    unlearnt: int = 0
+    """The measured rows whose class the model cannot predict."""
     _files: list[Path] = field(default_factory=list)
     _tallies: tuple[Tally, Tally] = field(init=False)
 
@@ -111,6 +113,8 @@ class Scoring:
         known = np.asarray(rows[TARGET].is_valid())
         if known.any():
             labels, truth = encoding.truth(rows.select([TARGET]).filter(known))
+            if labels:
+                self.unlearnt += int((truth >= len(encoding.classes)).sum())
             self._tallies[0].add(labels, truth, predicted[known])
             self._tallies[1].add(labels, truth, encoding.baseline(len(truth)))
 

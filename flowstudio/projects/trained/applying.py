@@ -1,6 +1,5 @@
 """A score or evaluate recipe's outputs, for a build or a preview."""
 
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -30,6 +29,7 @@ from flowstudio.recipes import settings_of
 from flowstudio.recipes.base import Context, Table, Task
 from flowstudio.recipes.forecasts import dataset_and_model
 from flowstudio.recipes.score import EvaluateSettings, ModelUse
+from flowstudio.storage.scratch import scratch_folder
 
 # A stored file never changes, and an editor asks for a preview at each key.
 _load = lru_cache(maxsize=4)(files.load)
@@ -66,9 +66,8 @@ class Application:
     ) -> Iterator[list[Compiled]]:
         """`parts` has a model's partition, and a query for the rows that it scores."""
         # The one folder that the cursor may read.
-        (folder := self.facts.project.store.versions).mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix="predictions-", dir=folder) as scratch:
-            yield self._outputs(cursor, control, Path(scratch), parts)
+        with scratch_folder(self.facts.project.store.versions, "predictions-") as scratch:
+            yield self._outputs(cursor, control, scratch, parts)
 
     def _outputs(
         self,
@@ -153,5 +152,10 @@ class Application:
         ):
             for name, rows in counts.items():
                 self.warn(f'Rows with a value of "{name}" {what}: {rows:,} of {scoring.rows:,}.')
+        if scoring.unlearnt:
+            self.warn(
+                "Rows of a class that the model has not learnt, which count as wrong: "
+                f"{scoring.unlearnt:,} of {scoring.measured:,}."
+            )
         if scoring.measures and (lacking := scoring.rows - scoring.measured):
             self.warn(f"Rows that have no target, and are not measured: {lacking:,}.")
