@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+
 from django.db import models
 
 from flowstudio.accounts.models import User
@@ -31,6 +33,11 @@ class State(models.TextChoices):
 ACTIVE = (JobState.QUEUED, JobState.RUNNING)
 UNFINISHED = (State.WAITING, State.QUEUED, State.RUNNING)
 SUCCEEDED = (State.DONE, State.SKIPPED)
+
+
+def scenario_of(scenario_run: Mapping[str, object] | None) -> str:
+    """The scenario's name, or nothing for work that no run started."""
+    return str(scenario_run["scenario"]) if scenario_run else ""
 
 
 class Job(models.Model):

@@ -8,7 +8,7 @@ from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.schema import Schema, difference, shape, updated
-from flowstudio.jobs.models import Activity, Job, JobFlow
+from flowstudio.jobs.models import Activity, Job, JobFlow, scenario_of
 from flowstudio.jobs.snapshots import flow_of
 from flowstudio.projects import versions
 from flowstudio.projects.editing import declare_schemas
@@ -120,5 +120,6 @@ def _declare(job: Job, frozen: Flow, recipe: Recipe, items: Mapping[str, Item]) 
                 else f"Set the schema of {item.name}: {names}."
             )
     if changed:
-        declare_schemas(job.project, job.author, changed, job.pk, job.propagation_id)
+        scenario = scenario_of(job.scenario_run)
+        declare_schemas(job.project, job.author, changed, job.pk, job.propagation_id, scenario)
     return news

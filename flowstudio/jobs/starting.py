@@ -13,7 +13,7 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.partitions import Slice
 from flowstudio.core.planning.plan import BuildRequest, Plan, Problem, Step
 from flowstudio.core.planning.planner import make_plan
-from flowstudio.jobs.models import ACTIVE, SUCCEEDED, Activity, Job, JobState, State
+from flowstudio.jobs.models import ACTIVE, SUCCEEDED, Activity, Job, JobState, State, scenario_of
 from flowstudio.jobs.reports import summarize
 from flowstudio.jobs.snapshots import store_flow
 from flowstudio.projects import events, memos
@@ -77,7 +77,8 @@ def start_job(
     if plan.problems:
         raise refusal(plan.problems, of_step=scenario_run is not None)
     if updates := operations_between(loaded.flow, plan.flow):
-        make_change(project, author, "Update schemas for a build", updates, loaded.revision)
+        summary, scenario = "Update schemas for a build", scenario_of(scenario_run)
+        make_change(project, author, summary, updates, loaded.revision, scenario)
     certain = {n: step for n, step in enumerate(plan.steps) if step.recipe not in plan.deferred}
     activities = activities_for(certain, first=0)
     with transaction.atomic():

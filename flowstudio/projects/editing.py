@@ -103,6 +103,7 @@ def change_flow(
     *,
     restoring: bool = False,
     group: int | None = None,
+    scenario: str = "",
     along: Callable[[Change | None], None] | None = None,
 ) -> Change | None:
     """Store what `edit` makes of the Flow as one change, unless it changes nothing.
@@ -122,9 +123,9 @@ def change_flow(
             locked = events.lock(project.pk)
             if locked.revision == current.revision:
                 change = store_change(
-                    locked, author, summary, current.flow, after, status, None, group
+                    locked, author, summary, current.flow, after, status, None, group, scenario
                 )
-                if change and status == Change.Status.DONE:
+                if change and status == Change.Status.DONE and not scenario:
                     undo_history(project, author, Change.Status.UNDONE).update(
                         status=Change.Status.FINAL
                     )
@@ -139,6 +140,7 @@ def make_change(
     summary: str,
     operations: Sequence[Operation],
     base_revision: int | None = None,
+    scenario: str = "",
 ) -> Change | None:
     """`base_revision` is the one that the author was looking at."""
 
@@ -152,7 +154,7 @@ def make_change(
             )
         return with_names_kept(current.flow, perform(current.flow, operations))
 
-    return change_flow(project, author, summary, edit)
+    return change_flow(project, author, summary, edit, scenario=scenario)
 
 
 def declare_schemas(
@@ -161,18 +163,22 @@ def declare_schemas(
     items: Sequence[Item],
     job: int | None = None,
     group: int | None = None,
+    scenario: str = "",
 ) -> None:
     """Along with the data that has them. No undo takes that back, so only a group's takes these."""
     before = load(locked).flow
     after = with_first_schemas(locked, before.with_nodes(items), sources=())
     summary = f"Set the schema of {', '.join(each.name for each in items)}"
     status = Change.Status.FINAL if group is None else Change.Status.DONE
-    store_change(locked, author, summary, before, after, status, job, group)
+    store_change(locked, author, summary, before, after, status, job, group, scenario)
 
 
 def undo_history(project: Project, user: User | None, status: Change.Status) -> QuerySet[Change]:
-    """A user's own changes, and those from the command line, which has no undo of its own."""
-    return project.changes.filter(Q(author=user) | Q(author=None), status=status)
+    """A user's own changes, and those from the command line, which has no undo of its own.
+
+    What a scenario's run changed is nobody's last edit, whoever started it.
+    """
+    return project.changes.filter(Q(author=user) | Q(author=None), status=status, scenario="")
 
 
 def store_change(
@@ -184,6 +190,7 @@ def store_change(
     status: Change.Status,
     job: int | None = None,
     group: int | None = None,
+    scenario: str = "",
 ) -> Change | None:
     operations = operations_between(before, after)
     if not operations:
@@ -191,12 +198,13 @@ def store_change(
     locked.revision += 1
     locked.settings = after.settings.plain()
     locked.save(update_fields=["revision", "settings"])
-    _store_nodes(locked, author, operations, after)
+    _store_nodes(locked, author, scenario, operations, after)
     events.flow_changed.send(Project, locked=locked, before=before, after=after)
     events.announce(locked, {"type": "flow", "revision": locked.revision})
     return locked.changes.create(
         revision=locked.revision,
         author=author,
+        scenario=scenario,
         summary=summary,
         operations=[each.plain() for each in operations],
         inverse=[each.plain() for each in operations_between(after, before)],
@@ -208,7 +216,11 @@ def store_change(
 
 
 def _store_nodes(
-    project: Project, author: User | None, operations: Sequence[Operation], flow: Flow
+    project: Project,
+    author: User | None,
+    scenario: str,
+    operations: Sequence[Operation],
+    flow: Flow,
 ) -> None:
     project.nodes.filter(node__in=[op.id for op in operations if isinstance(op, Remove)]).delete()
     updates = [each for each in operations if isinstance(each, Update)]
@@ -216,13 +228,15 @@ def _store_nodes(
     edited = [each.id for each in updates if each.fields.keys() != {"position"}]
     edited += [each.node.id for each in operations if isinstance(each, Add)]
     now = timezone.now()
-    for keys, fields in ((moved, ["data"]), (edited, ["data", "edited_by", "edited_at"])):
+    last_edit = ["edited_by", "edited_by_scenario", "edited_at"]
+    for keys, fields in ((moved, ["data"]), (edited, ["data", *last_edit])):
         rows = [
             StoredNode(
                 project=project,
                 node=key,
                 data=flow.nodes[key].plain(),
                 edited_by=author,
+                edited_by_scenario=scenario,
                 edited_at=now,
             )
             for key in keys

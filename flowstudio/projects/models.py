@@ -65,6 +65,7 @@ class StoredNode(models.Model):
     node = models.CharField(max_length=32)
     data = models.JSONField(encoder=KeepingFloats)
     edited_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    edited_by_scenario = models.TextField(blank=True, default="")
     edited_at = models.DateTimeField()
 
     class Meta:
@@ -83,8 +84,10 @@ class Change(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="changes")
     revision = models.PositiveBigIntegerField()
-    # None is the command line.
+    # None is the command line, or a scenario.
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # The name, at the time, of the scenario whose run made it.
+    scenario = models.TextField(blank=True, default="")
     summary = models.TextField()
     operations = models.JSONField(encoder=KeepingFloats)
     inverse = models.JSONField(encoder=KeepingFloats)

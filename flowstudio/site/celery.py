@@ -41,7 +41,8 @@ def use_broker(redis_url: str | None) -> None:
     settings.REDIS_URL = redis_url
     settings.CHANNEL_LAYERS = channel_layers(redis_url)
     if redis_url is None:
-        app.conf.broker_url = "memory://"
+        # Nothing connects to this host, but kombu warns of a URL that has none.
+        app.conf.broker_url = "memory://localhost/"
         app.conf.broker_transport_options = {"polling_interval": 0.01}
     else:
         app.conf.broker_url = redis_url.replace("unix://", "redis+socket://", 1)

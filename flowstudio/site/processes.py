@@ -12,8 +12,10 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import redis
+from celery.concurrency.thread import TaskPool
 from django.conf import settings
 
 from flowstudio.core.errors import Refused
@@ -105,10 +107,22 @@ def workers(count: int) -> Iterator[None]:
             yield
 
 
+class ThreadPool(TaskPool):  # type: ignore[misc]
+    """Messages still arrive while Python exits. They are hints, which the keeper repeats."""
+
+    def on_apply(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().on_apply(*args, **kwargs)
+        except RuntimeError:
+            if not watcher.shutting_down.is_set():
+                raise
+            return None
+
+
 @contextmanager
 def _worker_threads(count: int) -> Iterator[None]:
     worker = app.WorkController(
-        pool_cls="threads",
+        pool_cls=ThreadPool,
         concurrency=count,
         hostname=f"flowstudio-{os.getpid()}@threads",
         without_gossip=True,

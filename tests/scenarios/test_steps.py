@@ -5,6 +5,7 @@ import pytest
 from flowstudio.jobs.models import Propagation
 from flowstudio.scenarios.models import ScenarioRun
 from tests.scenarios.runs import DAYS, assign, build, call, states
+from tests.schemas.propagating import SOURCE, flow_file, pivot
 from tests.studio import ORDERS, SHOP, outcomes
 from tests.test_docs import example
 
@@ -124,6 +125,38 @@ def test_a_changed_source_fails_the_check_until_it_is_propagated(runs, studio):
 
     studio.write("orders.csv", "id,amount,note\n1,50,x\n")
     assert "Recipe compute_totals is broken" in runs.run("mend", "failed")["message"]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [{"type": "propagate", "node": "orders"}, build("big", update_schemas=True)],
+    ids=["propagate", "build"],
+)
+def test_what_a_run_changes_goes_by_its_scenario_and_is_nobodys_to_undo(runs, studio, step):
+    runs.define(mend=[step, assign({"name": "mended", "value": True})])
+    studio.update("compute_big", settings={"query": "select *, 1 as one from orders"})
+    before = studio.get("flow/")
+    runs.run("mend")
+    after = studio.get("flow/")
+    made = studio.get("history/")["changes"][: after["revision"] - before["revision"]]
+    assert len(made) > 1
+    assert {each["scenario"] for each in made} == {"mend"}
+    big = studio.nodes()["big"]["id"]
+    assert [each["edits"][big]["scenario"] for each in (before, after)] == [None, "mend"]
+    assert after["undo"] == before["undo"]
+
+    studio.post(f"history/{made[1]['revision']}/revert/")
+    assert studio.get("history/")["changes"][0]["scenario"] is None
+
+
+def test_a_propagation_warns_of_a_recipe_that_it_leaves_to_run(runs, studio):
+    step = {"type": "propagate", "node": "src", "rebuild_runtime": False}
+    flow = flow_file({"wide": pivot("src", recompute=True)})
+    studio.write("src.csv", SOURCE)
+    runs.define(flow, mend=[step])
+    [warning] = runs.run("mend")["steps"][0]["warnings"]
+    assert warning == "make_wide: Only running it tells its schema."
+    assert not studio.get("jobs/")["jobs"]
 
 
 def test_a_propagation_builds_as_of_the_scheduled_time(runs, studio):

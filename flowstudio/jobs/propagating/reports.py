@@ -18,7 +18,9 @@ _MOST_EDITS = 20
 class OtherEdit(Value):
     summary: str
     author: str | None
-    """Null for the command line."""
+    """Null for the command line, and for a scenario that nobody started by hand."""
+    scenario: str | None
+    """The name that the scenario had, if a run of one made the change."""
     at: datetime
 
 
@@ -82,10 +84,10 @@ def report(row: Propagation) -> PropagationReport:
 def _other_edits(row: Propagation) -> list[OtherEdit]:
     """Moving a node is none."""
     others = row.project.changes.filter(revision__gt=row.since).exclude(group=row.pk or 0)
-    fields = ("summary", "author__username", "created_at", "operations")
+    fields = ("summary", "author__username", "scenario", "created_at", "operations")
     latest = others.order_by("-revision").values_list(*fields)[:_MOST_EDITS]
     return [
-        OtherEdit(summary=summary, author=author, at=at)
-        for summary, author, at, operations in latest
+        OtherEdit(summary=summary, author=author, scenario=scenario or None, at=at)
+        for summary, author, scenario, at, operations in latest
         if any(each.get("fields", {}).keys() != {"position"} for each in operations)
     ]

@@ -13,7 +13,7 @@ from flowstudio.core.propagation.choices import Choices, Done
 from flowstudio.core.propagation.walk import Need, Walk
 from flowstudio.core.schema import Column, Schema
 from flowstudio.core.values import Value
-from flowstudio.jobs.models import Propagation
+from flowstudio.jobs.models import Propagation, scenario_of
 from flowstudio.jobs.propagating.knowing import StoredKnowledge
 from flowstudio.projects import events
 from flowstudio.projects.editing import change_flow
@@ -68,7 +68,10 @@ def store(
     row: Propagation, edit: Callable[[Loaded], Flow], along: Callable[[Change | None], None]
 ) -> Change | None:
     summary = f"Propagate schema from {start_of(row, load(row.project).flow).name}"
-    return change_flow(row.project, row.author, summary, edit, group=row.pk, along=along)
+    scenario = scenario_of(row.scenario_run)
+    return change_flow(
+        row.project, row.author, summary, edit, group=row.pk, scenario=scenario, along=along
+    )
 
 
 def done_by(row: Propagation) -> Done:

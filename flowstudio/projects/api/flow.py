@@ -27,7 +27,9 @@ from flowstudio.recipes import settings_of
 
 class LastEdit(Value):
     author: str | None
-    """Null for the command line."""
+    """Null for the command line, and for a scenario that nobody started by hand."""
+    scenario: str | None
+    """The name that the scenario had, if a run of one made the change."""
     at: datetime
 
 
@@ -60,7 +62,9 @@ class States(Value):
 
 def snapshot(project: Project, user: User) -> FlowSnapshot:
     flow, revision = load(project)
-    edits = project.nodes.values_list("node", "edited_by__username", "edited_at")
+    edits = project.nodes.values_list(
+        "node", "edited_by__username", "edited_by_scenario", "edited_at"
+    )
     undo, redo = next_to("undo", project, user), next_to("redo", project, user)
     return FlowSnapshot(
         key=project.key,
@@ -71,7 +75,10 @@ def snapshot(project: Project, user: User) -> FlowSnapshot:
         # With the defaults of any settings that are newer than the recipe.
         recipes=[each.but(settings=settings_of(each).plain()) for each in flow.recipes.values()],
         scenarios=[*flow.scenarios.values()],
-        edits={node: LastEdit(author=author, at=at) for node, author, at in edits},
+        edits={
+            node: LastEdit(author=author, scenario=scenario or None, at=at)
+            for node, author, scenario, at in edits
+        },
         undo=undo.summary if undo else None,
         redo=redo.summary if redo else None,
     )

@@ -24,7 +24,9 @@ class PastChange(Value):
     revision: int
     """The one that it made."""
     author: str | None
-    """Null for the command line."""
+    """Null for the command line, and for a scenario that nobody started by hand."""
+    scenario: str | None
+    """The name that the scenario had, if a run of one made the change."""
     job: int | None
     """The one that set these schemas as it ran."""
     at: datetime
@@ -41,6 +43,7 @@ class PastChange(Value):
         return cls(
             revision=change.revision,
             author=change.author.username if change.author else None,
+            scenario=change.scenario or None,
             job=change.job,
             at=change.created_at,
             summary=change.summary,

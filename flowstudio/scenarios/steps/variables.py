@@ -52,7 +52,13 @@ def assign(attempt: Attempt, step: SetVariablesStep) -> None:
 
     summary = f"Set {', '.join(values)} in run {run.pk} of the scenario {run.name}"
     change_flow(
-        run.project, run.author, summary[:SUMMARY_LENGTH], edit, Change.Status.FINAL, along=along
+        run.project,
+        run.author,
+        summary[:SUMMARY_LENGTH],
+        edit,
+        Change.Status.FINAL,
+        scenario=run.name,
+        along=along,
     )
 
 

@@ -16,7 +16,7 @@ import { PartitionsGlance } from "../partitions/PartitionsGlance";
 import { ScenariosNaming } from "../scenarios/mentions";
 import { BuiltBy } from "../scenarios/StartedBy";
 import { tracePath } from "../schema/lineage/entry";
-import { count, fileSize, formatNumber, when, who } from "../shell/format";
+import { count, fileSize, formatNumber, when, editor } from "../shell/format";
 import { paths } from "../shell/paths";
 import { fullName } from "../sources/database/draft";
 
@@ -224,7 +224,7 @@ function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) 
       )}
       {edit && (
         <Text size="xs" c="dimmed">
-          Last edited {when(edit.at)} by {who(edit.author)}
+          Last edited {when(edit.at)} by {editor(edit)}
         </Text>
       )}
     </>

@@ -7,7 +7,7 @@ import { useSearchParams } from "react-router";
 import { api, ok } from "../api/client";
 import { keys } from "../api/queryClient";
 import { useGraph } from "../flow/queries";
-import { when, who } from "../shell/format";
+import { editor, when } from "../shell/format";
 import { ErrorNotice } from "../shell/Notice";
 import { Placeholder, Waiting } from "../shell/Placeholder";
 import { ChangeDetails, type PastChange } from "./ChangeDetails";
@@ -91,7 +91,7 @@ function Row({ change, current, onAsk }: RowProps) {
               {change.summary}
             </Text>
             <Text size="xs" c="dimmed" truncate>
-              {when(change.at)}, by {who(change.author)}
+              {when(change.at)}, by {editor(change)}
               {change.job !== null && `, in job ${change.job}`}
             </Text>
           </div>

@@ -3,7 +3,8 @@ import { useSearchParams } from "react-router";
 import { useSetParams } from "../explore/useUrl";
 import { useGraph, useStatuses } from "../flow/queries";
 import { StatusNotice } from "../flow/StatusNotice";
-import { when, who } from "../shell/format";
+import { BuiltBy } from "../scenarios/StartedBy";
+import { when } from "../shell/format";
 import { Notice } from "../shell/Notice";
 import { Placeholder, Waiting } from "../shell/Placeholder";
 import { Activation, NotTrained, PartitionSelect, type TabProps } from "./parts";
@@ -99,7 +100,7 @@ function Version({ model, partition, id, versions, onChoose }: VersionProps) {
         />
         <Activation {...{ model, version }} />
         <Text size="sm" c="dimmed" ml="auto">
-          Trained {when(version.created_at)} by {who(version.author)}
+          Trained {when(version.created_at)} by <BuiltBy version={version} />
         </Text>
       </Group>
       {!versions.some((each) => each.active) && (

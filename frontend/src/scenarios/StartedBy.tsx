@@ -22,8 +22,10 @@ export function StartedBy({ job: { author, scenario_run: run } }: { job: JobSumm
   );
 }
 
+type Made = Pick<Schemas["VersionInfo"], "author" | "job">;
+
 /** Who made a version. It knows only the number of its job, so a scenario is named if that is recent. */
-export function BuiltBy({ version: { author, job } }: { version: Schemas["VersionInfo"] }) {
+export function BuiltBy({ version: { author, job } }: { version: Made }) {
   const recent = useJobs().data?.jobs.find((each) => each.id === job);
   if (recent) return <StartedBy job={recent} />;
   return job === null || author ? who(author) : "a scenario or command";

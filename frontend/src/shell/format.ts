@@ -32,6 +32,10 @@ export function when(iso: string): string {
 
 export const who = (author: string | null) => author ?? "the command line";
 
+/** Who made a change to the Flow. A scenario's run goes by the scenario, whoever started it. */
+export const editor = ({ author, scenario }: { author: string | null; scenario: string | null }) =>
+  scenario === null ? who(author) : `scenario ${scenario}`;
+
 /** In powers of 1,000, as in `2.5 GB`. */
 export function fileSize(bytes: number): string {
   const units = ["kB", "MB", "GB", "TB"];

@@ -1,4 +1,4 @@
-import { count, when, who } from "../../shell/format";
+import { count, editor, when } from "../../shell/format";
 import { Notice, type Tone } from "../../shell/Notice";
 import { isAcceptable, type Standing, standingOf } from "./report";
 import type { PartProps } from "./requests";
@@ -56,11 +56,11 @@ export function Summary(props: PartProps) {
         <details className="other-edits">
           <summary>The Flow was edited meanwhile. The list allows for it.</summary>
           <ul>
-            {edits.map(({ summary, author, at }, index) => (
+            {edits.map(({ summary, author, scenario, at }, index) => (
               <li key={index} className="message">
                 {summary}{" "}
                 <span className="muted">
-                  by {who(author)}, {when(at)}
+                  by {editor({ author, scenario })}, {when(at)}
                 </span>
               </li>
             ))}
