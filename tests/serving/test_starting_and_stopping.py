@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import socket
 from pathlib import Path
@@ -51,6 +52,16 @@ def test_a_job_goes_on_after_a_restart_and_the_example_stays_deleted(studio):
     assert studio.serve().ended(key, number)["state"] == "done"
     assert studio.rows(key, "slow") == [{"n": 1}, {"n": 2}, {"n": 3}]
     assert [each["key"] for each in studio.api("GET", "projects/")["projects"]] == [key]
+
+
+def test_without_redis_it_starts_quietly_and_stops_quietly_with_work_waiting(studio):
+    queries = {f"slow_{n}": SLOW["slow"] for n in range(3)}
+    key = studio.without_redis().serve("--workers", "1").apply(queries)
+    number = studio.build(key, *queries)
+    studio.activities_reach(key, number, ["running", "queued", "queued"])
+    studio.server.terminate()
+    assert studio.server.wait(30) == 0
+    assert not re.search("Traceback|WARNING", studio.server.output())
 
 
 def test_another_worker_takes_over_from_one_that_was_killed(studio):

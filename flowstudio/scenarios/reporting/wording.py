@@ -13,7 +13,7 @@ _TRIGGERS = {
     "api": "The API",
     "command": "The command line",
     "schedule": "A schedule",
-    "source": "A source changed",
+    "source": "A source",
     "scenario": "Another scenario",
 }
 _CHAT_LENGTH = 15_000

@@ -16,7 +16,7 @@ import { PartitionsGlance } from "../partitions/PartitionsGlance";
 import { ScenariosNaming } from "../scenarios/mentions";
 import { BuiltBy } from "../scenarios/StartedBy";
 import { tracePath } from "../schema/lineage/entry";
-import { count, fileSize, formatNumber, when, editor } from "../shell/format";
+import { count, editor, fileSize, formatNumber, when } from "../shell/format";
 import { paths } from "../shell/paths";
 import { fullName } from "../sources/database/draft";
 

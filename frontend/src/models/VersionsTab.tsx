@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import { Listing } from "../explore/tables";
 import { useGraph } from "../flow/queries";
 import { idLabel } from "../partitions/ids";
-import { count, formatNumber, when, who } from "../shell/format";
+import { count, formatNumber, when } from "../shell/format";
 import { Placeholder, Waiting } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
 import { Activation, MainMetric, NotTrained, PartitionSelect, type TabProps } from "./parts";
@@ -47,7 +47,7 @@ export function VersionList({ model, partition, active }: TabProps & { active?: 
       <MainMetric key="metric" version={version} />,
       summary && ALGORITHMS[summary.algorithm].label,
       summary && formatNumber(summary.train_rows),
-      <span key="when" title={`By ${who(version.author)}`}>
+      <span key="when" title={version.author ? `By ${version.author}` : undefined}>
         {job ? link(paths.job(key, job), when(version.created_at)) : when(version.created_at)}
       </span>,
       <Group key="state" justify="end" gap="sm" wrap="nowrap">

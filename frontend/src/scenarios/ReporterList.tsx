@@ -15,7 +15,8 @@ const WHEN = { failure: "If a run fails", success: "If a run succeeds", always: 
 export function ReporterList({ list, onChange, faults }: ListProps<Reporter>) {
   const { channels, named, error } = useChannels();
   const [open, setOpen] = useOpened(faults);
-  const first = channels?.[0];
+  const unused = channels?.find((each) => !list.some(({ channel }) => named(channel) === each));
+  const first = unused ?? channels?.[0];
   return (
     <>
       {list.map((reporter, index) => {

@@ -86,7 +86,7 @@ export function ScenarioBar({ scenario, unsaved, children }: BarProps) {
     current && `${STATES[current.state].label} now`,
     last &&
       `Last run ${when(last.started_at ?? last.created_at)}: ${STATES[last.state].label.toLowerCase()}`,
-    next && `Next run ${inZone(next, settings.timezone)}`,
+    next && `Next run ${inZone(next, settings.timezone)} (${settings.timezone})`,
   ];
   return (
     <TitleBar
