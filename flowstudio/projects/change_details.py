@@ -80,7 +80,7 @@ def describe(key: str | None, before: Flow, after: Flow) -> ChangedNode:
             if whole.get("rebuild behaviour") == default_rebuild(kind):
                 del whole["rebuild behaviour"]
             if isinstance(node, Scenario):  # Every step has many settings that few change.
-                brief = _with_names(after if new else before, node).brief()
+                brief = _spelt(_with_names(after if new else before, node).brief())
                 whole |= {each: brief.get(each) for each in ("triggers", "steps", "reporters")}
                 whole["active"] = None if node.active else "false"
     fields = [_field(("renamed column",), *names) for names in renames.items()]
@@ -110,10 +110,10 @@ def _readable(flow: Flow, key: str, renames: Renames) -> dict[str, Any]:
     if isinstance(node, Item):
         fields["zone"] = node.zone and name(node.zone)
         fields["rebuild behaviour"] = fields.pop("rebuild")
-        fields["source"] = node.source and node.source.brief()
+        fields["source"] = node.source and _spelt(node.source.brief())
         del fields["checks"]
         fields["data checks"] = [
-            repointed(each, lambda to: name(to.node)).brief() for each in node.checks
+            _spelt(repointed(each, lambda to: name(to.node)).brief()) for each in node.checks
         ]
         fields["columns"] = [_column(renames, **each) for each in fields.pop("schema") or ()]
         if isinstance(node.source, UploadSource):
@@ -127,6 +127,15 @@ def _readable(flow: Flow, key: str, renames: Renames) -> dict[str, Any]:
         fields["outputs"] = [*map(name, node.outputs)]
         fields["dependencies"] = {name(k): v for k, v in fields["dependencies"].items()}
     return fields
+
+
+def _spelt(brief: Any) -> Any:
+    """A brief has no defaults, so a switch that is off in it does not go without saying."""
+    if isinstance(brief, dict):
+        return {key: _spelt(each) for key, each in brief.items()}
+    if isinstance(brief, list):
+        return [*map(_spelt, brief)]
+    return "false" if brief is False else brief
 
 
 def _with_names(flow: Flow, scenario: Scenario) -> Scenario:

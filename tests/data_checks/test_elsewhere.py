@@ -70,3 +70,12 @@ def test_the_verb_fails_on_an_error_only(shop):
     assert "big is not built" in out.getvalue()
     with pytest.raises(CommandError, match="copy has no data checks"):
         call_command("checkdata", "shop", "copy")
+
+
+def test_the_history_tells_that_a_check_was_switched_off(shop):
+    shop.update("big", checks=[UNIQUE_CITY])
+    shop.update("big", checks=[UNIQUE_CITY | {"enabled": False}])
+    [node] = shop.get("history/")["changes"][0]["nodes"]
+    assert node["fields"] == [
+        {"field": "data checks / 1 / enabled", "before": None, "after": "false"}
+    ]
