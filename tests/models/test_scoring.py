@@ -1,9 +1,12 @@
+import io
 import os
+import re
 from datetime import UTC, datetime, time
 from decimal import Decimal
 
 import pyarrow as pa
 import pytest
+from django.core.management import call_command
 
 from flowstudio.storage.scratch import scratch_folder
 from tests.models.conftest import fruit, recipe
@@ -151,3 +154,10 @@ def test_a_model_behind_code_is_trained_and_used_in_one_job(lab, studio):
     lab.apply(flow)
     studio.build("scored")
     assert lab.column() == fruit()["kind"]
+
+
+def test_the_command_line_says_whose_warning_it_is(lab):
+    lab.train(new=fruit(6) | {"colour": ["red"] * 6})
+    call_command("build", "shop", "scored", "quality", stderr=(said := io.StringIO()))
+    whose = r'Warning: (scored|quality) and 1 more: Rows with a value of "colour"'
+    assert len(re.findall(whose, said.getvalue())) == 1

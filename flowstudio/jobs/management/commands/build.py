@@ -53,9 +53,7 @@ class Command(Verb):
         except NotFound:
             raise DataError(f"Job {job.pk} ended, because its project was deleted.") from None
         later = [each for each in report.warnings if each not in plan.warnings]
-        for warning in abridged(
-            [*later, *(w for each in report.activities for w in each.warnings)]
-        ):
+        for warning in abridged([*later, *_warnings(report.activities)]):
             self.warn(warning)
         for each in report.activities:
             if each.state == "done" and each.message:
@@ -92,6 +90,20 @@ class Command(Verb):
                 files = "" if each.files is None else f" (files: {each.files:,})"
                 why = printable(each.explanation)
                 self.stdout.write(f"{each.state:<8} {name:<{width}}  {why}{rows}{files}")
+
+
+def _warnings(activities: list[ActivityReport]) -> list[str]:
+    """Each once. Among several activities, it says whose it is."""
+    labels: dict[str, list[str]] = {}
+    for each in activities:
+        for warning in dict.fromkeys(each.warnings):
+            labels.setdefault(warning, []).append(_label(each))
+    told = []
+    for warning, (first, *others) in labels.items():
+        whose = f"{first} and {len(others):,} more" if others else first
+        is_plain = len(activities) == 1 or warning.startswith(f"{first}:")
+        told.append(warning if is_plain else f"{whose}: {warning}")
+    return told
 
 
 def _label(activity: ActivityReport) -> str:
