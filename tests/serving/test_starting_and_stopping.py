@@ -55,10 +55,10 @@ def test_a_job_goes_on_after_a_restart_and_the_example_stays_deleted(studio):
 
 
 def test_without_redis_it_starts_quietly_and_stops_quietly_with_work_waiting(studio):
-    queries = {f"slow_{n}": SLOW["slow"] for n in range(3)}
-    key = studio.without_redis().serve("--workers", "1").apply(queries)
+    queries = {f"slow_{n}": SLOW["slow"] for n in range(8)}
+    key = studio.without_redis().serve("--workers", "2").apply(queries)
     number = studio.build(key, *queries)
-    studio.activities_reach(key, number, ["running", "queued", "queued"])
+    studio.activities_reach(key, number, ["running"] * 2 + ["queued"] * 6)
     studio.server.terminate()
     assert studio.server.wait(30) == 0
     assert not re.search("Traceback|WARNING", studio.server.output())
