@@ -54,6 +54,7 @@ def test_the_exit_status_tells_a_failure_from_a_refusal(run, shop):
     for line in ("run shop nighty --json", "run shop part --as-of noon", "scenarios shop x"):
         assert run(line)[:2] == (2, "")
     assert json.loads(run("scenarios shop faulty --json").out)["total"] == 1
+    assert "command, as of 2024-05-02 04:00" in run("scenarios shop faulty").out
 
 
 def test_ctrl_c_aborts_the_run_and_its_job(run, shop):

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -54,7 +54,9 @@ class Command(Verb):
 
     def _run(self, run: ScenarioRunSummary) -> list[str]:
         began, said = self._local(run.started_at or run.created_at), run.message.splitlines()
-        return [str(run.id), run.state, began, run.trigger, " ".join(said)]
+        apart = abs(run.created_at - run.scheduled_at) >= timedelta(minutes=1)
+        trigger = run.trigger + f", as of {self._local(run.scheduled_at)}" * apart
+        return [str(run.id), run.state, began, trigger, " ".join(said)]
 
     def _local(self, moment: datetime) -> str:
         return f"{moment.astimezone(self._zone):%Y-%m-%d %H:%M}"

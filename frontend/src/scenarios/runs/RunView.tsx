@@ -104,7 +104,13 @@ function AgainButton({ run: { scenario_id: id, scheduled_at: asOf } }: { run: Ru
     <Tooltip
       label={`Runs the steps as they are now, with keywords counting from ${inZone(asOf, settings.timezone)}`}
     >
-      <Button {...BUTTON} leftSection={<RotateCw size={13} />} loading={starting} onClick={start}>
+      <Button
+        {...BUTTON}
+        leftSection={<RotateCw size={13} />}
+        loading={starting}
+        // It takes the place of Abort, where the second half of a double click would land.
+        onClick={(event) => event.detail < 2 && start()}
+      >
         Run again as of the same time
       </Button>
     </Tooltip>

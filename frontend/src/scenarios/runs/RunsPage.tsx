@@ -11,7 +11,7 @@ import { NoSuchScenario, RunButton, ScenarioBar } from "../parts";
 import { PAGE, useRuns, useStart } from "../queries";
 import type { Scenario } from "../types";
 import { RunView } from "./RunView";
-import { progressOf, startedBy } from "./words";
+import { asOf, progressOf, startedBy } from "./words";
 
 export function RunsPage() {
   const { id = "", run } = useParams();
@@ -66,6 +66,7 @@ function Runs({ scenario, number }: { scenario: Scenario; number?: number }) {
                     <small className="ellipsis muted">
                       Run {run.id} {startedBy(run)} · {progressOf(run)}
                     </small>
+                    {asOf(run) && <small className="ellipsis muted">{asOf(run)}</small>}
                   </Link>
                 </li>
               ))}

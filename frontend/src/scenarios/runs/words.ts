@@ -1,6 +1,6 @@
 /** Runs in a few words. */
 import { STATES } from "../../jobs/parts";
-import { count } from "../../shell/format";
+import { count, when } from "../../shell/format";
 import type { RunSummary } from "../types";
 
 export function progressOf({ state, ended, total, warnings }: RunSummary): string {
@@ -8,6 +8,12 @@ export function progressOf({ state, ended, total, warnings }: RunSummary): strin
   return (
     STATES[state].label + (state === "done" && warnings ? `, ${count(warnings, "warning")}` : "")
   );
+}
+
+/** For a run that makes up for another time. Several of them can begin within a minute. */
+export function asOf({ created_at, scheduled_at }: RunSummary): string | null {
+  const apart = Math.abs(Date.parse(created_at) - Date.parse(scheduled_at)) >= 60_000;
+  return apart ? `As of ${when(scheduled_at)}` : null;
 }
 
 /** Follows "Started". */
