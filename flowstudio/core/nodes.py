@@ -57,6 +57,8 @@ class Item(Described):
     name: Name
     zone: Id | None = None
     rebuild: Rebuild = "normal"
+    virtual: bool = False
+    """Whether a dataset is not stored: its recipe is folded into the query of each reader."""
     source: Source | None = None
     partitioning: Partitioning | None = None
     columns: Schema | None = Field(default=None, alias="schema")

@@ -37,6 +37,8 @@ class ActivityGroup(Value):
     recipe_id: str
     outputs: list[str]
     output_ids: list[str]
+    folded: list[str] = []
+    """The virtual datasets whose recipes are part of their queries, the earliest first."""
     count: int
     partitions: list[str] | None
     """As specs with ranges, the first 100. Null if unpartitioned, or for a redispatch."""

@@ -42,6 +42,8 @@ class ActivityReport(Value):
     partition: str | None
     inputs: dict[str, list[str] | None]
     """The partitions that it reads of each input, or null for an unpartitioned one."""
+    folded: list[str] = []
+    """The virtual datasets whose recipes are part of its query, the earliest first."""
     reason: Reason
     explanation: str
     state: Literal[

@@ -18,7 +18,7 @@ from flowstudio.core.planning.reach import Reach
 from flowstudio.core.values import Value
 
 PartitionStateName = Literal[
-    "source", "up_to_date", "outdated", "never_built", "failed", "orphaned"
+    "source", "up_to_date", "outdated", "never_built", "failed", "orphaned", "virtual"
 ]
 
 
@@ -59,8 +59,13 @@ class PartitionCounts(Value):
 
 
 class NodeState(Value):
-    state: Literal["source", "never_built", "outdated", "up_to_date", "failed", "broken", "ok"]
-    """Recipes are `ok` or `broken`. A source that cannot be read is `broken`."""
+    state: Literal[
+        "source", "never_built", "outdated", "up_to_date", "failed", "virtual", "broken", "ok"
+    ]
+    """Recipes are `ok` or `broken`. A source that cannot be read is `broken`.
+
+    A virtual dataset is always `virtual`. It has a `reason` if something behind it needs a build.
+    """
     reason: Reason | None = None
     explanation: str = ""
     failed_job: int | None = None

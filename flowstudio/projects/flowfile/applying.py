@@ -104,7 +104,7 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
             if entry.zone:
                 common["zone"] = zone_ids.find(entry.zone, f"{place}.zone")
             if isinstance(entry, DatasetEntry):
-                common["checks"] = entry.checks
+                common["checks"], common["virtual"] = entry.checks, entry.virtual
                 common["source"] = _anchored(entry.source, folder)
                 common["schema"] = entry.columns or (old.columns if isinstance(old, Item) else None)
             with refusing_invalid(place):

@@ -45,6 +45,8 @@ class ItemEntry(NodeEntry):
 
 
 class DatasetEntry(ItemEntry):
+    virtual: bool = False
+    """Whether it is not stored: its recipe is folded into the query of each reader."""
     source: Source | None = None
     columns: Schema | None = Field(default=None, alias="schema")
     checks: tuple[DataCheck, ...] = ()

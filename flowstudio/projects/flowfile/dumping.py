@@ -39,6 +39,7 @@ def _entry(flow: Flow, node: Node) -> dict[str, Any]:
         entry = {
             "zone": node.zone and flow.zones[node.zone].name,
             "rebuild": node.rebuild if node.rebuild != default_rebuild(node.kind) else None,
+            "virtual": node.virtual or None,
             "source": node.source and {"type": node.source.type, **brief["source"]},
             "partitioning": brief.get("partitioning"),
             "schema": brief.get("schema"),
