@@ -46,8 +46,13 @@ def install(wheel, python, **options):
     subprocess.run([*command, "--constraint", ROOT / "requirements.txt"], check=True, **options)
 
 
-@pytest.mark.parametrize("install_it", [from_a_wheel, from_git], ids=["wheel", "git"])
-def test_it_serves_the_studio_and_builds_the_example(install_it, tmp_path, tmp_path_factory):
+# Both have the same dependencies, so only one waits for scikit-learn to be compiled.
+@pytest.mark.parametrize(
+    ("install_it", "what"),
+    [(from_a_wheel, "--all"), (from_git, "top_customers")],
+    ids=["wheel", "git"],
+)
+def test_it_serves_the_studio_and_builds_the_example(install_it, what, tmp_path, tmp_path_factory):
     tools = tmp_path / "venv/bin"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tools.parent], check=True)
     install_it(tools / "python", tmp_path_factory.mktemp("dist"))
@@ -55,5 +60,5 @@ def test_it_serves_the_studio_and_builds_the_example(install_it, tmp_path, tmp_p
         studio.without_redis().serve()
         for page in ("/static/dist/studio.js", "/static/dist/studio.css", "/api/docs/"):
             assert studio.http.get(page).status_code == 200
-        assert studio.run("build", "example", "--all").returncode == 0
+        assert studio.run("build", "example", what).returncode == 0
         assert len(studio.rows("example", "top_customers")) == 10
