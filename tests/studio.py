@@ -5,6 +5,7 @@ import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from unittest.mock import patch
 
 from asgiref.sync import async_to_sync
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -13,6 +14,7 @@ from django.test import Client
 
 from flowstudio.accounts.models import User
 from flowstudio.administration.models import AllowedFolder
+from flowstudio.jobs import running
 from flowstudio.projects.flowfile.applying import apply_file
 from flowstudio.projects.flowfile.text import read_flow_file
 from flowstudio.projects.models import Project
@@ -95,12 +97,14 @@ class Broker:
     def delay(self, activity):
         self.messages.append(activity)
 
-    def deliver(self):
-        self.task(self.messages.popleft())
+    def deliver(self, turn=0):
+        """One message, and by default one activity."""
+        with patch.object(running, "TURN_SECONDS", turn):
+            self.task(self.messages.popleft())
 
     def drain(self):
         while self.messages:
-            self.deliver()
+            self.deliver(turn=3600)
 
 
 class Studio:

@@ -38,10 +38,9 @@ def open_cursor(sandbox: Sandbox, timezone: str = "UTC") -> Iterator[DuckDBPyCon
             _databases[key] = _connect(sandbox)
         cursor = _databases[key].cursor()
     with cursor:
+        zone = "" if timezone == "UTC" else f"; SET SESSION TimeZone = {quote_text(timezone)}"
         cursor.execute(
-            f"SET TimeZone = {quote_text(timezone)}; SET enable_progress_bar = true; "
-            "SET enable_progress_bar_print = false; SET python_enable_replacements = false; "
-            f"SET errors_as_json = {sandbox.folder is not None}"
+            f"SET enable_progress_bar = true; SET enable_progress_bar_print = false{zone}"
         )
         yield cursor
 
@@ -60,12 +59,16 @@ def _connect(sandbox: Sandbox) -> DuckDBPyConnection:
             "disabled_optimizers": "in_clause",
         }
     )
+    database.execute(
+        "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL python_enable_replacements = false; "
+        f"SET GLOBAL errors_as_json = {sandbox.folder is not None}"
+    )
     if sandbox.folder is not None:
         database.execute(
             f"SET allowed_directories = [{quote_text(f'{sandbox.folder}{os.sep}')}]; "
             "SET enable_external_access = false; "
-            "SET allowed_configs = ['TimeZone', 'enable_progress_bar', 'errors_as_json', "
-            "'enable_progress_bar_print', 'python_enable_replacements']; "
+            "SET allowed_configs = ['TimeZone', 'enable_progress_bar', "
+            "'enable_progress_bar_print']; "
             "SET lock_configuration = true"
         )
     return database

@@ -40,8 +40,9 @@ class EventsConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         """Whatever a client says is ignored."""
 
     async def forward(self, message: dict[str, Any]) -> None:
-        self.sequence = max(self.sequence, message["event"].get("sequence", -1))
-        await self.send_json(message["event"])
+        for event in message["events"]:
+            self.sequence = max(self.sequence, event.get("sequence", -1))
+            await self.send_json(event)
 
     async def _pulse(self, project: Project) -> None:
         """Tells the number of the last event, so that a page notices one that never came.

@@ -1,6 +1,7 @@
 """Running one activity, from the claim to the published version."""
 
 import logging
+import time
 from dataclasses import dataclass, field
 
 from django.core.exceptions import ObjectDoesNotExist
@@ -14,7 +15,7 @@ from flowstudio.jobs.continuing import continue_jobs
 from flowstudio.jobs.models import Activity, Job, State
 from flowstudio.jobs.producing import Production
 from flowstudio.jobs.snapshots import flow_of, judges_now
-from flowstudio.jobs.watcher import Watcher, storable
+from flowstudio.jobs.watcher import Watcher, shutting_down, storable
 from flowstudio.projects import versions
 from flowstudio.projects.data_checks.keeping import DataCheckFailed, make_current
 from flowstudio.projects.facts import StoredFacts
@@ -22,15 +23,20 @@ from flowstudio.projects.models import Project
 
 logger = logging.getLogger(__name__)
 
+TURN_SECONDS = 0.25
+"""For this long a worker may go from one activity of a job to the next, without the broker."""
+
 
 def run_activity(number: int) -> Activity | None:
-    """Gives the activity if this call ran it, whatever the outcome."""
-    activity = None
+    """Runs it, and others of its job while the turn lasts. Gives the last, whatever the outcome."""
+    activity, turn_end = None, time.monotonic() + TURN_SECONDS
     try:
-        if activity := transitions.claim(number):
-            _Run(activity, flow_of(activity.job), Watcher(activity)).run()
-            if activity.job.deferred:
-                continue_jobs(activity.job_id)
+        following = transitions.claim(number)
+        while following:
+            activity = following
+            following = _Run(activity, flow_of(activity.job), Watcher(activity)).run(turn_end)
+        if activity and activity.job.deferred:
+            continue_jobs(activity.job_id)
     except (NotFound, ObjectDoesNotExist):
         # Its project was deleted meanwhile, and this run may have written into the store since.
         if activity and not Project.objects.filter(pk=activity.job.project_id).exists():
@@ -46,18 +52,25 @@ class _Run(Production):
     refused_on: str | None = None
     """If a data check failed: what the checks went by. The failure lapses when that changes."""
 
-    def run(self) -> None:
+    def run(self, turn_end: float) -> Activity | None:
+        """Gives the next activity, if it has claimed one."""
         try:
             with self.watcher:
                 state, message = self._work()
         except Interrupted:
             self.discard()
             transitions.hand_back(self.activity)
-            return
+            return None
         except Exception as error:
             state, message = self._fail(error)
-        if not transitions.finish(self.activity, lambda job: self._end(job, state, message)):
+        finished = transitions.finish(
+            self.activity,
+            lambda job: self._end(job, state, message),
+            go_on=time.monotonic() < turn_end and not shutting_down.is_set(),
+        )
+        if not finished.held:
             self.discard()
+        return finished.following
 
     def _work(self) -> tuple[State, str]:
         activity = self.activity

@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from flowstudio.core.errors import NotFound
 from flowstudio.core.partitions import WHOLE
+from flowstudio.framework.tables import Table, execute, fetch, slots
 from flowstudio.jobs.models import ACTIVE, SUCCEEDED, UNFINISHED, Activity, Job, JobState, State
 from flowstudio.jobs.reports import report_activity, summarize
 from flowstudio.jobs.snapshots import flow_of, judges_now
@@ -19,22 +22,21 @@ from flowstudio.projects.models import in_chunks
 
 MAX_LOST_LEASES = 3
 _MAX_IN_EVENT = 200
+_JOBS, _ACTIVITIES = Table(Job), Table(Activity)
 
 
 @dataclass
 class _Transition:
     job: Job
-    changed: list[Activity] = field(default_factory=list)
+    changed: dict[int, Activity] = field(default_factory=dict)
+    """By position."""
     replanned: bool = False
     """Whether the job itself changed, so that pages must load it again."""
 
     def set(self, activities: Sequence[Activity], **fields: object) -> None:
-        for keys in in_chunks(each.pk for each in activities):
-            Activity.objects.filter(pk__in=keys).update(**fields)
-        for activity in activities:
-            for name, value in fields.items():
-                setattr(activity, name, value)
-        self.changed += activities
+        for chunk in in_chunks(activities):
+            _ACTIVITIES.update(chunk, **fields)
+        self.changed |= {each.position: each for each in activities}
 
     def end(self, activities: Sequence[Activity], state: State, **fields: object) -> None:
         self.set(activities, state=state, finished_at=timezone.now(), lease_until=None, **fields)
@@ -45,8 +47,12 @@ class _Transition:
 def _transition(job: Job) -> Iterator[_Transition]:
     with transaction.atomic():
         locked = events.lock(job.project_id)
-        current = Job.objects.select_related("author").get(pk=job.pk)
+        if not (found := _JOBS.select("id = %s", job.pk)):
+            raise NotFound("The job was deleted.")
+        [current] = found
         current.project = locked
+        if current.author_id == job.author_id:
+            current.author = job.author
         step = _Transition(current)
         yield step
         if not step.changed and not step.replanned:
@@ -57,10 +63,11 @@ def _transition(job: Job) -> Iterator[_Transition]:
         if current.state not in ACTIVE:
             current.finished_at = timezone.now()
         fields = ["state", "message", "ended", "finished_at"]
-        current.save(update_fields=fields + ["total", "deferred", "warnings"] * step.replanned)
+        fields += ["total", "deferred", "warnings"] * step.replanned
+        _JOBS.update([current], **{name: getattr(current, name) for name in fields})
         flow, reports = flow_of(current), None
         if len(step.changed) <= _MAX_IN_EVENT and not step.replanned:
-            reports = [report_activity(flow, each).plain() for each in step.changed]
+            reports = [report_activity(flow, each).plain() for each in step.changed.values()]
         event = {"type": "job", "job": summarize(current).plain(), "activities": reports}
         events.announce(locked, event)
 
@@ -76,53 +83,95 @@ def held(activity: Activity) -> QuerySet[Activity]:
 
 def claim(number: int) -> Activity | None:
     """Take the lease on a queued activity. A second message for it finds nothing to take."""
-    queued = Activity.objects.filter(pk=number, state=State.QUEUED)
-    if (hint := queued.select_related("job").first()) is None:
+    queued = "id = %s AND state = 'queued'"
+    jobs = _JOBS.select(f"id = (SELECT job_id FROM jobs_activity WHERE {queued})", number)
+    if not jobs:
         return None
-    with _transition(hint.job) as step:
-        if (activity := queued.first()) is None:
-            return None
-        activity.job = step.job
-        if other := _building_the_same(activity):
-            message = f"Waiting for job {other.job_id}, which is building it too"
-            step.set([activity], behind=other, sent_at=None, message=message)
-            return None
-        step.job.state = JobState.RUNNING
-        step.set(
-            [activity],
-            state=State.RUNNING,
-            attempt=activity.attempt + 1,
-            lease_until=lease_end(),
-            started_at=timezone.now(),
-            behind=None,
-            message="",
-        )
+    with _transition(jobs[0]) as step:
+        found = _ACTIVITIES.select(queued, number)
+        return _start(step, found[0]) if found else None
+
+
+def _start(step: _Transition, activity: Activity) -> Activity | None:
+    activity.job = step.job
+    if other := _building_the_same(activity):
+        message = f"Waiting for job {other.job_id}, which is building it too"
+        step.set([activity], behind=other, sent_at=None, message=message)
+        return None
+    step.job.state = JobState.RUNNING
+    step.set(
+        [activity],
+        state=State.RUNNING,
+        attempt=activity.attempt + 1,
+        lease_until=lease_end(),
+        started_at=timezone.now(),
+        behind=None,
+        message="",
+    )
     return activity
 
 
 def _building_the_same(activity: Activity) -> Activity | None:
-    running = Activity.objects.filter(state=State.RUNNING, job__project=activity.job.project_id)
-    if activity.partition != WHOLE:  # A redispatch builds all partitions.
-        running = running.filter(partition__in=[activity.partition, WHOLE])
-    others = running.exclude(job=activity.job_id)
-    return next((each for each in others if set(each.outputs) & set(activity.outputs)), None)
+    others = _ACTIVITIES.select(
+        "state = 'running' AND job_id <> %s "
+        "AND EXISTS (SELECT 1 FROM jobs_job WHERE id = job_id AND project_id = %s)",
+        *(activity.job_id, activity.job.project_id),
+    )
+    for other in others:
+        partitions = {activity.partition, other.partition}
+        overlap = len(partitions) == 1 or WHOLE in partitions  # A redispatch builds all of them.
+        if overlap and set(other.outputs) & set(activity.outputs):
+            return other
+    return None
 
 
-def finish(activity: Activity, publish: Callable[[Job], tuple[State, dict[str, object]]]) -> bool:
+class Finished(NamedTuple):
+    held: bool
+    """If its worker had lost the lease, nothing has happened."""
+    following: Activity | None = None
+    """The next activity of the job, on which that worker now holds the lease."""
+
+
+def finish(
+    activity: Activity,
+    publish: Callable[[Job], tuple[State, dict[str, object]]],
+    *,
+    go_on: bool = False,
+) -> Finished:
     """End an activity, publish its result and release its successors, all or nothing.
 
     `publish` gets the job with its project locked, and tells the activity's state and fields.
-    False if its worker has lost the lease: then nothing happens.
+    With `go_on` it claims another, unless there is new work to share out or another job waits.
     """
     with _transition(activity.job) as step:
-        if not held(activity).exists():
-            return False
+        own = "SELECT 1 FROM jobs_activity WHERE id = %s AND state = 'running' AND attempt = %s"
+        if not fetch(own, activity.pk, activity.attempt):
+            return Finished(held=False)
         state, fields = publish(step.job)
-        _end(step, activity, state, **fields)
-    return True
+        released = _end(step, activity, state, **fields)
+        if not go_on or released > 1 or _another_waits(step.job):
+            return Finished(held=True)
+        unsent = _ACTIVITIES.select(
+            "state = 'queued' AND job_id = %s AND sent_at IS NULL AND behind_id IS NULL "
+            "ORDER BY position LIMIT 1",
+            step.job.pk,
+        )
+        return Finished(held=True, following=_start(step, unsent[0]) if unsent else None)
 
 
-def _end(step: _Transition, activity: Activity, state: State, **fields: object) -> None:
+def _another_waits(job: Job) -> bool:
+    return bool(
+        fetch(
+            f"SELECT 1 FROM jobs_job AS job WHERE state IN {slots(ACTIVE)} AND id <> %s AND EXISTS "
+            "(SELECT 1 FROM jobs_activity WHERE state = 'queued' AND job_id = job.id) LIMIT 1",
+            *(each.value for each in ACTIVE),
+            job.pk,
+        )
+    )
+
+
+def _end(step: _Transition, activity: Activity, state: State, **fields: object) -> int:
+    """Gives the number of activities that can start now."""
     step.end([activity], state, **fields)
     if state not in SUCCEEDED:
         flow = flow_of(step.job)
@@ -130,12 +179,15 @@ def _end(step: _Transition, activity: Activity, state: State, **fields: object) 
         names += f" {activity.partition}" if activity.partition else ""
         step.job.message = step.job.message or f"{names}: {activity.message}"
         step.end(_dependants(activity), State.BLOCKED, message=f"Needs {names}, which failed")
-        return
+        return 0
+    ready = []
     for positions in in_chunks(activity.successors):
-        successors = step.job.activities.filter(position__in=positions)
-        successors.update(pending=F("pending") - 1)
-        ready = [each for each in successors.filter(pending=0) if each.state == State.WAITING]
-        step.set(ready, state=State.QUEUED)
+        among, values = f"job_id = %s AND position IN {slots(positions)}", (step.job.pk, *positions)
+        execute(f"UPDATE jobs_activity SET pending = pending - 1 WHERE {among}", *values)
+        free = _ACTIVITIES.select(f"{among} AND pending = 0", *values)
+        ready += [each for each in free if each.state == State.WAITING]
+    step.set(ready, state=State.QUEUED)
+    return len(ready)
 
 
 def _dependants(activity: Activity) -> list[Activity]:

@@ -4,19 +4,24 @@ import asyncio
 import logging
 import os
 import threading
+from collections import deque
 from functools import cache
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.dispatch import Signal
 
 from flowstudio.core.errors import NotFound
+from flowstudio.framework.tables import Table
 from flowstudio.projects.models import Project
 
 logger = logging.getLogger(__name__)
 
 Event = dict[str, Any]
+
+_PROJECTS = Table(Project)
+_GATHER_SECONDS = 0.03
 
 flow_changed = Signal()
 """For the apps above this one, in the transaction of a change: `locked`, `before` and `after`."""
@@ -28,16 +33,16 @@ def group_of(project: Project) -> str:
 
 def lock(project: int) -> Project:
     """Until the transaction ends, nothing else can change the project's Flow, data or jobs."""
-    try:
-        return Project.objects.select_for_update(no_key=True).get(pk=project)
-    except Project.DoesNotExist:
-        raise NotFound("The project was deleted.") from None
+    # In SQLite, a transaction has the whole database from its start.
+    locking = " FOR NO KEY UPDATE" if connection.features.has_select_for_no_key_update else ""
+    if not (found := _PROJECTS.select(f"id = %s{locking}", project)):
+        raise NotFound("The project was deleted.")
+    return found[0]
 
 
 def announce(locked: Project, event: Event) -> None:
     """Number an event and send it on commit. A page that misses a number takes a snapshot."""
-    locked.sequence += 1
-    locked.save(update_fields=["sequence"])
+    _PROJECTS.update([locked], sequence=locked.sequence + 1)
     numbered = {**event, "sequence": locked.sequence}
     transaction.on_commit(lambda: send(locked, numbered))
 
@@ -46,28 +51,46 @@ def send(project: Project, event: Event) -> None:
     """Never waits and never fails."""
     sender = _redis_sender(os.getpid()) if settings.REDIS_URL else _memory_sender
     if sender and not sender.loop.is_closed():
-        sender.loop.call_soon_threadsafe(sender.put, group_of(project), event)
+        sender.put(group_of(project), event)
 
 
 class _Sender:
-    """Sends events in their order, from one lasting event loop."""
+    """Sends events in their order, from one lasting event loop.
+
+    The first goes at once. Those that follow on its heels go together, a moment later.
+    """
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self.loop = loop
-        self._queue: asyncio.Queue[tuple[str, Event]] = asyncio.Queue()
+        self._waiting: deque[tuple[str, Event]] = deque(maxlen=10_000)
+        self._woken = asyncio.Event()
         self._task = asyncio.run_coroutine_threadsafe(self._run(), loop)
 
     def put(self, group: str, event: Event) -> None:
-        if self._queue.qsize() < 10_000:
-            self._queue.put_nowait((group, event))
+        self._waiting.append((group, event))
+        if not self._woken.is_set():
+            self.loop.call_soon_threadsafe(self._woken.set)
 
     async def _run(self) -> None:
+        while True:
+            await self._woken.wait()
+            await self._send_waiting()
+            await asyncio.sleep(_GATHER_SECONDS)
+            # In this order: `put` wakes nobody while it is set.
+            self._woken.clear()
+            if self._waiting:
+                self._woken.set()
+
+    async def _send_waiting(self) -> None:
         from channels.layers import get_channel_layer
 
-        while True:
-            group, event = await self._queue.get()
+        by_group: dict[str, list[Event]] = {}
+        for _ in range(len(self._waiting)):
+            group, event = self._waiting.popleft()
+            by_group.setdefault(group, []).append(event)
+        for group, events in by_group.items():
             try:
-                await get_channel_layer().group_send(group, {"type": "forward", "event": event})
+                await get_channel_layer().group_send(group, {"type": "forward", "events": events})
             except Exception as error:
                 logger.warning("A live event was lost, and pages will catch up: %s", error)
 

@@ -1,12 +1,11 @@
 """The planner's facts, from the database and the files."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Q, TextField
-from django.db.models.functions import Cast
 from django.utils import timezone
 from pydantic_core import from_json
 
@@ -20,6 +19,7 @@ from flowstudio.core.planning.states import Failure, Failures
 from flowstudio.core.schema import Schema
 from flowstudio.engines.data_checks import misfits
 from flowstudio.engines.inference import compile_recipe
+from flowstudio.framework.tables import fetch, slots
 from flowstudio.projects.dependency_calls import Calls, RecalledCalls, Returned
 from flowstudio.projects.models import CHUNK, Project
 from flowstudio.projects.origins import Occasion, Origin, origin_of
@@ -63,15 +63,21 @@ class StoredFacts:
         self._load(only)
 
     def _load(self, only: Only | None) -> None:
-        wanted = Q() if only is None else Q(pk__in=[])
-        for item, partitions in (only or {}).items():
-            few = partitions is not None and len(partitions) <= CHUNK
-            wanted |= Q(item=item, partition__in=partitions) if few else Q(item=item)
-        found = self.project.partitions.filter(wanted).values_list(
-            # As text for pydantic's parser, which is quicker and shares repeated strings.
-            *("item", "layout", "partition", Cast("record", TextField()), "failure"),
-            *("version", "version__content", "version__rows", "version__size"),
+        # As text for pydantic's parser, which is quicker and shares repeated strings.
+        sql = (
+            'SELECT p.item, p.layout, p."partition", CAST(record AS TEXT), CAST(failure AS TEXT), '
+            'v.id, v.content, v."rows", v.size FROM projects_partition AS p '
+            "LEFT JOIN projects_version AS v ON v.id = p.version_id WHERE p.project_id = %s"
         )
+        values: list[object] = [self.project.pk]
+        if only is not None:
+            sql += f" AND p.item IN {slots(only)}"
+            values += only
+        for item, partitions in (only or {}).items():
+            if partitions is not None and len(partitions) <= CHUNK:
+                sql += f' AND (p.item <> %s OR p."partition" IN {slots(partitions)})'
+                values += (item, *partitions)
+        found = fetch(sql, *values)
         for item, layout, partition, text, failure, version, content, count, size in found:
             rows, record = self._rows[item][layout], text and from_json(text)
             if version is not None:
@@ -80,7 +86,7 @@ class StoredFacts:
             elif partition == WHOLE:
                 rows.redispatched = record
             if failure:
-                rows.failures[partition] = Failure(**failure)
+                rows.failures[partition] = Failure(**json.loads(failure))
 
     def _of(self, item: Item) -> _Rows:
         return self._rows[item.id][layout_of(item.dimensions)]

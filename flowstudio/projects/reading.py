@@ -25,7 +25,7 @@ from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, Version
 from flowstudio.projects.origins import Occasion
 from flowstudio.projects.schemas import with_first_schemas
-from flowstudio.projects.versions import schema_of
+from flowstudio.projects.versions import numbered, schema_of
 from flowstudio.storage.readers.warnings import abridged, recalled
 from flowstudio.storage.store import conform
 from flowstudio.storage.writers import WRITERS, Format
@@ -125,9 +125,7 @@ def versions_of(
     if item.source:
         return facts.origin(flow, item).versions(present)
     current = facts.current(item)
-    numbers = [current[each].version for each in present]
-    found = Version.objects.defer("digests").in_bulk(numbers)
-    return [found[number] for number in numbers]
+    return numbered([current[each].version for each in present])
 
 
 def read_version(project: Project, item: Item, number: int) -> Reading:

@@ -20,8 +20,11 @@ from flowstudio.core.schema import Column, Schema
 from flowstudio.core.values import digest
 from flowstudio.engines.queries import Content, measure_file, write_parquet
 from flowstudio.engines.splitting import Part
+from flowstudio.framework.tables import Table, slots
 from flowstudio.projects import events
 from flowstudio.projects.models import Partition, Project, Version, in_chunks
+
+_VERSIONS, _PARTITIONS = Table(Version, defer=["digests"]), Table(Partition)
 
 
 class Current(NamedTuple):
@@ -33,6 +36,16 @@ class Current(NamedTuple):
     """Of a folder: how many files it holds."""
     size: int | None = None
     """Of a folder: their bytes."""
+
+
+def numbered(numbers: Sequence[int]) -> list[Version]:
+    """In this order."""
+    found = {
+        version.pk: version
+        for chunk in in_chunks(numbers)
+        for version in _VERSIONS.select(f"id IN {slots(chunk)}", *chunk)
+    }
+    return [found[number] for number in numbers]
 
 
 def schema_of(version: Version) -> Schema:
@@ -125,18 +138,18 @@ def _rows_of(project: Project, item: Item) -> QuerySet[Partition]:
 def _set(project: Project, item: Item, fields: Mapping[str, Mapping[str, object]]) -> None:
     """`fields` is by partition, with the same names for each."""
     place = {"project": project, "item": item.id, "layout": layout_of(item.dimensions)}
-    if fields:
+    rows = [Partition(**place, partition=partition, **each) for partition, each in fields.items()]
+    unique, update = [*place, "partition"], [*next(iter(fields.values()), ())]
+    if len(rows) == 1:
+        _PARTITIONS.upsert(rows[0], unique, update)
+    elif rows:
         Partition.objects.bulk_create(
-            [Partition(**place, partition=partition, **each) for partition, each in fields.items()],
-            batch_size=500,
-            update_conflicts=True,
-            unique_fields=[*place, "partition"],
-            update_fields=[*next(iter(fields.values()))],
+            rows, batch_size=500, update_conflicts=True, unique_fields=unique, update_fields=update
         )
 
 
 def publish(locked: Project, item: Item, version: Version, record: BuildRecord | None) -> None:
-    version.save()
+    _VERSIONS.insert(version)
     _set(locked, item, {version.partition: {"version": version, "record": record, "failure": None}})
 
 

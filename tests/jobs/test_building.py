@@ -92,7 +92,7 @@ def test_events_are_numbered_without_gaps_and_tell_every_state(shop, sent_events
     shop.post("items/big/clear/", status=204)
     numbered = [each for each in sent_events if each["type"] != "progress"]
     assert [each["sequence"] for each in numbered] == [*range(2, shop.project.sequence + 1)]
-    assert [each["type"] for each in numbered] == ["flow", *["job"] * 5, "data"]
+    assert [each["type"] for each in numbered] == ["flow", *["job"] * 4, "data"]
     told = [(a["position"], a["state"]) for each in numbered[2:-1] for a in each["activities"]]
-    assert told == [(0, "running"), (0, "done"), (1, "queued"), (1, "running"), (1, "done")]
+    assert told == [(0, "running"), (0, "done"), (1, "running"), (1, "done")]
     assert (numbered[-2]["job"]["state"], numbered[-2]["sequence"]) == ("done", job["sequence"])

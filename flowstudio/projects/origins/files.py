@@ -11,7 +11,7 @@ from flowstudio.projects import sources
 from flowstudio.projects.copies import Copier, import_keys
 from flowstudio.projects.models import Version
 from flowstudio.projects.origins.base import Origin
-from flowstudio.projects.versions import Current
+from flowstudio.projects.versions import Current, numbered
 from flowstudio.storage.listing import marker_stamp
 from flowstudio.storage.pattern_listing import PatternListing
 from flowstudio.storage.readers import Detection
@@ -58,9 +58,7 @@ class FileOrigin(Origin):
     def versions(self, partitions: Sequence[str]) -> list[Version]:
         if not self.item.split_by_columns:
             return self._copier.copies({each: self._files.partitions[each] for each in partitions})
-        numbers = [self._parts[each].version for each in partitions]
-        found = Version.objects.defer("digests").in_bulk(numbers)
-        return [found[number] for number in numbers]
+        return numbered([self._parts[each].version for each in partitions])
 
     def identities(self) -> dict[str, str]:
         return import_keys(self.item, self._files.partitions, self.settings.timezone)
