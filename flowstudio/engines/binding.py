@@ -2,8 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
@@ -57,6 +57,15 @@ def schemas_of(
         with open_cursor(sandbox) as cursor:
             define_tables(cursor, {name: empty_table(each) for name, each in tables.items()})
             return [bind(cursor, query, written_in=written_in) for query in queries]
+    with with_empty_tables(sandbox, tables) as cursor:
+        return [bind(cursor, query, written_in=written_in) for query in queries]
+
+
+@contextmanager
+def with_empty_tables(
+    sandbox: Sandbox, tables: Mapping[str, Schema]
+) -> Iterator[DuckDBPyConnection]:
+    """A cursor that has these tables, and maybe others."""
     idle = _idle[os.getpid(), sandbox]
     try:
         binder = idle.pop()
@@ -66,7 +75,7 @@ def schemas_of(
     try:
         with reporting_data_errors():
             binder.provide(tables)
-        return [bind(binder.cursor, query, written_in=written_in) for query in queries]
+        yield binder.cursor
     finally:
         binder.uses += 1
         if binder.uses < _MOST_USES:

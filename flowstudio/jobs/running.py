@@ -8,8 +8,10 @@ from django.core.exceptions import ObjectDoesNotExist
 
 from flowstudio.core.errors import Broken, Interrupted, NotFound, UserError
 from flowstudio.core.nodes import Item
+from flowstudio.core.planning.columns import settings_digest, why_skipped
 from flowstudio.core.planning.data_checks import grounds
-from flowstudio.core.planning.outdated import Judge, settings_digest
+from flowstudio.core.planning.facts import BuildRecord, ColumnRecord
+from flowstudio.core.planning.outdated import Judge
 from flowstudio.jobs import schemas, transitions
 from flowstudio.jobs.continuing import continue_jobs
 from flowstudio.jobs.models import Activity, Job, State
@@ -23,6 +25,7 @@ from flowstudio.projects.models import Project
 
 logger = logging.getLogger(__name__)
 
+_UP_TO_DATE = "Already up to date: nothing that it reads has changed since its last build"
 TURN_SECONDS = 0.25
 """For this long a worker may go from one activity of a job to the next, without the broker."""
 
@@ -49,6 +52,10 @@ def run_activity(number: int) -> Activity | None:
 class _Run(Production):
     adopted: list[Item] = field(default_factory=list)
     """Outputs that another job has built meanwhile, with the schemas that it gave them."""
+    columns: dict[str, ColumnRecord] = field(default_factory=dict)
+    """By output, for the records that are published. Any change may mend a failure."""
+    renewed: dict[str, tuple[BuildRecord, BuildRecord]] = field(default_factory=dict)
+    """By output: the record that a skip found, and the one that it leaves."""
     refused_on: str | None = None
     """If a data check failed: what the checks went by. The failure lapses when that changes."""
 
@@ -76,8 +83,7 @@ class _Run(Production):
         activity = self.activity
         facts, judges = judges_now(activity, self.watcher.control)
         self.records = {key: judge.record(activity.reads) for key, judge in judges.items()}
-        if activity.reason != "forced" and self._is_up_to_date(facts, judges):
-            message = "Already up to date: nothing that it reads has changed since its last build"
+        if activity.reason != "forced" and (message := self._why_skipped(facts, judges)):
             self.watcher.log(message)
             return State.SKIPPED, message
         try:
@@ -85,17 +91,29 @@ class _Run(Production):
         except DataCheckFailed:
             self.refused_on = grounds(self.flow, facts, self.recipe)
             raise
+        self.columns = {
+            key: judge.columns(activity.partition, activity.reads) for key, judge in judges.items()
+        }
         return State.DONE, ""
 
-    def _is_up_to_date(self, facts: StoredFacts, judges: dict[str, Judge]) -> bool:
+    def _why_skipped(self, facts: StoredFacts, judges: dict[str, Judge]) -> str | None:
         partition, reads = self.activity.partition, self.activity.reads
         flow = schemas.as_declared_now(facts.project, self.flow, self.recipe)
         if flow is not self.flow:
             judges = {key: Judge(flow, facts, flow.items[key]) for key in judges}
         if any(judge.why(partition, reads, {}) for judge in judges.values()):
-            return False
+            return None
         self.adopted = [flow.items[key] for key in judges if flow is not self.flow]
-        return True
+        said = []
+        for key, judge in judges.items():
+            then = judge.last(partition)
+            assert then
+            now = judge.record(reads, then)
+            now["columns"] = judge.columns(partition, reads)
+            if now != then:
+                self.renewed[key] = (then, now)
+                said.append(why_skipped(flow, then, now))
+        return storable(next(filter(None, said), _UP_TO_DATE))
 
     def _fail(self, error: Exception) -> tuple[State, str]:
         self.discard()
@@ -135,12 +153,16 @@ class _Run(Production):
             make_current(locked, self.checked)
         for key, record in self.records.items():
             item = self.flow.items[key]
+            if state == State.DONE:
+                record["columns"] = self.columns[key]
             if state == State.FAILED:
                 versions.note_failure(
                     locked, item, partition, job, message, record, self.refused_on
                 )
             elif state == State.SKIPPED:
                 versions.forget_failure(locked, item, partition)
+                if key in self.renewed:
+                    versions.renew_record(locked, item, partition, *self.renewed[key])
             elif self.redispatches:
                 versions.publish_parts(locked, item, self.written[key], record)
             else:

@@ -45,7 +45,7 @@ def judges_now(
     occasion = Occasion("hurried")
     if control:
         occasion = Occasion("fresh", control, activity.job_id, activity.reason == "forced")
-    facts = StoredFacts(activity.job.project, only, occasion=occasion)
+    facts = StoredFacts(activity.job.project, only, occasion=occasion, measuring=True)
     return facts, {key: Judge(flow, facts, flow.items[key]) for key in activity.outputs}
 
 

@@ -10,7 +10,7 @@ from django.db import transaction
 from flowstudio.core.errors import Broken, DataError
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import ids
-from flowstudio.core.planning.outdated import settings_digest
+from flowstudio.core.planning.columns import settings_digest
 from flowstudio.core.schema import shape
 from flowstudio.core.values import digest
 from flowstudio.engines.control import Control

@@ -14,16 +14,25 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.dimensions import layout_of
-from flowstudio.core.planning.facts import BuildRecord, Call, Listing, Logic, Stored
+from flowstudio.core.planning.facts import (
+    BuildRecord,
+    Call,
+    ColumnsRead,
+    Listing,
+    Logic,
+    Measured,
+    Stored,
+)
 from flowstudio.core.planning.states import Failure, Failures
 from flowstudio.core.schema import Schema
+from flowstudio.engines.columns_read import columns_read
 from flowstudio.engines.data_checks import misfits
 from flowstudio.engines.inference import compile_recipe
 from flowstudio.framework.tables import fetch, slots
 from flowstudio.projects.dependency_calls import Calls, RecalledCalls, Returned
 from flowstudio.projects.models import CHUNK, Project
 from flowstudio.projects.origins import Occasion, Origin, origin_of
-from flowstudio.projects.versions import Current
+from flowstudio.projects.versions import Current, measures_of, stored_schema
 from flowstudio.recipes import logic_of, settings_of
 
 Only = Mapping[str, Collection[str] | None]
@@ -51,7 +60,9 @@ class StoredFacts:
         now: datetime | None = None,
         calls: Calls | None = None,
         occasion: Occasion | None = None,
+        measuring: bool = False,
     ) -> None:
+        """With `measuring`, columns' digests come with the rest. Else they take a query more."""
         self.project, self.now = project, now or timezone.now()
         self._occasion = occasion or Occasion("recent")
         self.control = self._occasion.control
@@ -60,13 +71,15 @@ class StoredFacts:
         self._origins: dict[str, Origin] = {}
         self._listings: dict[str, Listing] = {}
         self._rows: dict[str, dict[str, _Rows]] = defaultdict(lambda: defaultdict(_Rows))
-        self._load(only)
+        self._measures: dict[int, tuple[str, str]] = {}
+        self._load(only, measuring)
 
-    def _load(self, only: Only | None) -> None:
+    def _load(self, only: Only | None, measuring: bool) -> None:
         # As text for pydantic's parser, which is quicker and shares repeated strings.
+        measures = ', CAST(v."schema" AS TEXT), CAST(v.digests AS TEXT)' if measuring else ""
         sql = (
             'SELECT p.item, p.layout, p."partition", CAST(record AS TEXT), CAST(failure AS TEXT), '
-            'v.id, v.content, v."rows", v.size FROM projects_partition AS p '
+            f'v.id, v.content, v."rows", v.size{measures} FROM projects_partition AS p '
             "LEFT JOIN projects_version AS v ON v.id = p.version_id WHERE p.project_id = %s"
         )
         values: list[object] = [self.project.pk]
@@ -78,11 +91,13 @@ class StoredFacts:
                 sql += f' AND (p.item <> %s OR p."partition" IN {slots(partitions)})'
                 values += (item, *partitions)
         found = fetch(sql, *values)
-        for item, layout, partition, text, failure, version, content, count, size in found:
+        for item, layout, partition, text, failure, version, content, count, size, *more in found:
             rows, record = self._rows[item][layout], text and from_json(text)
             if version is not None:
                 rows.stored[partition] = Stored(content, record)
                 rows.current[partition] = Current(version, content, count, size)
+                if more:
+                    self._measures[version] = (more[0], more[1])
             elif partition == WHOLE:
                 rows.redispatched = record
             if failure:
@@ -93,6 +108,18 @@ class StoredFacts:
 
     def stored(self, item: Item) -> Mapping[str, Stored]:
         return self._of(item).stored
+
+    def measured(self, item: Item, partition: str) -> Measured:
+        current = self.current(item)[partition]
+        if not self._measures:
+            rows = (each for layouts in self._rows.values() for each in layouts.values())
+            numbers = [each.version for one in rows for each in one.current.values()]
+            self._measures = measures_of(self.project, numbers)
+        schema, digests = map(from_json, self._measures[current.version])
+        return Measured(stored_schema(schema), current.rows, digests)
+
+    def columns_read(self, flow: Flow, recipe: Recipe) -> ColumnsRead | None:
+        return columns_read(self._sandbox, flow, recipe)
 
     def set_aside(self, item: Item) -> Container[str]:
         own = self._of(item)

@@ -9,7 +9,8 @@ from flowstudio.core.errors import Conflict, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE, ids
-from flowstudio.core.planning.outdated import WRITTEN, settings_digest
+from flowstudio.core.planning.columns import settings_digest
+from flowstudio.core.planning.outdated import WRITTEN
 from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import difference, shape, updated
 from flowstudio.engines.control import Control

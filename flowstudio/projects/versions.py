@@ -1,28 +1,31 @@
 """Writing versions, and moving the pointers that make them current."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 from duckdb import DuckDBPyConnection
 
 from flowstudio.core.errors import Refused
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.dimensions import layout_of
+from flowstudio.core.planning.columns import settings_digest
 from flowstudio.core.planning.facts import BuildRecord
-from flowstudio.core.planning.outdated import settings_digest, yields_digest
+from flowstudio.core.planning.outdated import yields_digest
 from flowstudio.core.schema import Column, Schema
 from flowstudio.core.values import digest
 from flowstudio.engines.queries import Content, measure_file, write_parquet
 from flowstudio.engines.splitting import Part
 from flowstudio.framework.tables import Table, slots
 from flowstudio.projects import events
-from flowstudio.projects.models import Partition, Project, Version, in_chunks
+from flowstudio.projects.models import CHUNK, Partition, Project, Version, in_chunks
 
 _VERSIONS, _PARTITIONS = Table(Version, defer=["digests"]), Table(Partition)
 
@@ -49,8 +52,31 @@ def numbered(numbers: Sequence[int]) -> list[Version]:
 
 
 def schema_of(version: Version) -> Schema:
-    fields = ("name", "type", "stored_as")
-    return tuple(Column(**dict(zip(fields, each, strict=False))) for each in version.schema)
+    return stored_schema(version.schema)
+
+
+def stored_schema(columns: Sequence[Sequence[str]]) -> Schema:
+    return tuple(_stored_column(*each) for each in columns)
+
+
+@lru_cache(maxsize=20_000)
+def _stored_column(name: str, kind: str, stored_as: str = "") -> Column:
+    return Column(name=name, type=kind, stored_as=stored_as)
+
+
+def measures_of(project: Project, numbers: Collection[int]) -> dict[int, tuple[str, str]]:
+    """By version: its schema and digests, as JSON text since few of them are looked at."""
+
+    def among(wanted: Iterable[Any]) -> dict[int, tuple[str, str]]:
+        texts = (Cast(each, TextField()) for each in ("schema", "digests"))
+        found = Version.objects.filter(pk__in=wanted).values_list("pk", *texts)
+        return {number: (schema, digests) for number, schema, digests in found}
+
+    # One query serves however many there are, but for those that were replaced meanwhile.
+    found = among(project.partitions.values("version")) if len(numbers) > CHUNK else {}
+    for chunk in in_chunks([each for each in numbers if each not in found]):
+        found |= among(chunk)
+    return found
 
 
 def _digest(content: Content) -> str:
@@ -186,6 +212,15 @@ def note_failure(
 
 def forget_failure(locked: Project, item: Item, partition: str) -> None:
     _set(locked, item, {partition: {"failure": None}})
+
+
+def renew_record(
+    locked: Project, item: Item, partition: str, then: BuildRecord, now: BuildRecord
+) -> None:
+    """After a skip. What was restored, cleared or written meanwhile keeps its own record."""
+    row = _rows_of(locked, item).filter(partition=partition)
+    if row.values_list("record", flat=True).first() == then:
+        row.update(record=now)
 
 
 def check_clearable(item: Item) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator
 from flowstudio.core.data_checks import demands
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
+from flowstudio.core.planning.columns import settings_digest
 from flowstudio.core.planning.facts import Facts
-from flowstudio.core.planning.outdated import settings_digest
 from flowstudio.core.planning.plan import Problem
 from flowstudio.core.values import digest
 

@@ -1,6 +1,6 @@
 """What planning needs to know of the world outside the Flow."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, NotRequired, Protocol, TypedDict
@@ -12,6 +12,15 @@ from flowstudio.core.schema import Schema
 
 Reads = Mapping[str, Sequence[str]]
 """By input: the ids of the partitions that one activity reads, in order."""
+
+
+class ColumnRecord(TypedDict):
+    """The part of its inputs that a recipe read. Both are empty if it reads all, come what may."""
+
+    declared: str
+    """A digest of the inputs' settings, with only the columns that it reads."""
+    values: dict[str, dict[str, str]]
+    """By input and column: a digest over the partitions read. A source's are empty."""
 
 
 class BuildRecord(TypedDict):
@@ -27,6 +36,8 @@ class BuildRecord(TypedDict):
     """By item and partition: a source's stamp, taken before it was read."""
     inputs: dict[str, dict[str, str | None]]
     """By item and partition: the digest of the content that was read."""
+    columns: NotRequired[ColumnRecord]
+    """Where `settings` or `inputs` differ, this tells whether it matters."""
     yields: NotRequired[str]
     """For a redispatch: a digest of the partitions that it left."""
     displaced: NotRequired[str]
@@ -38,6 +49,23 @@ class Stored(NamedTuple):
 
     content: str
     record: BuildRecord | None
+
+
+class Measured(NamedTuple):
+    """What a dataset's version holds."""
+
+    schema: Schema
+    rows: int
+    digests: Mapping[str, str]
+
+
+class ColumnsRead(NamedTuple):
+    """With the same of these, in the same order, a recipe does the same."""
+
+    names: Mapping[str, Collection[str]]
+    """By input."""
+    gives: str
+    """A digest of the schemas that it gives."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +108,12 @@ class Facts(Protocol):
 
     def stored(self, item: Item) -> Mapping[str, Stored]:
         """By partition."""
+
+    def measured(self, item: Item, partition: str) -> Measured:
+        """For a stored partition of a dataset. Dearer than `stored`."""
+
+    def columns_read(self, flow: Flow, recipe: Recipe) -> ColumnsRead | None:
+        """None if it reads all, or may."""
 
     def set_aside(self, item: Item) -> Container[str]:
         """The partitions that were built under other dimensions."""

@@ -8,8 +8,8 @@ from flowstudio.core.names import Scalar
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.specs import listed
-from flowstudio.core.planning.facts import BuildRecord, Facts, Reads
-from flowstudio.core.schema import shape
+from flowstudio.core.planning.columns import Sight, changed_columns, excused, settings_digest
+from flowstudio.core.planning.facts import BuildRecord, ColumnRecord, Facts, Reads
 from flowstudio.core.sources import SqlSource
 from flowstudio.core.values import canonical, digest
 
@@ -33,6 +33,7 @@ class Why(NamedTuple):
 FORCED = Why("forced", "Rebuilt on request")
 NEVER_BUILT = Why("never_built", "Not built yet")
 _RECIPE_CHANGED = Why("recipe_changed", "Its recipe changed")
+_BY_COLUMN = ("settings_changed", "input_changed")
 ALL_VARIABLES = "*"
 """In a record, for code that went through all of them."""
 WRITTEN = BuildRecord(recipe="", variables={}, timezone="", settings={}, sources={}, inputs={})
@@ -40,20 +41,6 @@ WRITTEN = BuildRecord(recipe="", variables={}, timezone="", settings={}, sources
 
 Rebuilt = Mapping[str, Collection[str]]
 """By item: the partitions that are built first. `WHOLE` stands for all that a redispatch yields."""
-
-
-def settings_digest(item: Item) -> str:
-    columns = item.columns or ()
-    settings: dict[str, object] = {"schema": shape(columns)}
-    if item.source:
-        labels = {"description": "", "keep_type": False, "stored_as": ""}
-        settings["schema"] = [column.but(**labels).brief() for column in columns]
-        settings["read"] = item.source.overrides()
-        if item.source.pattern:
-            settings["pattern"] = item.source.pattern
-    if item.partitioning:
-        settings["partitioning"] = item.partitioning.brief()
-    return digest(settings)
 
 
 def variable_values(variables: Mapping[str, Scalar], names: Iterable[str]) -> dict[str, str]:
@@ -73,6 +60,7 @@ class Judge:
         self._flow, self._facts, self._item = flow, facts, item
         recipe = flow.parents[item.id]
         logic, inputs = facts.logic(flow, recipe), flow.inputs(recipe)
+        self._sight = Sight(flow, facts, recipe)
         self._set_aside, self._picks_variables = facts.set_aside(item), logic.picks_variables
         self._redispatch, self._stored = logic.redispatch, facts.stored(item)
         self._stamps = {each.id: facts.listing(flow, each).stamps for each in inputs if each.source}
@@ -105,21 +93,27 @@ class Judge:
         }
         return record
 
+    def last(self, partition: str) -> BuildRecord | None:
+        if self._redispatch:
+            return self._facts.redispatched(self._item)
+        stored = self._stored.get(partition)
+        return stored.record if stored else None
+
+    def columns(self, partition: str, reads: Reads) -> ColumnRecord:
+        """What completes the record when it is published."""
+        return self._sight.record(reads, self.record(reads), self.last(partition))
+
     def why(
         self, partition: str, reads: Reads, rebuilt: Rebuilt, called: str = "rebuilt"
     ) -> Why | None:
         """The first reason that applies. `called` is the explanation's word for `rebuilt`."""
-        stored = self._stored.get(partition)
-        then = stored.record if stored else None
-        if self._redispatch:
-            then = self._facts.redispatched(self._item)
-        if then is None:
-            if stored or (self._redispatch and self._stored):
+        if (then := self.last(partition)) is None:
+            if partition in self._stored or (self._redispatch and self._stored):
                 return _RECIPE_CHANGED
             if partition in self._set_aside:
                 return Why("settings_changed", "Its partitioning changed")
             return NEVER_BUILT
-        if why := what_changed(self._flow, then, self.record(reads, then)):
+        if why := self._what_matters(then, reads):
             return why
         for item, partitions in reads.items():
             if (built := rebuilt.get(item)) and (
@@ -128,6 +122,21 @@ class Judge:
                 name = self._flow.items[item].name
                 return Why("upstream_rebuilt", f"Reads {name}, which is {called}")
         return None
+
+    def _what_matters(self, then: BuildRecord, reads: Reads) -> Why | None:
+        now, old = self.record(reads, then), then.get("columns")
+        if old:
+            now["columns"] = old
+        why = what_changed(self._flow, then, now)
+        if not (why and old and old["declared"] and why.reason in _BY_COLUMN):
+            return why
+        seen = self._sight.record(reads, now, then)
+        now = excused(then, now, seen)
+        why = what_changed(self._flow, then, now)
+        if why and why.reason == "input_changed":
+            inputs = [key for key, each in now["inputs"].items() if each != then["inputs"].get(key)]
+            return Why(why.reason, why.explanation + changed_columns(old, seen, inputs))
+        return why
 
 
 def what_changed(flow: Flow, then: BuildRecord, now: BuildRecord) -> Why | None:

@@ -12,6 +12,8 @@ from flowstudio.engines.lineage.relations import Cell, Relation, computed
 class Analysis:
     def __init__(self) -> None:
         self.inputs: set[str] = set()
+        self.evaluated: set[InputColumn] = set()
+        """All that anything is worked out from. Even where that is then dropped, it can fail."""
         self._ctes: dict[int, Relation] = {}
 
     def of(self, operator: Operator) -> Relation:
@@ -37,7 +39,9 @@ class Analysis:
             return defined.giving(operator["table_index"], defined.cells)
         if operator["type"] == "GET" and operator["qname"]["path"][-1] == "seq_scan":
             return self._scan(operator)
-        return _OPERATORS[operator["type"]](operator, *map(self._relation, operator["children"]))
+        made = _OPERATORS[operator["type"]](operator, *map(self._relation, operator["children"]))
+        self.evaluated.update((each for each, _ in made.rows), *(c.computed for c in made.cells))
+        return made
 
     def _scan(self, operator: Operator) -> Relation:
         table, names = operator["function_data"]["table"], operator["names"]

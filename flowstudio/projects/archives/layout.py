@@ -74,6 +74,13 @@ class ArchivedVersion(Value):
     created_at: AwareDatetime
 
 
+class ArchivedColumns(Value):
+    """A `ColumnRecord`."""
+
+    declared: str
+    values: dict[str, dict[str, str]]
+
+
 class ArchivedRecord(Value):
     """A `BuildRecord`, with null for the keys that it lacks."""
 
@@ -83,6 +90,7 @@ class ArchivedRecord(Value):
     settings: dict[str, str]
     sources: dict[str, dict[str, str | None]]
     inputs: dict[str, dict[str, str | None]]
+    columns: ArchivedColumns | None = None
     yields: str | None = None
     displaced: str | None = None
 

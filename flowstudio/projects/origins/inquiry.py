@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from flowstudio.core.errors import Broken, DataError
 from flowstudio.core.nodes import Item, ProjectSettings
 from flowstudio.core.partitions import WHOLE, ids
-from flowstudio.core.planning.outdated import settings_digest, variable_values
+from flowstudio.core.planning.columns import settings_digest
+from flowstudio.core.planning.outdated import variable_values
 from flowstudio.core.sources import SqlSource
 from flowstudio.core.statements import Statement, variables_in
 from flowstudio.core.values import digest

@@ -88,7 +88,7 @@ class Command(Verb):
             for name, each in zip(names, report.activities, strict=True):
                 rows = "" if each.rows is None else f" (rows: {each.rows:,})"
                 files = "" if each.files is None else f" (files: {each.files:,})"
-                why = printable(each.explanation)
+                why = printable(each.message if each.state == "skipped" else each.explanation)
                 self.stdout.write(f"{each.state:<8} {name:<{width}}  {why}{rows}{files}")
 
 
