@@ -17,7 +17,7 @@ from flowstudio.jobs.continuing import continue_jobs
 from flowstudio.jobs.models import Activity, Job, State
 from flowstudio.jobs.producing import Production
 from flowstudio.jobs.snapshots import flow_of, judges_now
-from flowstudio.jobs.watcher import Watcher, shutting_down, storable
+from flowstudio.jobs.watcher import Lookout, Watcher, shutting_down, storable
 from flowstudio.projects import versions
 from flowstudio.projects.data_checks.keeping import DataCheckFailed, make_current
 from flowstudio.projects.facts import StoredFacts
@@ -35,9 +35,11 @@ def run_activity(number: int) -> Activity | None:
     activity, turn_end = None, time.monotonic() + TURN_SECONDS
     try:
         following = transitions.claim(number)
-        while following:
-            activity = following
-            following = _Run(activity, flow_of(activity.job), Watcher(activity)).run(turn_end)
+        with Lookout() as lookout:
+            while following:
+                activity = following
+                run = _Run(activity, flow_of(activity.job), Watcher(activity))
+                following = run.run(lookout, turn_end)
         if activity and activity.job.deferred:
             continue_jobs(activity.job_id)
     except (NotFound, ObjectDoesNotExist):
@@ -59,10 +61,10 @@ class _Run(Production):
     refused_on: str | None = None
     """If a data check failed: what the checks went by. The failure lapses when that changes."""
 
-    def run(self, turn_end: float) -> Activity | None:
+    def run(self, lookout: Lookout, turn_end: float) -> Activity | None:
         """Gives the next activity, if it has claimed one."""
         try:
-            with self.watcher:
+            with lookout.keeping(self.watcher):
                 state, message = self._work()
         except Interrupted:
             self.discard()

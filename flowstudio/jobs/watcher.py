@@ -3,7 +3,8 @@
 import logging
 import threading
 import time
-from types import TracebackType
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal, Self
 
 from django.conf import settings
@@ -36,16 +37,6 @@ class Watcher:
         self.percent = 0
         self._reported = (-1, len(self.lines))
         self._renewed = time.monotonic()
-        self._ended = threading.Event()
-        self._thread = threading.Thread(target=self._watch, name="watcher", daemon=True)
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
-        self._ended.set()
-        self._thread.join()
 
     def log(
         self,
@@ -67,16 +58,12 @@ class Watcher:
         """The next query's progress fills this part of the activity's."""
         self._span = (start, end)
 
-    def _watch(self) -> None:
+    def look(self) -> None:
         try:
-            while not self._ended.wait(TICK):
-                try:
-                    if shutting_down.is_set() or not self._report():
-                        self.control.stop()
-                except DatabaseError as error:
-                    logger.warning("Cannot renew the lease of %s: %s", self._activity, error)
-                    connection.close()
-        finally:
+            if shutting_down.is_set() or not self._report():
+                self.control.stop()
+        except DatabaseError as error:
+            logger.warning("Cannot renew the lease of %s: %s", self._activity, error)
             connection.close()
 
     def _report(self) -> bool:
@@ -102,6 +89,48 @@ class Watcher:
             events.send(activity.job.project, event)
         self._reported, self._renewed = (self.percent, len(lines)), time.monotonic()
         return True
+
+
+class Lookout:
+    """The thread on which the watchers of a worker's turn look, one after the other."""
+
+    def __init__(self) -> None:
+        self._watcher: Watcher | None = None
+        self._due = 0.0
+        self._lock, self._ended = threading.Lock(), threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="watcher", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._ended.set()
+        self._thread.join()
+
+    @contextmanager
+    def keeping(self, watcher: Watcher) -> Iterator[None]:
+        """It looks once a tick, and never after the block."""
+        with self._lock:
+            self._watcher, self._due = watcher, time.monotonic() + TICK
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._watcher = None
+
+    def _watch(self) -> None:
+        pause = TICK
+        try:
+            while not self._ended.wait(pause):
+                with self._lock:
+                    pause = self._due - time.monotonic()
+                    if pause <= 0:
+                        pause = TICK
+                        if self._watcher:
+                            self._watcher.look()
+        finally:
+            connection.close()
 
 
 def storable(text: str) -> str:

@@ -1,6 +1,8 @@
 import uuid
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
+from pathlib import Path
 from typing import TypeVar
 
 from django.conf import settings
@@ -40,12 +42,18 @@ class Project(models.Model):
 
     @property
     def store(self) -> Store:
-        return Store(settings.HOME / "projects" / self.uid.hex)
+        return _store(settings.HOME, self.uid)
 
     @property
     def sandbox(self) -> Sandbox:
         """For recipes' queries."""
         return sandbox_for(self.store)
+
+
+@lru_cache(maxsize=256)
+def _store(home: Path, project: uuid.UUID) -> Store:
+    """Kept, since an activity asks a dozen times and paths are slow to join."""
+    return Store(home / "projects" / project.hex)
 
 
 def sandbox_for(store: Store | None) -> Sandbox:

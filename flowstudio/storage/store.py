@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
@@ -16,13 +17,14 @@ from flowstudio.core.schema import Column, Schema, counterparts
 class Store:
     root: Path
 
-    @property
+    @cached_property
     def versions(self) -> Path:
         return self.root / "versions"
 
     def new_version_file(self, item: str, ending: str = ".parquet") -> str:
         """A fresh name, relative to `versions`. No user's text is ever part of a path."""
-        (self.versions / item).mkdir(parents=True, exist_ok=True)
+        if not (folder := self.versions / item).is_dir():  # Unlike `mkdir`, this takes no lock.
+            folder.mkdir(parents=True, exist_ok=True)
         return f"{item}/{uuid4().hex}{ending}"
 
     def flush(self, file: str) -> None:
