@@ -2,8 +2,9 @@
 
 import os
 import threading
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
@@ -24,25 +25,48 @@ class Sandbox:
     memory_limit: str
 
 
+_MOST_USES = 100
+
+# Keyed by process: a connection inherited through fork can be neither used nor closed.
 _databases: dict[tuple[int, Sandbox], DuckDBPyConnection] = {}
+_idle: dict[tuple[int, Sandbox, str], list[tuple[DuckDBPyConnection, int]]] = defaultdict(list)
 _lock = threading.Lock()
 
 
 @contextmanager
 def open_cursor(sandbox: Sandbox, timezone: str = "UTC") -> Iterator[DuckDBPyConnection]:
     """Temporary views and settings belong to the cursor, and end with it."""
-    # Keyed by process: a connection inherited through fork can be neither used nor closed.
+    with _new_cursor(sandbox, timezone) as cursor:
+        yield cursor
+
+
+@contextmanager
+def borrow_cursor(sandbox: Sandbox, timezone: str) -> Iterator[DuckDBPyConnection]:
+    """One that may have the views of earlier work, which saves a tenth of a small activity.
+
+    The borrower names only the views that it makes, and leaves nothing but views behind.
+    """
+    idle = _idle[os.getpid(), sandbox, timezone]
+    try:
+        cursor, uses = idle.pop()
+    except IndexError:
+        cursor, uses = _new_cursor(sandbox, timezone), 0
+    with ExitStack() as closing:
+        yield closing.enter_context(cursor)
+        if uses < _MOST_USES:
+            closing.pop_all()
+            idle.append((cursor, uses + 1))
+
+
+def _new_cursor(sandbox: Sandbox, timezone: str) -> DuckDBPyConnection:
     key = (os.getpid(), sandbox)
     with _lock:
         if key not in _databases:
             _databases[key] = _connect(sandbox)
         cursor = _databases[key].cursor()
-    with cursor:
-        zone = "" if timezone == "UTC" else f"; SET SESSION TimeZone = {quote_text(timezone)}"
-        cursor.execute(
-            f"SET enable_progress_bar = true; SET enable_progress_bar_print = false{zone}"
-        )
-        yield cursor
+    zone = "" if timezone == "UTC" else f"; SET SESSION TimeZone = {quote_text(timezone)}"
+    cursor.execute(f"SET enable_progress_bar = true; SET enable_progress_bar_print = false{zone}")
+    return cursor
 
 
 def _connect(sandbox: Sandbox) -> DuckDBPyConnection:

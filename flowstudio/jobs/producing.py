@@ -14,7 +14,8 @@ from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.facts import BuildRecord
 from flowstudio.core.planning.outdated import variable_values
 from flowstudio.core.schema import difference, updated
-from flowstudio.engines.connections import open_cursor
+from flowstudio.core.values import canonical
+from flowstudio.engines.connections import borrow_cursor, open_cursor
 from flowstudio.engines.inference import Compiled, compile_recipe, context_in, notes_of, refreshed
 from flowstudio.engines.notes import findings
 from flowstudio.engines.python import CodeRun, reading_back
@@ -154,8 +155,11 @@ class Production:
 
     def _compute(self, facts: StoredFacts, tables: dict[str, str]) -> None:
         flow, sandbox, partition = self.flow, facts.project.sandbox, self.activity.partition
+        # A split leaves a table on its cursor, and `setseed` the course of later random numbers.
+        seeds = "setseed" in canonical([self.recipe.settings, flow.settings.variables]).lower()
+        opening = open_cursor if seeds or self.redispatches else borrow_cursor
         with (
-            open_cursor(sandbox, flow.settings.timezone) as cursor,
+            opening(sandbox, flow.settings.timezone) as cursor,
             self.watcher.control.watching(cursor),
         ):
             define_tables(cursor, tables)

@@ -83,30 +83,33 @@ def _digest(content: Content) -> str:
     return digest([*content.digests.items()])
 
 
+def _new_version(project: Project, item: Item, partition: str) -> Version:
+    """Unsaved, with the name of a file that is yet to be written."""
+    assert item.columns
+    files = [project.store.new_version_file(item.id)]
+    schema = [(each.name, each.type, each.stored_as) for each in item.columns]
+    return Version(project=project, item=item.id, partition=partition, files=files, schema=schema)
+
+
+def _describe(version: Version, content: Content) -> None:
+    version.rows, version.digests, version.content = content.rows, content.digests, _digest(content)
+
+
 @contextmanager
 def writing_version(
-    project: Project,
-    item: Item,
-    cursor: DuckDBPyConnection,
-    partition: str = WHOLE,
-    content: Content | None = None,
+    project: Project, item: Item, cursor: DuckDBPyConnection, partition: str = WHOLE
 ) -> Iterator[tuple[Version, Path]]:
-    """Gives an unsaved version and the Parquet file to write. Without `content`, it is measured."""
+    """Gives an unsaved version and the Parquet file to write, which it then measures."""
     assert item.columns
-    store = project.store
-    file = store.new_version_file(item.id)
-    schema = [(each.name, each.type, each.stored_as) for each in item.columns]
-    version = Version(
-        project=project, item=item.id, partition=partition, files=[file], schema=schema
-    )
+    store, version = project.store, _new_version(project, item, partition)
+    [file] = version.files
     try:
         yield version, store.versions / file
-        content = content or measure_file(cursor, store.scan([file]), item.columns)
-        store.flush(file)
+        with store.flushing(file):
+            _describe(version, measure_file(cursor, store.scan([file]), item.columns))
     except BaseException:
         store.discard([file])
         raise
-    version.rows, version.digests, version.content = content.rows, content.digests, _digest(content)
 
 
 @dataclass
@@ -147,10 +150,10 @@ def writing_parts(
             if (old := before.get(part.partition)) and old.content == _digest(part.content):
                 written.kept[part.partition] = old
                 continue
-            writing = writing_version(project, item, cursor, part.partition, part.content)
-            with writing as (version, target):
-                write_parquet(cursor, part.query, target)
-            written.new.append(version)
+            written.new.append(version := _new_version(project, item, part.partition))
+            _describe(version, part.content)
+            write_parquet(cursor, part.query, project.store.versions / version.files[0])
+        project.store.flush(*written.fresh)  # Far quicker together than each in its turn.
         yield written
     except BaseException:
         project.store.discard(written.fresh)

@@ -2,10 +2,11 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -27,14 +28,25 @@ class Store:
             folder.mkdir(parents=True, exist_ok=True)
         return f"{item}/{uuid4().hex}{ending}"
 
-    def flush(self, file: str) -> None:
+    def flush(self, *files: str) -> None:
         """Before a version is published, so that a power cut cannot leave it hollow."""
-        for path in (self.versions / file, (self.versions / file).parent):
+        paths = [self.versions / file for file in files]
+        for path in (*paths, *{each.parent for each in paths}):
             descriptor = os.open(path, os.O_RDONLY)
             try:
                 os.fsync(descriptor)
             finally:
                 os.close(descriptor)
+
+    @contextmanager
+    def flushing(self, file: str) -> Iterator[None]:
+        """Flushes on another thread while the block reads the file, and waits for that."""
+        try:
+            wait = _flushers(os.getpid()).submit(self.flush, file).result
+        except RuntimeError:  # Python is exiting.
+            wait = partial(self.flush, file)
+        yield
+        wait()
 
     def discard(self, files: Iterable[str]) -> None:
         for file in files:
@@ -71,6 +83,12 @@ class Store:
         # connection's allowed folder, and DuckDB takes a glob that finds nothing for a path.
         listed = ", ".join(quote_text(str(self.versions / file)) for file in files)
         return f"SELECT * FROM read_parquet([{listed}], hive_partitioning = false)"
+
+
+@cache
+def _flushers(process: int) -> ThreadPoolExecutor:
+    """For each process, since a thread does not survive a fork."""
+    return ThreadPoolExecutor(thread_name_prefix="flusher")
 
 
 def conform(name: str, query: str, stored: Schema, declared: Schema) -> tuple[str, list[str]]:
