@@ -25,6 +25,10 @@ class Flow:
         return {key: node for key, node in self.nodes.items() if isinstance(node, Item)}
 
     @cached_property
+    def virtuals(self) -> frozenset[str]:
+        return frozenset(key for key, item in self.items.items() if item.virtual)
+
+    @cached_property
     def recipes(self) -> dict[str, Recipe]:
         return {key: node for key, node in self.nodes.items() if isinstance(node, Recipe)}
 

@@ -20,11 +20,16 @@ _MOST_TOLD = 20
 
 
 def check_input(
-    activity: Activity, flow: Flow, facts: StoredFacts, item: Item, watcher: Watcher
+    activity: Activity,
+    flow: Flow,
+    facts: StoredFacts,
+    item: Item,
+    partitions: Sequence[str],
+    watcher: Watcher,
 ) -> None:
     """Raises `DataCheckFailed`. A built input was checked when it was published."""
     if item.source and item.is_checked:
-        runs = check_source(facts, flow, item, activity.reads[item.id], activity.job_id)
+        runs = check_source(facts, flow, item, partitions, activity.job_id)
         _tell(flow, runs, watcher)
         refuse_errors(flow, runs, "it was not read")
 

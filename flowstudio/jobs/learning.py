@@ -13,11 +13,11 @@ from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.inference import Compiled
 from flowstudio.engines.learning import files, training
 from flowstudio.engines.learning.reports import MODEL_FILE, REPORT_FILE
+from flowstudio.jobs.inputs import Inputs
 from flowstudio.jobs.models import Activity
 from flowstudio.jobs.watcher import Watcher
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.folders.writing import write_files
-from flowstudio.projects.reading import read_dataset
 from flowstudio.projects.trained.applying import Application
 from flowstudio.projects.trained.routing import routes_of
 from flowstudio.projects.trained.teaching import Teaching
@@ -27,7 +27,9 @@ from flowstudio.recipes.forecasts import dataset_and_model
 SCORED_PERCENT = 80
 
 
-def train(facts: StoredFacts, flow: Flow, activity: Activity, watcher: Watcher) -> WrittenParts:
+def train(
+    facts: StoredFacts, flow: Flow, activity: Activity, inputs: Inputs, watcher: Watcher
+) -> WrittenParts:
     project, recipe, control = facts.project, flow.recipes[activity.recipe], watcher.control
     teaching = Teaching.of(
         project,
@@ -35,7 +37,7 @@ def train(facts: StoredFacts, flow: Flow, activity: Activity, watcher: Watcher) 
         recipe,
         activity.partition,
         activity.reads,
-        lambda item, partitions: read_dataset(facts, flow, item, partitions).query,
+        inputs.query,
     )
     watcher.stage(watcher.percent, max(watcher.percent, 10))
     with open_cursor(project.sandbox, flow.settings.timezone) as cursor, control.watching(cursor):
@@ -57,7 +59,7 @@ def train(facts: StoredFacts, flow: Flow, activity: Activity, watcher: Watcher) 
 
 @contextmanager
 def applied(
-    facts: StoredFacts, flow: Flow, activity: Activity, watcher: Watcher
+    facts: StoredFacts, flow: Flow, activity: Activity, inputs: Inputs, watcher: Watcher
 ) -> Iterator[tuple[DuckDBPyConnection, dict[str, Compiled]]]:
     """By output: its rows, for that cursor to read."""
     recipe, told = flow.recipes[activity.recipe], set()
@@ -69,7 +71,7 @@ def applied(
 
     dataset, model = dataset_and_model(flow, recipe)
     parts = [
-        (each.model, read_dataset(facts, flow, dataset, each.partitions).query)
+        (each.model, inputs.query(dataset, each.partitions))
         for each in routes_of(flow, recipe, activity.reads)
     ]
     watcher.log(f"Applying {model.name} to {dataset.name}")

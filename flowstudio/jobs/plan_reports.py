@@ -6,6 +6,7 @@ from typing import Literal
 
 from flowstudio.core.partitions.dimensions import Dimension, layout_of
 from flowstudio.core.partitions.specs import compact
+from flowstudio.core.planning.folding import folded_into
 from flowstudio.core.planning.outdated import Reason
 from flowstudio.core.planning.plan import Plan, Problem
 from flowstudio.core.schema import Column
@@ -135,6 +136,7 @@ def _groups(plan: Plan) -> list[ActivityGroup]:
                 recipe_id=recipe.id,
                 outputs=[each.name for each in outputs],
                 output_ids=[each.id for each in outputs],
+                folded=[each.name for each in folded_into(flow, recipe)],
                 count=len(steps),
                 partitions=compact(partitions, outputs[0].dimensions)[:_MOST_RANGES] or None,
                 reasons=Counter(step.why.reason for step in steps),

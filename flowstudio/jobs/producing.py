@@ -1,16 +1,16 @@
 """An activity's work: reading its inputs, running its recipe, and writing unpublished versions."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from flowstudio.core.entries import files_text
-from flowstudio.core.errors import Broken
+from flowstudio.core.errors import Broken, DataError
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
-from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.facts import BuildRecord
 from flowstudio.core.planning.outdated import variable_values
 from flowstudio.core.schema import difference, updated
@@ -22,8 +22,9 @@ from flowstudio.engines.python import CodeRun, reading_back
 from flowstudio.engines.queries import define_tables, write_parquet
 from flowstudio.engines.splitting import split
 from flowstudio.jobs import schemas
-from flowstudio.jobs.data_checks import check_input, check_outputs
+from flowstudio.jobs.data_checks import check_outputs
 from flowstudio.jobs.delivering import deliver
+from flowstudio.jobs.inputs import Inputs, amount_of, rows_text
 from flowstudio.jobs.models import Activity
 from flowstudio.jobs.watcher import Watcher
 from flowstudio.projects import sources, versions
@@ -32,7 +33,7 @@ from flowstudio.projects.folders.exporting import export_files
 from flowstudio.projects.folders.reading import Held, located, read_folder
 from flowstudio.projects.folders.writing import write_files
 from flowstudio.projects.models import DataCheckRun
-from flowstudio.projects.reading import Reading, read_dataset
+from flowstudio.projects.reading import Reading
 from flowstudio.projects.versions import WrittenParts
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.export import ExportSettings
@@ -80,54 +81,31 @@ class Production:
         return sum(counts) if counts else None
 
     def produce(self, facts: StoredFacts) -> None:
-        readings = self._read_datasets(facts)
-        tables = {alias: each.query for alias, each in readings.items()}
-        match settings := settings_of(self.recipe):
-            case PythonSettings():
-                self._run_code(facts, tables, settings)
-            case ExportSettings():
-                self._export(facts, readings, settings)
-            case TrainSettings():
-                self._train(facts)
-            case ModelUse():
-                self._apply_model(facts)
-            case _:
-                self._compute(facts, tables)
+        with closing(Inputs(self.activity, self.flow, facts, self.watcher)) as inputs:
+            match settings := settings_of(self.recipe):
+                case PythonSettings():
+                    tables = {alias: each.query for alias, each in inputs.readings().items()}
+                    self._run_code(facts, tables, settings)
+                case ExportSettings():
+                    self._export(facts, inputs.readings(), settings)
+                case TrainSettings():
+                    self._train(facts, inputs)
+                case ModelUse():
+                    self._apply_model(facts, inputs)
+                case _:
+                    self._run_query(facts, inputs)
 
     def discard(self) -> None:
         fresh = (file for each in self.written.values() for file in each.fresh)
         self.activity.job.project.store.discard(fresh)
         self.written = {}
 
-    def _read_datasets(self, facts: StoredFacts) -> dict[str, Reading]:
-        inputs, readings = self.recipe.inputs, {}
-        for index, each in enumerate(inputs):
-            item = self.flow.items[each.item]
-            if item.kind != "dataset":
-                continue
-            if item.source:
-                self.watcher.stage(40 * index / len(inputs), 40 * (index + 1) / len(inputs))
-                self.watcher.log(f"Reading {item.name}")
-            reading = read_dataset(facts, self.flow, item, self.activity.reads[item.id])
-            self._tell_input(item, _count(reading.rows))
-            for warning in reading.warnings:
-                self.watcher.log(warning, "warning")
-            check_input(self.activity, self.flow, facts, item, self.watcher)
-            readings[each.alias] = reading
-        return readings
-
     def _read_folder(self, facts: StoredFacts, item: Item) -> Held:
         held = read_folder(facts, self.flow, item, self.activity.reads[item.id])
         sizes = [each.size for entries in held.values() for each in entries]
-        self._tell_input(item, files_text(len(sizes), sum(sizes)))
+        amount = files_text(len(sizes), sum(sizes))
+        self.watcher.log(amount_of(item, self.activity.reads[item.id], amount))
         return held
-
-    def _tell_input(self, item: Item, amount: str) -> None:
-        partitions = self.activity.reads[item.id]
-        which = (
-            f" in {listed(partitions, item.dimensions)}" if item.dimensions and partitions else ""
-        )
-        self.watcher.log(f"{item.name} has {amount}{which}")
 
     def _export(
         self, facts: StoredFacts, readings: dict[str, Reading], settings: ExportSettings
@@ -141,17 +119,29 @@ class Production:
         where = (project, self.flow, item, partition)
         self._add_files(item, export_files(*where, settings.format, files, watcher.control))
 
-    def _train(self, facts: StoredFacts) -> None:
+    def _train(self, facts: StoredFacts, inputs: Inputs) -> None:
         from flowstudio.jobs import learning
 
         [item] = self.flow.outputs(self.recipe)
-        self._add(item, learning.train(facts, self.flow, self.activity, self.watcher))
+        self._add(item, learning.train(facts, self.flow, self.activity, inputs, self.watcher))
 
-    def _apply_model(self, facts: StoredFacts) -> None:
+    def _apply_model(self, facts: StoredFacts, inputs: Inputs) -> None:
         from flowstudio.jobs import learning
 
-        with learning.applied(facts, self.flow, self.activity, self.watcher) as (cursor, outputs):
+        applying = learning.applied(facts, self.flow, self.activity, inputs, self.watcher)
+        with applying as (cursor, outputs):
             self._write_all(facts, cursor, outputs, learning.SCORED_PERCENT)
+
+    def _run_query(self, facts: StoredFacts, inputs: Inputs) -> None:
+        try:
+            self._compute(facts, inputs.tables())
+        except DataError:
+            if not inputs.folds or len(self.written) == len(self.activity.outputs):
+                raise
+            # It may also be the optimizer's: a cast moved ahead of the join that protects it.
+            self.discard()
+            self.watcher.log("The folded query failed, so its recipes run one by one")
+            self._compute(facts, inputs.tables(stepwise=True))
 
     def _compute(self, facts: StoredFacts, tables: dict[str, str]) -> None:
         flow, sandbox, partition = self.flow, facts.project.sandbox, self.activity.partition
@@ -258,18 +248,14 @@ class Production:
             writing = versions.writing_version(facts.project, item, cursor, self.activity.partition)
             with writing as (version, target):
                 write_parquet(cursor, query, target)
-            self.watcher.log(f"Wrote {_count(version.rows)} to {item.name}")
+            self.watcher.log(f"Wrote {rows_text(version.rows)} to {item.name}")
             return WrittenParts(new=[version])
         before, check = facts.current(item), self.watcher.control.check
         parts = split(cursor, query, item.columns, item.dimensions)
         with versions.writing_parts(facts.project, item, cursor, parts, before, check) as written:
             gone = len(before.keys() - {each.partition for each in parts})
             self.watcher.log(
-                f"Split {_count(written.rows)} into the partitions of {item.name}: "
+                f"Split {rows_text(written.rows)} into the partitions of {item.name}: "
                 f"{len(written.new):,} written, {len(written.kept):,} unchanged, {gone:,} removed"
             )
         return written
-
-
-def _count(rows: int) -> str:
-    return "1 row" if rows == 1 else f"{rows:,} rows"

@@ -8,6 +8,7 @@ from flowstudio.core.data_checks import Level
 from flowstudio.core.flow import Flow
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.planning.facts import Reads
+from flowstudio.core.planning.folding import folded_into
 from flowstudio.core.planning.outdated import Reason
 from flowstudio.core.planning.plan import BuildRequest
 from flowstudio.core.remedies import Remedy
@@ -109,6 +110,7 @@ def names_of(
         "output_ids": outputs,
         "partition": None if partition == WHOLE else partition,
         "inputs": {each.name: reads[each.id] if each.dimensions else None for each in inputs},
+        "folded": [each.name for each in folded_into(flow, flow.recipes[recipe])],
     }
 
 

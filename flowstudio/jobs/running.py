@@ -11,6 +11,7 @@ from flowstudio.core.nodes import Item
 from flowstudio.core.planning.columns import settings_digest, why_skipped
 from flowstudio.core.planning.data_checks import grounds
 from flowstudio.core.planning.facts import BuildRecord, ColumnRecord
+from flowstudio.core.planning.folded_judging import judge_of
 from flowstudio.core.planning.outdated import Judge
 from flowstudio.jobs import schemas, transitions
 from flowstudio.jobs.continuing import continue_jobs
@@ -102,7 +103,7 @@ class _Run(Production):
         partition, reads = self.activity.partition, self.activity.reads
         flow = schemas.as_declared_now(facts.project, self.flow, self.recipe)
         if flow is not self.flow:
-            judges = {key: Judge(flow, facts, flow.items[key]) for key in judges}
+            judges = {key: judge_of(flow, facts, flow.items[key]) for key in judges}
         if any(judge.why(partition, reads, {}) for judge in judges.values()):
             return None
         self.adopted = [flow.items[key] for key in judges if flow is not self.flow]

@@ -6,6 +6,8 @@ from uuid import UUID
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import ProjectSettings
 from flowstudio.core.partitions import WHOLE
+from flowstudio.core.planning.folded_judging import judge_of
+from flowstudio.core.planning.folding import behind, consulted_through, every_read, folded
 from flowstudio.core.planning.outdated import Judge
 from flowstudio.core.planning.plan import Plan
 from flowstudio.engines.control import Control
@@ -19,8 +21,10 @@ from flowstudio.recipes.forecasts import trainers
 def store_flow(job: Job, plan: Plan) -> None:
     flow = plan.flow
     recipes = [flow.recipes[key] for key in dict.fromkeys(step.recipe for step in plan.steps)]
-    items = {item.id: item for r in recipes for item in (*flow.inputs(r), *flow.outputs(r))}
-    items |= {key: flow.items[key] for each in recipes for key in flow.consulted(each)}
+    items = {each.id: each for r in recipes for each in consulted_through(flow, r)}
+    read = (*items.values(), *(each for r in recipes for each in flow.inputs(r)))
+    recipes += [flow.parents[each.id] for each in folded(flow, read)]
+    items |= {item.id: item for r in recipes for item in (*flow.inputs(r), *flow.outputs(r))}
     used = (*items.values(), *recipes, *(node for r in recipes for node in trainers(flow, r)))
     needed = flow.nodes if plan.deferred else {node.id: node for node in used}
     nodes = [node.plain() for node in needed.values()]
@@ -40,13 +44,14 @@ def judges_now(
     """
     flow = flow_of(activity.job)
     own = None if activity.partition == WHOLE else [activity.partition]
-    only = {**activity.reads, **dict.fromkeys(activity.outputs, own)}
-    only |= dict.fromkeys(flow.consulted(flow.recipes[activity.recipe]))
+    only = {**every_read(activity.reads), **dict.fromkeys(activity.outputs, own)}
+    consulted = consulted_through(flow, flow.recipes[activity.recipe])
+    only |= {each.id: None for each in behind(flow, consulted)}
     occasion = Occasion("hurried")
     if control:
         occasion = Occasion("fresh", control, activity.job_id, activity.reason == "forced")
     facts = StoredFacts(activity.job.project, only, occasion=occasion, measuring=True)
-    return facts, {key: Judge(flow, facts, flow.items[key]) for key in activity.outputs}
+    return facts, {key: judge_of(flow, facts, flow.items[key]) for key in activity.outputs}
 
 
 @lru_cache(maxsize=16)

@@ -104,7 +104,12 @@ class StoredFacts:
                 rows.failures[partition] = Failure(**json.loads(failure))
 
     def _of(self, item: Item) -> _Rows:
-        return self._rows[item.id][layout_of(item.dimensions)]
+        """What a virtual dataset stored earlier is kept, and counts for nothing meanwhile."""
+        return _Rows() if item.virtual else self._rows[item.id][layout_of(item.dimensions)]
+
+    def anew(self, only: Only, calls: Calls) -> "StoredFacts":
+        """About other items, for the same occasion."""
+        return StoredFacts(self.project, only, now=self.now, calls=calls, occasion=self._occasion)
 
     def stored(self, item: Item) -> Mapping[str, Stored]:
         return self._of(item).stored

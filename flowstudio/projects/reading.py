@@ -1,7 +1,7 @@
 """Reading a dataset: as a recipe's input, for Explore and for export."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
@@ -15,17 +15,23 @@ from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.specs import listed, parse_spec
 from flowstudio.core.planning import cautions
 from flowstudio.core.planning.catalogue import Catalogue
+from flowstudio.core.planning.folding import behind
+from flowstudio.core.planning.on_the_spot import folded_now
 from flowstudio.core.planning.reach import Reach
-from flowstudio.core.schema import Schema
+from flowstudio.core.schema import Schema, shape
+from flowstudio.core.values import digest
 from flowstudio.engines.control import Control
 from flowstudio.engines.queries import empty_table, stacked
 from flowstudio.projects import sources
+from flowstudio.projects.dependency_calls import calling
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.flows import load
+from flowstudio.projects.folding import Folding
 from flowstudio.projects.models import Project, Version
 from flowstudio.projects.origins import Occasion
 from flowstudio.projects.schemas import with_first_schemas
 from flowstudio.projects.versions import numbered, schema_of
+from flowstudio.storage import passing
 from flowstudio.storage.readers.warnings import abridged, recalled
 from flowstudio.storage.store import conform
 from flowstudio.storage.writers import WRITERS, Format
@@ -56,7 +62,7 @@ def named_partitions(facts: StoredFacts, flow: Flow, item: Item, spec: str) -> l
         raise Refused(f"{item.name} is not partitioned.", node=item.id, field="partitions")
     reach = Reach(flow, facts, lambda item: False)
     selections = parse_spec(spec, item.dimensions, flow.settings.variables, reach.clock)
-    existing = reach.existing(item)
+    existing = reach.readable(item)
     named = Catalogue(lambda: existing).expand_all(selections)
     return [each for each in named if each in existing or not reach.optional(item, each, named)]
 
@@ -65,6 +71,8 @@ def read_named(
     project: Project, flow: Flow, item: Item, spec: str | None, occasion: Occasion | None = None
 ) -> Reading:
     """Without a spec, all partitions that exist."""
+    if item.virtual:
+        return _read_virtual(StoredFacts(project, {}, occasion=occasion), flow, item, spec)
     facts = StoredFacts(project, {item.id: None}, occasion=occasion)
     _check_readable(facts, flow, item)
     existing = facts.listing(flow, item).stamps if item.source else facts.stored(item)
@@ -77,13 +85,21 @@ def read_named(
 
 
 def named_or_all(project: Project, flow: Flow, item: Item, spec: str | None) -> list[str]:
-    facts = StoredFacts(project, {item.id: None})
-    _check_readable(facts, flow, item)
-    return sorted(named_partitions(facts, flow, item, spec or "*"))
+    with calling(project) as calls:
+        facts = StoredFacts(project, needed_for(flow, [item]), calls=calls)
+        _check_readable(facts, flow, item)
+        return sorted(named_partitions(facts, flow, item, spec or "*"))
+
+
+def needed_for(flow: Flow, items: Collection[Item]) -> dict[str, None]:
+    """For `StoredFacts`, to read these datasets."""
+    return {each.id: None for each in behind(flow, items)}
 
 
 def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequence[str]) -> Reading:
     """The current data of these partitions, one after the other, under the declared schema."""
+    if item.virtual:
+        return _read_virtual(facts, flow, item, partitions)
     versions = versions_of(facts, flow, item, partitions)
     declared = item.columns or (schema_of(versions[0]) if versions else None)
     if declared is None:
@@ -103,6 +119,43 @@ def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequenc
         version=max((each.pk for each in versions), default=0),
         warnings=abridged(warnings),
         read_at=facts.origin(flow, item).read_at(versions) if item.source else None,
+    )
+
+
+def _read_virtual(
+    asking: StoredFacts, flow: Flow, item: Item, wanted: str | Sequence[str] | None
+) -> Reading:
+    """Of a spec, of ids, or of all that it can compute from what is stored.
+
+    The rows are in a passing file: pages of them must agree, and some readers run unconfined.
+    """
+    with calling(asking.project) as calls:
+        facts = asking.anew(needed_for(flow, [item]), calls)
+        reach = Reach(flow, facts, lambda item: False)
+        if isinstance(wanted, str):
+            wanted = named_partitions(facts, flow, item, wanted)
+        partitions, reads = folded_now(reach, item, wanted)
+    readings: list[Reading] = []
+
+    def read_stored(stored: Item, partitions: Sequence[str]) -> str:
+        readings.append(read_dataset(facts, flow, stored, partitions))
+        return readings[-1].query
+
+    store = facts.project.store
+    with closing(Folding(facts, flow, [item], reads, read_stored)) as folding:
+        stamp = digest([folding.stamp, item.id, partitions, shape(item.columns or ())])
+        if not (kept := passing.recall(store, stamp)):
+            written = passing.Kept(*folding.write(item, partitions), [*folding.warnings])
+            kept = passing.keep(store, stamp, written)
+    assert item.columns
+    warnings = [*dict.fromkeys(text for each in readings for text in each.warnings), *kept.warnings]
+    return Reading(
+        query=store.scan([kept.file]),
+        schema=item.columns,
+        rows=kept.rows,
+        version=max((each.version for each in readings), default=0),
+        warnings=abridged(warnings),
+        read_at=min((each.read_at for each in readings if each.read_at), default=None),
     )
 
 

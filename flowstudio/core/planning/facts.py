@@ -38,6 +38,10 @@ class BuildRecord(TypedDict):
     """By item and partition: the digest of the content that was read."""
     columns: NotRequired[ColumnRecord]
     """Where `settings` or `inputs` differ, this tells whether it matters."""
+    folded: NotRequired[dict[str, "BuildRecord"]]
+    """By the virtual datasets that were folded into its query: a record for each."""
+    routes: NotRequired[str]
+    """In such a record: a digest of which of its partitions read what."""
     yields: NotRequired[str]
     """For a redispatch: a digest of the partitions that it left."""
     displaced: NotRequired[str]

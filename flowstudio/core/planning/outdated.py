@@ -1,7 +1,7 @@
 """Whether a partition is outdated, and why."""
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from flowstudio.core.flow import Flow
 from flowstudio.core.names import Scalar
@@ -33,6 +33,8 @@ class Why(NamedTuple):
 FORCED = Why("forced", "Rebuilt on request")
 NEVER_BUILT = Why("never_built", "Not built yet")
 _RECIPE_CHANGED = Why("recipe_changed", "Its recipe changed")
+_PRECEDENCE = get_args(Reason)
+_FORMS = {True: "virtual", False: "stored"}
 _BY_COLUMN = ("settings_changed", "input_changed")
 ALL_VARIABLES = "*"
 """In a record, for code that went through all of them."""
@@ -113,15 +115,7 @@ class Judge:
             if partition in self._set_aside:
                 return Why("settings_changed", "Its partitioning changed")
             return NEVER_BUILT
-        if why := self._what_matters(then, reads):
-            return why
-        for item, partitions in reads.items():
-            if (built := rebuilt.get(item)) and (
-                WHOLE in built or any(each in built for each in partitions)
-            ):
-                name = self._flow.items[item].name
-                return Why("upstream_rebuilt", f"Reads {name}, which is {called}")
-        return None
+        return self._what_matters(then, reads) or upstream(self._flow, reads, rebuilt, called)
 
     def _what_matters(self, then: BuildRecord, reads: Reads) -> Why | None:
         now, old = self.record(reads, then), then.get("columns")
@@ -139,6 +133,33 @@ class Judge:
         return why
 
 
+def rank(why: Why) -> int:
+    """Of several reasons, the lowest is told."""
+    return _PRECEDENCE.index(why.reason)
+
+
+def upstream(
+    flow: Flow, reads: Mapping[str, Collection[str]], rebuilt: Rebuilt, called: str
+) -> Why | None:
+    for item, partitions in reads.items():
+        if (built := rebuilt.get(item)) and (
+            WHOLE in built or any(each in built for each in partitions)
+        ):
+            return Why("upstream_rebuilt", f"Reads {flow.items[item].name}, which is {called}")
+    return None
+
+
+def refolded(flow: Flow, then: Iterable[str], now: Iterable[str]) -> Why | None:
+    """For the virtual datasets that were folded, and those that would be."""
+    if not (changed := {*then} ^ {*now}):
+        return None
+    items = (flow.items[key] for key in changed if key in flow.items)
+    for item in sorted(items, key=lambda each: each.name):
+        if item.virtual == (item.id in now):
+            return Why("recipe_changed", f"{item.name} is now {_FORMS[item.virtual]}")
+    return Why("recipe_changed", "The virtual datasets that it reads changed")
+
+
 def what_changed(flow: Flow, then: BuildRecord, now: BuildRecord) -> Why | None:
     if then == now:
         return None
@@ -150,6 +171,9 @@ def what_changed(flow: Flow, then: BuildRecord, now: BuildRecord) -> Why | None:
         return Why("recipe_changed", "Its data was written from a notebook, not by its recipe")
     if then["recipe"] != now["recipe"]:
         return _RECIPE_CHANGED
+    before, folds = then.get("folded", {}), now.get("folded", {})
+    if (before or folds) and (why := refolded(flow, before, folds)):
+        return why
     for name in sorted(now["variables"] | then["variables"]):
         if then["variables"].get(name) != now["variables"].get(name):
             which = "A variable" if name == ALL_VARIABLES else f"The variable {name}"
@@ -172,7 +196,8 @@ def what_changed(flow: Flow, then: BuildRecord, now: BuildRecord) -> Why | None:
         return Why("source_changed", f"The {'data' if in_database else 'files'} of {names} changed")
     if names := _differing(flow, then["inputs"], now["inputs"]):
         return Why("input_changed", f"The data of {names} changed")
-    return None
+    whys = (what_changed(flow, before[key], each) for key, each in folds.items())
+    return next(filter(None, whys), None)
 
 
 def _differing(

@@ -2,21 +2,20 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from typing import get_args
+from functools import cached_property
 
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
-from flowstudio.core.partitions import WHOLE, Slice
-from flowstudio.core.planning import cautions, data_checks, problems
+from flowstudio.core.partitions import WHOLE, Slice, ids
+from flowstudio.core.planning import cautions, data_checks, folding, problems
 from flowstudio.core.planning.facts import Facts, Reads
-from flowstudio.core.planning.outdated import FORCED, Judge, Reason, Why
+from flowstudio.core.planning.folded_judging import judge_of
+from flowstudio.core.planning.outdated import FORCED, Why, rank
 from flowstudio.core.planning.plan import BuildRequest, Plan, Problem, Step
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.planning.scope import scope_of
 from flowstudio.core.planning.wanted import Wanted
 from flowstudio.core.schema import Difference
-
-_PRECEDENCE = get_args(Reason)
 
 
 def make_plan(
@@ -53,7 +52,11 @@ def make_plan(
         problems=tuple({(each.kind, each.node): each for each in found}.values()),
         warnings=(*(each for each in remarks if isinstance(each, str)), *draft.warnings()),
         specs=wanted.specs,
-        deferred=frozenset(draft.deferred),
+        deferred=frozenset(
+            key
+            for key in draft.deferred
+            if not scope.reached.isdisjoint({*flow.recipes[key].outputs} - flow.virtuals)
+        ),
     )
 
 
@@ -68,6 +71,8 @@ class _Draft:
     builders: dict[str, dict[str, int]] = field(default_factory=dict)
     """By item and partition: the position of the step that builds it."""
     deferred: set[str] = field(default_factory=set)
+    folds: dict[str, list[Step]] = field(default_factory=dict)
+    """By recipe: the steps that its virtual outputs would take. They are checked, and not run."""
 
     def __post_init__(self) -> None:
         position = 0
@@ -75,6 +80,8 @@ class _Draft:
         for recipe in self.flow.order:
             if behind := bool(uncertain) and not uncertain.isdisjoint(self.flow.awaited(recipe)):
                 uncertain.update(recipe.outputs)
+            if behind and not self.flow.virtuals.isdisjoint(recipe.outputs):
+                self.deferred.add(recipe.id)
             if self.wanted.scope.reached.isdisjoint(recipe.outputs):
                 continue
             if behind:
@@ -85,22 +92,59 @@ class _Draft:
                 if self.wanted.reach.logic(recipe).redispatch:
                     uncertain.add(output)
             position += len(steps)
+        if self.flow.virtuals:
+            self._note_folds()
+
+    def _note_folds(self) -> None:
+        flow, wanted = self.flow, self.wanted
+        needed = {key: set[str]() for key in flow.virtuals}
+        for key in needed.keys() & wanted.scope.roots:
+            needed[key].update(wanted.partitions.get(key, ()))
+        for step in (step for steps in self.steps.values() for step in steps):
+            for key in needed.keys() & step.reads:
+                needed[key].update(step.reads[key])
+        for recipe in reversed(flow.order):
+            if outputs := tuple(key for key in recipe.outputs if needed.get(key)):
+                targets = {p for key in outputs for p in needed[key] if not ids.is_vague(p)}
+                reads = wanted.reach.reads(recipe, targets)
+                self.folds[recipe.id] = [
+                    Step(recipe.id, each, outputs, reads[each], FORCED, ())
+                    for each in sorted(targets)
+                ]
+                for key in needed.keys() & {each.item for each in recipe.inputs}:
+                    needed[key].update(p for each in targets for p in reads[each][key])
+
+    @cached_property
+    def _checked(self) -> dict[str, list[Step]]:
+        """By recipe, in their order: its steps, whether they run or are folded."""
+        if not self.folds:
+            return self.steps
+        keys = (r.id for r in self.flow.order if r.id in self.steps or r.id in self.folds)
+        return {key: [*self.steps.get(key, ()), *self.folds.get(key, ())] for key in keys}
+
+    def _computed(self, recipe: Recipe) -> set[str]:
+        """The outputs that it publishes or that are folded."""
+        runs = self.steps.get(recipe.id) or recipe.id in self.deferred
+        folds = (key for step in self.folds.get(recipe.id, ())[:1] for key in step.outputs)
+        return {*(self._outputs(recipe) if runs else ()), *folds}
 
     def is_deferred(self, item: str) -> bool:
         return item in self.flow.parents and self.flow.parents[item].id in self.deferred
 
     def _outputs(self, recipe: Recipe) -> tuple[str, ...]:
-        outputs = self.flow.outputs(recipe)
+        outputs = (each for each in self.flow.outputs(recipe) if not each.virtual)
         return tuple(item.id for item in outputs if self.wanted.scope.may_build(item))
 
     def _steps(self, recipe: Recipe) -> Iterator[Step]:
         reach, forced = self.wanted.reach, self.wanted.request.forced
-        wanted = {k: ids for k in recipe.outputs if (ids := self.wanted.partitions.get(k))}
-        targets = sorted(set().union(*wanted.values()))
-        reads, outputs = reach.reads(recipe, targets), self._outputs(recipe)
+        stored = (key for key in recipe.outputs if key not in self.flow.virtuals)
+        wanted = {key: found for key in stored if (found := self.wanted.partitions.get(key))}
+        if not (targets := sorted(set().union(*wanted.values()))):
+            return
+        reads, outputs = reach.folded_reads(recipe, targets), self._outputs(recipe)
         whys: dict[str, Why] = {}
         for key, partitions in wanted.items():
-            judge = Judge(self.flow, reach.facts, self.flow.items[key])
+            judge = judge_of(self.flow, reach.facts, self.flow.items[key])
             for each in partitions:
                 if self.settled and Slice(key, each) in self.settled:
                     continue
@@ -108,10 +152,10 @@ class _Draft:
                 if not forced or Slice(key, each) in self.succeeded:
                     why = judge.why(each, reads[each], self.builders)
                 if why:
-                    whys[each] = min(why, whys[each], key=_rank) if each in whys else why
+                    whys[each] = min(why, whys[each], key=rank) if each in whys else why
         # Were a dataset that a data check reads not waited for, the result would be left to chance.
-        consulted = self.flow.consulted(recipe)
-        first = {n for key in consulted for n in self.builders.get(key, {}).values()}
+        consulted = folding.behind(self.flow, folding.consulted_through(self.flow, recipe))
+        first = {n for item in consulted for n in self.builders.get(item.id, {}).values()}
         for each in targets:
             if each in whys:
                 read = reads[each]
@@ -119,14 +163,16 @@ class _Draft:
 
     def _needs(self, reads: Reads, first: set[int]) -> tuple[int, ...]:
         needs = {*first}
-        for item, partitions in reads.items():
+        for item, partitions in (
+            folding.every_read(reads) if self.flow.virtuals else reads
+        ).items():
             if builders := self.builders.get(item):
                 wanted = (WHOLE,) if WHOLE in builders else partitions
                 needs.update([builders[each] for each in wanted if each in builders])
         return tuple(sorted(needs))
 
     def _running(self) -> list[Recipe]:
-        keys = (key for key, steps in self.steps.items() if steps or key in self.deferred)
+        keys = (key for key, steps in self._checked.items() if steps or key in self.deferred)
         return [self.flow.recipes[key] for key in keys]
 
     def with_new_schemas(self) -> tuple[Flow, dict[str, Difference]]:
@@ -135,7 +181,7 @@ class _Draft:
         draft = self.flow.with_nodes([])
         for recipe in self._running():
             for item, found in list(problems.mismatches(draft, self.wanted.reach.facts, recipe)):
-                if item.id in self._outputs(recipe):
+                if item.id in self._computed(recipe):
                     draft.items[item.id] = item
                     updates[item.id] = found
         return self.flow.with_nodes(draft.items[key] for key in updates), updates
@@ -143,7 +189,7 @@ class _Draft:
     def problems(self, updates: Container[str]) -> Iterator[Problem]:
         flow, reach, request = self.flow, self.wanted.reach, self.wanted.request
         absent: dict[str, set[str]] = {}
-        for key, steps in self.steps.items():
+        for key, steps in self._checked.items():
             recipe, deferred = flow.recipes[key], key in self.deferred
             reach.links(recipe)
             if key in reach.broken:
@@ -161,13 +207,13 @@ class _Draft:
                     absent.setdefault(item.id, set()).update(lacking)
                     complete &= bool(item.dimensions)
             if complete and (steps or deferred):
-                outputs = self._outputs(recipe)
+                outputs = self._computed(recipe)
                 yield from problems.unfit(
                     flow, reach.facts, recipe, outputs, updates, self.builders
                 )
                 yield from data_checks.misfits(flow, reach.facts, recipe, outputs)
         # `downstream` steps over a recipe that is held back, but must know what that one reads.
-        for key in sorted(reach.broken.keys() - self.steps.keys()):
+        for key in sorted(reach.broken.keys() - self._checked.keys()):
             yield problems.broken(flow.recipes[key], reach.broken[key])
         backward = request.mode not in ("only", "downstream")
         for key, partitions in absent.items():
@@ -176,7 +222,11 @@ class _Draft:
 
     def warnings(self) -> Iterator[str]:
         flow, reach = self.flow, self.wanted.reach
-        inputs = {i.id: i for key in self.steps for i in flow.inputs(flow.recipes[key])}
+        scope = self.wanted.scope
+        if self.wanted.request.mode != "downstream":
+            for key in (key for key in (*scope.roots, *scope.idle) if key in flow.virtuals):
+                yield folding.not_stored(flow.items[key], alone=key in scope.idle)
+        inputs = {i.id: i for key in self._checked for i in flow.inputs(flow.recipes[key])}
         for item in inputs.values():
             if item.source and item.dimensions:
                 yield from cautions.unmatched(item, reach.facts.listing(flow, item).unmatched)
@@ -184,10 +234,6 @@ class _Draft:
             if not self.is_deferred(key):
                 left = partitions.difference(self.wanted.partitions.get(key, ()))
                 yield from cautions.incomplete(flow.items[key], left)
-        for key, steps in self.steps.items():
+        for key, steps in self._checked.items():
             if key not in self.deferred and key not in reach.broken:
                 yield from cautions.starved(flow, flow.recipes[key], steps)
-
-
-def _rank(why: Why) -> int:
-    return _PRECEDENCE.index(why.reason)

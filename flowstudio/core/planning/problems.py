@@ -5,6 +5,7 @@ from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
+from flowstudio.core.partitions import ids
 from flowstudio.core.partitions.specs import compact, listed
 from flowstudio.core.planning.awaiting import schema_inputs
 from flowstudio.core.planning.facts import Facts
@@ -74,6 +75,8 @@ def lacking(
 ) -> set[str]:
     """What these steps of one recipe read of an input, and would not find."""
     read = {each for step in steps for each in step.reads[item.id]}
+    if item.virtual:  # Its own recipe answers for the others.
+        return {*filter(ids.is_vague, read)}
     read.difference_update(built.get(item.id, ()))
     if item.source:
         return read - facts.listing(flow, item).stamps.keys()
@@ -93,7 +96,7 @@ def absent(
     if item.dimensions:
         noun = "partition" if len(partitions) == 1 else "partitions"
         subject = f"{item.name} lacks the {noun} {listed(partitions, item.dimensions)}"
-    if item.source or (item.dimensions and reached):
+    if item.source or item.virtual or (item.dimensions and reached):
         advice = "Add the data, or let it treat missing partitions as empty."
         there = compact(facts.listing(flow, item).stamps, item.dimensions) if item.source else []
         if item.dimensions and 0 < len(there) <= 6:

@@ -15,6 +15,7 @@ from flowstudio.core.partitions.dimensions import fits, time_position
 from flowstudio.core.partitions.periods import Clock, ordinal_of
 from flowstudio.core.planning.catalogue import Catalogue
 from flowstudio.core.planning.facts import Facts, Logic, Reads, Stored
+from flowstudio.core.planning.folding import folded_into, with_folds
 from flowstudio.core.planning.limits import check_activities, check_reads
 from flowstudio.core.planning.links import Link, Partial, joined, links_of
 
@@ -62,6 +63,12 @@ class Reach:
             self._existing[item.id] = set(self.facts.stored(item) if found is None else found)
         return self._existing[item.id]
 
+    def readable(self, item: Item) -> set[str]:
+        """As `existing`. A virtual dataset has none, and those that it could compute instead."""
+        if not item.virtual:
+            return self.existing(item)
+        return self.possible(item) if item.dimensions else {WHOLE}
+
     def promise(self, item: Item, partitions: Collection[str]) -> None:
         """For a walk forward: these are built before anything that reads the item."""
         self.existing(item).update(partitions)
@@ -103,6 +110,13 @@ class Reach:
                     kept = (p for p in wanted if p in there or not self.optional(item, p, wanted))
                     each[item.id] = tuple(kept)
         return reads
+
+    def folded_reads(self, recipe: Recipe, targets: Collection[str]) -> Mapping[str, Reads]:
+        """As `reads`, with those of the virtual datasets that it folds."""
+        reads = self.reads(recipe, targets)
+        if not (virtuals := folded_into(self.flow, recipe)):
+            return reads
+        return with_folds(self.flow, self.reads, virtuals, {each: reads[each] for each in targets})
 
     def optional(self, item: Item, partition: str, among: Collection[str]) -> bool:
         """Whether a reader of `among` can do without this one of them."""
@@ -170,7 +184,7 @@ class Reach:
         return {recipe.id: position for position, recipe in enumerate(self.flow.order)}
 
     def _is_built_on_demand(self, item: Item) -> bool:
-        return (
+        return item.virtual or (
             item.id in self.flow.parents and self._passes(item) and not self.is_redispatched(item)
         )
 

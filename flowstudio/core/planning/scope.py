@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from flowstudio.core.errors import Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
+from flowstudio.core.planning.folding import behind
 from flowstudio.core.planning.plan import BuildRequest, Problem
 
 _HELD_BACK = {
@@ -23,6 +24,8 @@ class Scope:
     reached: set[str] = field(default_factory=set)
     held_back: dict[str, str] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    idle: list[str] = field(default_factory=list)
+    """The virtual targets of the mode `only`, for which there is nothing to do."""
 
     def may_build(self, item: Item) -> bool:
         return item.rebuild == "normal" or (item.rebuild == "explicit" and item.id in self.explicit)
@@ -65,7 +68,10 @@ def scope_of(flow: Flow, request: BuildRequest) -> Scope:
     ]
     if request.mode == "only":
         for item in targets:
-            scope.want(flow, item)
+            if item in flow.virtuals:
+                scope.idle.append(item)
+            else:
+                scope.want(flow, item)
         scope.roots = dict.fromkeys(item for item in targets if item in scope.reached)
     else:
         _walk_upstream(flow, scope, targets, request.stop_at_zone)
@@ -89,7 +95,8 @@ def _targets(flow: Flow, references: Iterable[str]) -> list[str]:
     for node in map(flow.find, references):
         if isinstance(node, Recipe):
             writable = [item.id for item in flow.outputs(node) if item.rebuild != "protected"]
-            targets += writable or node.outputs
+            stored = [key for key in writable if key not in flow.virtuals]
+            targets += stored or writable or node.outputs
         else:
             targets.append(node.id)
     return list(dict.fromkeys(targets))
@@ -123,6 +130,7 @@ def _walk_upstream(flow: Flow, scope: Scope, items: list[str], stop_at_zone: boo
         for read in flow.inputs(flow.parents[key]):
             if not stop_at_zone or read.zone == flow.items[key].zone:
                 stack.append(read.id)
-            elif read.id in flow.parents:
-                scope.held_back[read.id] = "Not checked: it lies outside the zone"
+            else:
+                outside = (each.id for each in behind(flow, [read]) if each.id in flow.parents)
+                scope.held_back |= dict.fromkeys(outside, "Not checked: it lies outside the zone")
     scope.roots = dict.fromkeys(item for item in items if item in scope.reached)

@@ -12,7 +12,8 @@ from flowstudio.core.partitions import WHOLE
 from flowstudio.core.planning.awaiting import awaited, why_unknown
 from flowstudio.core.planning.data_checks import grounds
 from flowstudio.core.planning.facts import BuildRecord, Facts
-from flowstudio.core.planning.outdated import NEVER_BUILT, Judge, Reason, what_changed
+from flowstudio.core.planning.folded_judging import judge_of
+from flowstudio.core.planning.outdated import NEVER_BUILT, Reason, upstream, what_changed
 from flowstudio.core.planning.problems import mismatches
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.values import Value
@@ -45,6 +46,7 @@ class PartitionState(NamedTuple):
 
 
 _CURRENT, _SOURCE = PartitionState("up_to_date"), PartitionState("source")
+_VIRTUAL = PartitionState("virtual", None, "Not stored: its recipe runs within each reader")
 _ORPHANED = PartitionState("orphaned", None, "Nothing that it was built from exists any more")
 
 
@@ -56,6 +58,7 @@ class PartitionCounts(Value):
     never_built: int = 0
     failed: int = 0
     orphaned: int = 0
+    virtual: int = 0
 
 
 class NodeState(Value):
@@ -105,6 +108,9 @@ class Survey:
         return states
 
     def _add(self, recipe: Recipe, item: Item) -> None:
+        if item.virtual:
+            self.partitions[item.id] = self._folded(recipe, item)
+            return
         try:
             states = self._judged(recipe, item)
         except Refused as error:
@@ -114,6 +120,21 @@ class Survey:
         if item.rebuild == "normal":
             self._rebuilt[item.id] = {key for key, each in states.items() if each.reason}
 
+    def _folded(self, recipe: Recipe, item: Item) -> dict[str, PartitionState]:
+        flow, states = self.reach.flow, {}
+        try:
+            targets = self.reach.readable(item)
+            reads = self.reach.reads(recipe, targets)
+        except Refused:  # Its readers say why they cannot be checked.
+            return {}
+        virtuals = [each.id for each in flow.inputs(recipe) if each.virtual]
+        for target in targets:
+            read = (self.partitions[k].get(p) for k in virtuals for p in reads[target][k])
+            states[target] = next((each for each in read if each and each.reason), _VIRTUAL)
+            if why := upstream(flow, reads[target], self._rebuilt, "not up to date"):
+                states[target] = PartitionState("virtual", *why)
+        return states
+
     def _judged(self, recipe: Recipe, item: Item) -> dict[str, PartitionState]:
         reach, failures = self.reach, self.failures.get(item.id, {})
         targets = {WHOLE}
@@ -121,7 +142,7 @@ class Survey:
             targets = reach.possible(item) | (failures.keys() - {WHOLE})
         states = dict.fromkeys(reach.orphans(item, targets), _ORPHANED)
         targets -= states.keys()
-        reads, judge = reach.reads(recipe, targets), Judge(reach.flow, reach.facts, item)
+        reads, judge = reach.folded_reads(recipe, targets), judge_of(reach.flow, reach.facts, item)
         by_checks = any(each.checked for each in failures.values())
         standing = (None, grounds(reach.flow, reach.facts, recipe) if by_checks else None)
         for each in targets:
@@ -172,6 +193,9 @@ def node_states(flow: Flow, facts: Facts, failures: Failures) -> dict[str, NodeS
 def _item_state(survey: Survey, item: Item) -> NodeState:
     """That of its worst partition, so that it is never up to date while one of them is not."""
     partitions = survey.partitions[item.id]
+    if item.virtual:
+        waiting = (each for _, each in sorted(partitions.items()) if each.reason)
+        return NodeState.model_validate(next(waiting, _VIRTUAL)._asdict())
     built = bool(survey.reach.existing(item))
     for name in ("failed", "outdated", "never_built"):
         if found := [key for key, each in partitions.items() if each.state == name]:

@@ -20,6 +20,7 @@ from flowstudio.core.partitions.specs import (
     size_of,
 )
 from flowstudio.core.planning.catalogue import Catalogue
+from flowstudio.core.planning.folding import every_read, folded_into, with_folds
 from flowstudio.core.planning.limits import check_activities
 from flowstudio.core.planning.links import joined
 from flowstudio.core.planning.plan import BuildRequest, Problem
@@ -86,7 +87,7 @@ class Wanted:
         for recipe in flow.downstream(changed):
             for item in flow.outputs(recipe):
                 affected = self._affected(recipe, item, changed)
-                if item.id in self.scope.reached:
+                if item.id in self.scope.reached and not item.virtual:
                     affected = self._keep(item, set(), affected)
                     self._promise(item, affected)
                 if affected and reach.is_redispatched(item):
@@ -96,17 +97,27 @@ class Wanted:
     def _affected(self, recipe: Recipe, item: Item, changed: dict[str, set[str]]) -> set[str]:
         """One that is not built must read its own namesake, so that a range adds nothing more."""
         reach = self.reach
-        inputs = [each.id for each in reach.flow.inputs(recipe) if changed.get(each.id)]
+        # Of a virtual dataset, `changed` has just the namesakes. What it reads tells the rest.
+        inputs = [
+            each.id
+            for each in reach.flow.inputs(recipe)
+            if changed.get(each.id) or (each.virtual and each.id in changed)
+        ]
         if not inputs:
             return set()
         whole = not item.dimensions or reach.is_redispatched(item)
-        built = {WHOLE} if whole else reach.existing(item)
+        built = set() if item.virtual else {WHOLE} if whole else reach.existing(item)
         links = [link for link in reach.links(recipe) if link.item.id in inputs and not whole]
         partials = [link.suggests(changed[link.item.id], shifted=False) for link in links]
         new = joined(partials, len(item.dimensions)) - built
         asked = reach.asked(recipe, built | new)
+        read = {each: asked[each] for each in built}
+        if built and (virtuals := folded_into(reach.flow, recipe)):
+            read = with_folds(reach.flow, reach.asked, virtuals, read)
         affected = {
-            each for each in built if any(not changed[k].isdisjoint(asked[each][k]) for k in inputs)
+            each
+            for each in built
+            if any(k in changed and changed[k] & p for k, p in every_read(read[each]).items())
         }
         for link in links if new else ():
             key, namesakes = link.item.id, link.namesakes(changed[link.item.id])
@@ -148,7 +159,7 @@ class Wanted:
 
     def _findable(self, item: Item, selections: Iterable[Selection]) -> set[str]:
         if self.request.mode == "downstream":
-            return self.reach.existing(item)
+            return self.reach.readable(item)
         found = set(self.reach.possible(item))
         seeds: dict[tuple[int, ...], set[tuple[str, ...]]] = {}
         for selection in selections:
@@ -220,14 +231,16 @@ def _needs_spec(item: Item) -> str:
 def _specs(flow: Flow, scope: Scope, request: BuildRequest) -> dict[str, str | None]:
     default = ids.ANY if request.all and request.partitions is None else request.partitions
     specs = {key: default for key in scope.roots if flow.items[key].dimensions}
-    if not specs and request.partitions not in (None, ids.ANY) and not scope.problems:
+    if not (specs or scope.problems or scope.idle) and request.partitions not in (None, ids.ANY):
         names = ", ".join(flow.items[key].name for key in scope.roots) or "it"
         raise Refused(
             f"The partitions would be those of {names}, which is not partitioned.",
             field="partitions",
         )
     for reference, spec in request.partitions_by_item.items():
-        if (item := flow.find_item(reference)).id not in specs:
+        if (item := flow.find_item(reference)).id in scope.idle:
+            continue
+        if item.id not in specs:
             raise Refused(
                 f"This build takes no partitions for {item.name}.", field="partitions_by_item"
             )

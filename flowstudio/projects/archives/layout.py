@@ -91,6 +91,8 @@ class ArchivedRecord(Value):
     sources: dict[str, dict[str, str | None]]
     inputs: dict[str, dict[str, str | None]]
     columns: ArchivedColumns | None = None
+    folded: "dict[str, ArchivedRecord] | None" = None
+    routes: str | None = None
     yields: str | None = None
     displaced: str | None = None
 

@@ -1,0 +1,250 @@
+"""The queries of virtual datasets, for one reader.
+
+A folded partition is a subquery of its reader. Where that would be too deep, repeat too much work
+or change the result, it is written to a passing file first.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from duckdb import DuckDBPyConnection
+
+from flowstudio.core.errors import Broken, DataError
+from flowstudio.core.flow import Flow
+from flowstudio.core.nodes import Item, Recipe
+from flowstudio.core.partitions import Slice
+from flowstudio.core.partitions.specs import listed
+from flowstudio.core.planning.facts import Reads
+from flowstudio.core.planning.folding import every_read, folded, reads_of_fold
+from flowstudio.core.schema import difference
+from flowstudio.core.values import digest
+from flowstudio.engines.connections import open_cursor
+from flowstudio.engines.folding import Traits, over, traits_of
+from flowstudio.engines.inference import compile_recipe, notes_of
+from flowstudio.engines.notes import ask, findings
+from flowstudio.engines.queries import empty_table, stacked, write_parquet
+from flowstudio.projects.facts import StoredFacts
+from flowstudio.recipes.base import Note
+from flowstudio.recipes.sql_guard import fold
+from flowstudio.storage import passing
+
+_DEEPEST = 16
+"""DuckDB limits the depth of a query, and plans a deep one slowly."""
+_MOST_COPIES = 4
+"""Each mention of a subquery runs it again, which doubles with every diamond of a Flow."""
+_PROMISING_NO_ORDER = ("join", "fuzzy_join", "sql")
+
+
+@dataclass
+class _Part:
+    """One partition of a virtual dataset."""
+
+    item: Item
+    partition: str
+    recipe: Recipe
+    reads: Reads
+    query: str
+    notes: list[Note]
+    stored: dict[str, str]
+    """By alias: the queries of its inputs that are not virtual."""
+    shuffles: bool
+    loose: bool
+    """Whether it or something that it folds shuffles."""
+
+    @property
+    def traits(self) -> Traits:
+        return traits_of(self.query)
+
+
+@dataclass
+class _Demands:
+    """What the readers of each part ask of it."""
+
+    copies: Counter[Slice] = field(default_factory=Counter)
+    depths: Counter[Slice] = field(default_factory=Counter)
+    filed: set[Slice] = field(default_factory=set)
+    steady: set[Slice] = field(default_factory=set)
+    """Those whose rows must come in the same order for every activity."""
+
+
+class Folding:
+    """It raises `DataError` for a recipe that cannot be folded. Close it to drop its files."""
+
+    def __init__(
+        self,
+        facts: StoredFacts,
+        flow: Flow,
+        inputs: Sequence[Item],
+        reads: Reads,
+        read_stored: Callable[[Item, Sequence[str]], str],
+    ) -> None:
+        """`reads` is as `with_folds` gives it, for a reader of `inputs`."""
+        self._facts, self._flow, self._store = facts, flow, facts.project.store
+        self.warnings: dict[str, None] = {}
+        """Those of the folded recipes, once their queries were asked for."""
+        self._files: list[str] = []
+        self._parts: dict[Slice, _Part] = {}
+        self._queries: dict[Slice, str] = {}
+        self._stored: dict[tuple[str, ...], str] = {}
+        self._read_stored = read_stored
+        wanted = every_read(reads)
+        for item in folded(flow, inputs):
+            for each in sorted(wanted[item.id]):
+                own = reads_of_fold(flow, reads, item, each)
+                self._parts[Slice(item.id, each)] = self._part(item, each, own)
+
+    @property
+    def stamp(self) -> str:
+        """Equal stamps mean equal rows: a query names its files, and those never change."""
+        parts = [
+            (key, each.query, each.stored, each.reads, [note.query for note in each.notes])
+            for key, each in self._parts.items()
+        ]
+        names = [(each.recipe.name, each.item.name) for each in self._parts.values()]
+        return digest([parts, names, self._flow.settings.timezone])
+
+    def tables(
+        self, recipe: Recipe, partition: str, reads: Reads, *, stepwise: bool = False
+    ) -> dict[str, str]:
+        """By alias: a recipe's virtual inputs, for its own query in the project's sandbox.
+
+        `stepwise` computes each part apart, as if it were stored. An error then names its recipe.
+        """
+        demands = _Demands(filed={*self._parts} if stepwise else set())
+        outputs = compile_recipe(self._facts.project.sandbox, self._flow, recipe, partition)
+        for each in () if isinstance(outputs, Broken) else outputs:
+            self._demand(demands, recipe, reads, traits_of(each.query))
+        self._assemble(demands)
+        return self._virtual_tables(recipe, reads)
+
+    def write(self, item: Item, partitions: Sequence[str]) -> tuple[str, int]:
+        """A passing file and its rows, for a reader that needs a file or runs unconfined."""
+        wanted = Counter(Slice(item.id, each) for each in partitions)
+        try:
+            self._assemble(_Demands(copies=wanted), within=wanted)
+            return self._counted(self._file(self._stacked(item, partitions)))
+        except DataError:
+            self._assemble(_Demands(wanted.copy(), filed={*self._parts}), within=wanted)
+            return self._counted(self._file(self._stacked(item, partitions)))
+
+    def close(self) -> None:
+        self._store.discard(self._files)
+
+    def _part(self, item: Item, partition: str, reads: Reads) -> _Part:
+        flow, sandbox = self._flow, self._facts.project.sandbox
+        recipe = flow.parents[item.id]
+        stored = {}
+        for each in recipe.inputs:
+            if not (read := flow.items[each.item]).virtual:
+                if (key := (read.id, *reads[read.id])) not in self._stored:
+                    self._stored[key] = self._read_stored(read, reads[read.id])
+                stored[each.alias] = self._stored[key]
+        subject = f"Recipe {recipe.name}, of the virtual dataset {item.name},"
+        outputs = compile_recipe(sandbox, flow, recipe, partition)
+        if isinstance(outputs, Broken):
+            raise DataError(f"{subject} is broken. {outputs.message}", node=recipe.id)
+        compiled = outputs[recipe.outputs.index(item.id)]
+        if found := difference(item.columns or (), compiled.schema):
+            problem = f"{subject} no longer matches its schema: it {found}. Update that schema."
+            raise DataError(problem, node=item.id)
+        notes = [n for n in notes_of(sandbox, flow, recipe, partition) if n.level == "warning"]
+        shuffles = recipe.type in _PROMISING_NO_ORDER and traits_of(compiled.query).shuffles
+        loose = shuffles or any(self._parts[each].loose for each in self._slices(reads))
+        return _Part(item, partition, recipe, reads, compiled.query, notes, stored, shuffles, loose)
+
+    def _slices(self, reads: Reads) -> Iterator[Slice]:
+        virtuals = self._flow.virtuals
+        return (Slice(key, p) for key, each in reads.items() if key in virtuals for p in each)
+
+    def _demand(
+        self,
+        demands: _Demands,
+        recipe: Recipe,
+        reads: Reads,
+        traits: Traits,
+        copies: int = 1,
+        depth: int = 0,
+        steady: bool = False,
+    ) -> None:
+        # Outputs that share out rows by their places must agree on them, though they run apart.
+        apart = recipe.outputs[1:] and not self._flow.virtuals.isdisjoint(recipe.outputs)
+        for each in recipe.inputs:
+            for key in self._slices({each.item: reads[each.item]}):
+                demands.copies[key] += copies * max(traits.mentions[fold(each.alias)], 1)
+                demands.depths[key] = max(demands.depths[key], depth + 1)
+                if traits.takes_arrival_order:
+                    demands.filed.add(key)
+                if steady or (apart and traits.numbers_rows):
+                    demands.steady.add(key)
+
+    def _assemble(self, demands: _Demands, within: Mapping[Slice, int] | None = None) -> None:
+        """With `within`: just those parts, and what they fold."""
+        self.warnings.clear()
+        needed = []
+        for key, part in reversed(self._parts.items()):
+            copies, depth = demands.copies[key], demands.depths[key]
+            if within is not None and not copies:
+                continue
+            needed.append(key)
+            if (
+                depth >= _DEEPEST
+                or copies > (1 if part.loose else _MOST_COPIES)
+                or part.traits.collates
+            ):
+                demands.filed.add(key)
+            if key in demands.filed:
+                copies, depth = 1, 0
+            steady = key in demands.steady
+            self._demand(demands, part.recipe, part.reads, part.traits, copies, depth, steady)
+        for key in reversed(needed):
+            self._queries[key] = self._query(
+                self._parts[key], filed=key in demands.filed, steady=key in demands.steady
+            )
+
+    def _query(self, part: _Part, *, filed: bool, steady: bool) -> str:
+        tables = part.stored | self._virtual_tables(part.recipe, part.reads)
+        query = over(part.query, tables)
+        if steady and part.shuffles and not part.traits.sorts:
+            query = f"SELECT * FROM ({query}) ORDER BY ALL"
+        which = f" for {listed([part.partition], part.item.dimensions)}" if part.partition else ""
+        try:
+            if part.notes:
+                with self._cursor() as cursor:
+                    notes = (each._replace(query=over(each.query, tables)) for each in part.notes)
+                    for each in findings(cursor, notes):
+                        self.warnings[f"{part.recipe.name}{which}: {each.text}"] = None
+            return self._store.scan([self._file(query)]) if filed else query
+        except DataError as error:
+            subject = f"Recipe {part.recipe.name}, of the virtual dataset {part.item.name},"
+            problem = f"{subject} failed{which}. {error.message}"
+            raise DataError(problem, node=part.recipe.id) from None
+
+    def _virtual_tables(self, recipe: Recipe, reads: Reads) -> dict[str, str]:
+        items = {each.alias: self._flow.items[each.item] for each in recipe.inputs}
+        return {k: self._stacked(item, reads[item.id]) for k, item in items.items() if item.virtual}
+
+    def _stacked(self, item: Item, partitions: Sequence[str]) -> str:
+        if item.columns is None:
+            raise DataError(f"{item.name} has no schema yet.", node=item.id)
+        queries = [self._queries[Slice(item.id, each)] for each in partitions]
+        return stacked(queries or [empty_table(item.columns)])
+
+    def _file(self, query: str) -> str:
+        self._files.append(file := passing.new_file(self._store))
+        with self._cursor() as cursor:
+            write_parquet(cursor, query, self._store.versions / file)
+        return file
+
+    def _counted(self, file: str) -> tuple[str, int]:
+        with self._cursor() as cursor:
+            return file, ask(cursor, f"SELECT count(*) FROM ({self._store.scan([file])})")[0][0]
+
+    @contextmanager
+    def _cursor(self) -> Iterator[DuckDBPyConnection]:
+        with (
+            open_cursor(self._facts.project.sandbox, self._flow.settings.timezone) as cursor,
+            self._facts.control.watching(cursor),
+        ):
+            yield cursor

@@ -1,0 +1,60 @@
+"""Rows of virtual datasets, kept for a while in the one folder that users' SQL can reach."""
+
+import json
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from flowstudio.storage.store import Store
+
+FOLDER = "_passing"
+"""No item has this id."""
+_KEPT = "kept-"
+_KEPT_SECONDS = 15 * 60
+"""Since it was last asked for."""
+_LEFT_SECONDS = 7 * 24 * 3600
+"""Any other file is deleted by whoever wrote it, unless that process died."""
+
+
+class Kept(NamedTuple):
+    file: str
+    rows: int
+    warnings: Sequence[str]
+
+
+def new_file(store: Store) -> str:
+    return store.new_version_file(FOLDER)
+
+
+def recall(store: Store, stamp: str) -> Kept | None:
+    file = f"{FOLDER}/{_KEPT}{stamp}.parquet"
+    path = store.versions / file
+    try:
+        os.utime(path)
+        os.utime(about := path.with_suffix(".json"))
+        return Kept(file, *json.loads(about.read_text()))
+    except (OSError, ValueError):
+        return None
+
+
+def keep(store: Store, stamp: str, written: Kept) -> Kept:
+    """Takes the file over. Where two compute the same at once, both go on with the first's."""
+    sweep(store)
+    file = f"{FOLDER}/{_KEPT}{stamp}.parquet"
+    store.flush(written.file)
+    with suppress(FileExistsError):
+        (store.versions / file).hardlink_to(store.versions / written.file)
+    (store.versions / file).with_suffix(".json").write_text(json.dumps(written[1:]))
+    return written._replace(file=file)
+
+
+def sweep(store: Store) -> None:
+    now = time.time()
+    with suppress(FileNotFoundError):
+        for path in (store.versions / FOLDER).iterdir():
+            lifetime = _KEPT_SECONDS if path.name.startswith(_KEPT) else _LEFT_SECONDS
+            with suppress(FileNotFoundError):
+                if now - path.stat().st_mtime > lifetime:
+                    path.unlink()
