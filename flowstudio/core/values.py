@@ -4,12 +4,20 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, WrapValidator
-from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    ValidationError,
+    WrapValidator,
+)
+from pydantic_core import CoreSchema, ErrorDetails, InitErrorDetails, PydanticCustomError
 
 from flowstudio.core.errors import Refused
+from flowstudio.core.field_docs import field_doc
 
 
 class Value(BaseModel):
@@ -20,10 +28,21 @@ class Value(BaseModel):
         extra="forbid",
         allow_inf_nan=False,
         serialize_by_alias=True,
-        use_attribute_docstrings=True,
         json_schema_serialization_defaults_required=True,
         defer_build=True,
     )
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> dict[str, Any]:
+        schema = handler(core_schema)
+        properties = handler.resolve_ref_schema(schema).get("properties", {})
+        for name, field in cls.model_fields.items():
+            described = properties.get(field.alias or name)
+            if described is not None and not field.description and (doc := field_doc(cls, name)):
+                described["description"] = doc
+        return schema
 
     def plain(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
@@ -34,6 +53,10 @@ class Value(BaseModel):
 
     def but(self, **fields: object) -> Self:
         return self.model_copy(update=fields)
+
+
+Number = Annotated[int, Field(ge=0, lt=2**62)]
+"""An offset or a count that a database's integer can hold."""
 
 
 def canonical(data: object) -> str:

@@ -15,7 +15,7 @@ from flowstudio.core.errors import Conflict, NotFound, Refused, UserError
 from flowstudio.core.limits import is_disk_full, no_room
 from flowstudio.core.remedies import Remedy
 from flowstudio.core.storable import check_storable
-from flowstudio.core.values import Value, refusing_invalid
+from flowstudio.core.values import Number, Value, refusing_invalid
 
 V = TypeVar("V", bound=Value)
 View = TypeVar("View", bound=Callable[..., Any])
@@ -42,9 +42,6 @@ class Error(Value):
             line=error.line,
             remedy=error.remedy,
         )
-
-
-Number = Annotated[int, Field(ge=0, lt=2**62)]
 
 
 class Paging(Value):

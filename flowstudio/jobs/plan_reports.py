@@ -10,8 +10,7 @@ from flowstudio.core.planning.folding import folded_into
 from flowstudio.core.planning.outdated import Reason
 from flowstudio.core.planning.plan import Plan, Problem
 from flowstudio.core.schema import Column
-from flowstudio.core.values import Value
-from flowstudio.framework.api import Number
+from flowstudio.core.values import Number, Value
 from flowstudio.jobs.reports import ActivityReport, names_of
 from flowstudio.projects import memos
 from flowstudio.projects.models import Project

@@ -14,12 +14,11 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
 from flowstudio.core.quoting import quote_name, quote_text
 from flowstudio.core.schema import Column, Schema, Text
-from flowstudio.core.values import Value, digest
+from flowstudio.core.values import Number, Value, digest
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.control import time_limit
 from flowstudio.engines.errors import reporting_data_errors
 from flowstudio.engines.queries import bind, define_tables, empty_table, text_rows, write_parquet
-from flowstudio.framework.api import Number
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project
 from flowstudio.projects.reading import (

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
-from pydantic import TypeAdapter
+from pydantic import ConfigDict, TypeAdapter
 
 from flowstudio.core.changes import Operation, perform
 from flowstudio.core.errors import NotFound, Refused
@@ -12,8 +12,8 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Node, ProjectSettings
 from flowstudio.projects.models import Project
 
-NODES = TypeAdapter(list[Node])
-OPERATIONS = TypeAdapter(list[Operation])
+NODES = TypeAdapter(list[Node], config=ConfigDict(defer_build=True))
+OPERATIONS = TypeAdapter(list[Operation], config=ConfigDict(defer_build=True))
 
 
 class Loaded(NamedTuple):

@@ -1,5 +1,7 @@
 """The `flowstudio` command, which is also `manage.py`."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -44,12 +46,18 @@ def main() -> None:
         print(__version__)
         return
 
+    # Importing makes many objects and no garbage, and the end of a process frees them all anyway.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
     import django
     from django.core.management import execute_from_command_line, get_commands
+    from django.db import connections
 
     from flowstudio.core.errors import suggestion
 
     django.setup()
+    atexit.register(connections.close_all)  # SQLite then folds its log into the database's file.
     if arguments[0] not in (*get_commands(), "help"):
         hint = suggestion(arguments[0], VERBS)
         print(f'Error: "{arguments[0]}" is not a verb.{hint}', file=sys.stderr)

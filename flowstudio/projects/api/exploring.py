@@ -13,10 +13,10 @@ from rest_framework.views import APIView
 from flowstudio.core.errors import Broken, DataError
 from flowstudio.core.remedies import FileQuestion
 from flowstudio.core.schema import Column, Text
-from flowstudio.core.values import Value
+from flowstudio.core.values import Number, Value
 from flowstudio.engines.charts import ChartPoint, ChartSettings, plot
 from flowstudio.engines.statistics import ColumnStatistics, statistics
-from flowstudio.framework.api import Error, Number, Paging, answer, body, route
+from flowstudio.framework.api import Error, Paging, answer, body, route
 from flowstudio.framework.downloads import FileView, download, while_wanted
 from flowstudio.projects.exploring import Explored, Narrowing
 from flowstudio.projects.models import find_project

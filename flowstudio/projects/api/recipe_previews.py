@@ -22,11 +22,11 @@ from flowstudio.core.planning.awaiting import awaited, why_unknown
 from flowstudio.core.planning.catalogue import Catalogue
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.schema import Column, Text
-from flowstudio.core.values import Value, refusing_invalid
+from flowstudio.core.values import Number, Value, refusing_invalid
 from flowstudio.engines.inference import compile_recipe, context_in
 from flowstudio.engines.learning.reports import TrainingOutline
 from flowstudio.engines.notes import Finding
-from flowstudio.framework.api import Error, Number, answer, body, route
+from flowstudio.framework.api import Error, answer, body, route
 from flowstudio.projects.api.previews import SchemaUpdate, schema_update
 from flowstudio.projects.dependency_calls import LiveCalls
 from flowstudio.projects.editing import checked
