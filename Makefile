@@ -12,9 +12,10 @@ PIP := $(BIN)/pip
 VENV := .venv/.installed
 TOOLS := .venv/.tools-installed
 MODULES := frontend/node_modules/.package-lock.json
+PEERS := benchmarks/peers/.venv
 BUNDLE := static/dist/studio.js
 
-.PHONY: run test bench lint lint-python lint-frontend programs format pins api-types
+.PHONY: run test bench peers lint lint-python lint-frontend programs format pins api-types
 
 run: $(VENV) $(BUNDLE)
 	$(BIN)/flowstudio serve $(ARGS)
@@ -26,7 +27,9 @@ test:
 programs:
 	tests/install-programs.sh
 
-bench: $(TOOLS) $(BUNDLE)
+peers: $(PEERS)/.installed
+
+bench: $(TOOLS) $(BUNDLE) peers
 	$(BIN)/python -m benchmarks.planning
 	$(BIN)/python -m benchmarks.propagation
 	$(BIN)/python -m benchmarks.job_view
@@ -78,6 +81,11 @@ $(TOOLS): requirements-dev.txt requirements.txt pyproject.toml | $(PIP)
 	-$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements-dev.txt
 	@$(MAKE) --no-print-directory $(VENV)
 	$(PIP) install --quiet --requirement requirements-dev.txt
+	@touch $@
+
+$(PEERS)/.installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --requirement $<
 	@touch $@
 
 $(MODULES): frontend/package-lock.json
