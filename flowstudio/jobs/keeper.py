@@ -11,6 +11,8 @@ from django.db import connection
 
 from flowstudio.jobs import recovery
 from flowstudio.jobs.tasks import dispatch, dispatch_propagations
+from flowstudio.projects.models import Project
+from flowstudio.storage import passing
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +29,7 @@ class Duty(NamedTuple):
 
 @contextmanager
 def keeping(duties: Sequence[Duty], has_workers: bool) -> Iterator[None]:
-    ended = threading.Event()
+    ended, duties = threading.Event(), [*duties, Duty(_drop_passing_files, 300)]
     if has_workers:
         recovery.report_alive()
     thread = threading.Thread(
@@ -40,6 +42,11 @@ def keeping(duties: Sequence[Duty], has_workers: bool) -> Iterator[None]:
         ended.set()
         thread.join(5)
         recovery.report_gone()
+
+
+def _drop_passing_files() -> None:
+    for project in Project.objects.only("uid"):
+        passing.sweep(project.store)
 
 
 def _keep(ended: threading.Event, duties: Sequence[Duty], has_workers: bool) -> None:

@@ -116,6 +116,9 @@ class _Run(Production):
             if now != then:
                 self.renewed[key] = (then, now)
                 said.append(why_skipped(flow, then, now))
+                for fold, each in now.get("folded", {}).items():
+                    if text := why_skipped(flow, then["folded"][fold], each):
+                        said.append(f"{text} (through the virtual dataset {flow.items[fold].name})")
         return storable(next(filter(None, said), _UP_TO_DATE))
 
     def _fail(self, error: Exception) -> tuple[State, str]:

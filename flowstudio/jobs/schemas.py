@@ -8,6 +8,7 @@ from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.schema import Schema, difference, shape, updated
+from flowstudio.engines.inference import compile_recipe
 from flowstudio.jobs.models import Activity, Job, JobFlow, scenario_of
 from flowstudio.jobs.snapshots import flow_of
 from flowstudio.projects import versions
@@ -56,15 +57,43 @@ def as_declared_now(project: Project, flow: Flow, recipe: Recipe) -> Flow:
     return flow.with_nodes(moved) if moved else flow
 
 
-def adopt(job: Job, items: list[Item]) -> None:
-    """For the rest of the job, whichever process runs it. The project is locked."""
-    flow = flow_of(job)
+def adopt(job: Job, items: list[Item]) -> list[str]:
+    """For the rest of the job, whichever process runs it. The project is locked.
+
+    Gives the news of the virtual datasets whose schemas follow.
+    """
+    flow, news = flow_of(job), []
     if changed := [each for each in items if each.columns != flow.items[each.id].columns]:
+        for recipe, item in _following(job, flow, changed):
+            changed.append(item)
+            news += _declare(job, flow, recipe, {item.id: item})
         stored = JobFlow.objects.only("schemas").get(job=job)
         stored.schemas |= {each.id: each.plain()["schema"] for each in changed}
         stored.save(update_fields=["schemas"])
         job.schema_revision += 1
         job.save(update_fields=["schema_revision"])
+    return news
+
+
+def _following(job: Job, flow: Flow, changed: list[Item]) -> list[tuple[Recipe, Item]]:
+    """A virtual dataset has no activity in which to find its schema, so it takes it from these."""
+    if not flow.virtuals:
+        return []
+    draft, moved, found = flow.with_nodes(changed), {each.id for each in changed}, []
+    for recipe in flow.order:
+        outputs = [(n, item) for n, item in enumerate(flow.outputs(recipe)) if item.virtual]
+        if not outputs or moved.isdisjoint(each.item for each in recipe.inputs):
+            continue
+        if isinstance(compiled := compile_recipe(job.project.sandbox, draft, recipe), Broken):
+            continue
+        for position, item in outputs:
+            schema = compiled[position].schema
+            accepted = item.columns is None or job.request["update_schemas"]
+            if accepted and difference(item.columns or (), schema):
+                draft.items[item.id] = item.but(columns=updated(item.columns, schema))
+                moved.add(item.id)
+                found.append((recipe, draft.items[item.id]))
+    return found
 
 
 def settle(job: Job, activity: Activity, found: Mapping[str, Found]) -> Settled:
@@ -90,7 +119,7 @@ def settle(job: Job, activity: Activity, found: Mapping[str, Found]) -> Settled:
                 versions.restate_empty(job.project, item, job.pk)
         settled.items[key] = item
     settled.news = _declare(job, flow, flow.recipes[activity.recipe], settled.items)
-    adopt(job, changed)
+    settled.news += adopt(job, changed)
     return settled
 
 

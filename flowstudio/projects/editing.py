@@ -25,7 +25,7 @@ from flowstudio.core.scenarios.specs import check_edited_specs
 from flowstudio.core.validation import check_structure
 from flowstudio.projects import events
 from flowstudio.projects.flows import Loaded, load, rewind
-from flowstudio.projects.foldability import check_virtual
+from flowstudio.projects.foldability import check_foldable, check_stable
 from flowstudio.projects.models import Change, Project, StoredNode
 from flowstudio.projects.scenario_formulas import check_scenario_formulas
 from flowstudio.projects.schemas import with_first_schemas
@@ -72,6 +72,7 @@ def checked(flow: Flow, before: Flow | None = None, *, restoring: bool = False) 
         check_recipe(recipe, flow.settings.variables)
         if not restoring:
             _check_dimensions(flow, recipe, before)
+    check_foldable(flow, before)
     return flow.with_nodes(each.but(settings=settings_of(each).plain()) for each in changed)
 
 
@@ -120,7 +121,7 @@ def change_flow(
         }
         after = checked(edited, current.flow, restoring=restoring)
         after = with_first_schemas(project, after, sources=touched)
-        check_virtual(project.sandbox, after, current.flow)
+        check_stable(project.sandbox, after, current.flow)
         with transaction.atomic():
             locked = events.lock(project.pk)
             if locked.revision == current.revision:

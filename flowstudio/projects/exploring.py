@@ -21,6 +21,7 @@ from flowstudio.engines.errors import reporting_data_errors
 from flowstudio.engines.queries import bind, define_tables, empty_table, text_rows, write_parquet
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project
+from flowstudio.projects.origins import Occasion
 from flowstudio.projects.reading import (
     Reading,
     flow_to_read,
@@ -52,6 +53,17 @@ class Narrowing(Choosing):
 
 
 def read_chosen(project: Project, flow: Flow, item: Item, wanted: Choosing) -> Reading:
+    if wanted.version is None and item.virtual:
+        try:
+            with time_limit(SECONDS) as control:
+                occasion = Occasion("recent", control)
+                return read_named(project, flow, item, wanted.partitions, occasion)
+        except Interrupted:
+            raise DataError(
+                f"Computing {item.name} took more than {SECONDS} seconds. "
+                "Choose fewer partitions, or make it a stored dataset and build it.",
+                node=item.id,
+            ) from None
     if wanted.version is None:
         return read_named(project, flow, item, wanted.partitions)
     if wanted.partitions is not None:

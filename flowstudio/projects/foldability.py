@@ -23,6 +23,11 @@ _BY_REBUILD = {
 
 def obstacle(sandbox: Sandbox, flow: Flow, item: Item) -> str | None:
     """Why it cannot be virtual. A recipe that is merely broken is no obstacle."""
+    return _evident(flow, item) or _instability(sandbox, flow, item)
+
+
+def _evident(flow: Flow, item: Item) -> str | None:
+    """Without binding a query."""
     if item.kind != "dataset":
         return f"It is a {item.kind}, and only datasets can be virtual."
     if (recipe := flow.parents.get(item.id)) is None:
@@ -36,37 +41,48 @@ def obstacle(sandbox: Sandbox, flow: Flow, item: Item) -> str | None:
         return "Its recipe redispatches: its partitions are known only when that runs."
     if item.is_checked:
         return "It has data checks, which run on stored data."
-    if item.rebuild in _BY_REBUILD:
-        return _BY_REBUILD[item.rebuild]
-    return _instability(sandbox, flow, recipe, item)
+    return _BY_REBUILD.get(item.rebuild)
 
 
-def _instability(sandbox: Sandbox, flow: Flow, recipe: Recipe, item: Item) -> str | None:
+def _instability(sandbox: Sandbox, flow: Flow, item: Item) -> str | None:
+    recipe = flow.parents[item.id]
     outputs = compile_recipe(sandbox, flow, recipe)
     if isinstance(outputs, Broken) or not outputs:
         return None
+    return why_unstable(flow, recipe, outputs[recipe.outputs.index(item.id)].query)
+
+
+def why_unstable(flow: Flow, recipe: Recipe, query: str) -> str | None:
     columns = frozenset(fold(c.name) for each in flow.inputs(recipe) for c in each.columns or ())
-    if found := unstable_part(outputs[recipe.outputs.index(item.id)].query, columns):
+    if found := unstable_part(query, columns):
         return f"Its recipe uses {found}, so each reader could get other values."
     return None
 
 
-def check_virtual(sandbox: Sandbox, flow: Flow, before: Flow | None) -> None:
+def check_foldable(flow: Flow, before: Flow | None) -> None:
+    """What must hold of every stored Flow."""
     for item in flow.items.values():
-        if not item.virtual or (before and _is_untouched(flow, before, item)):
-            continue
-        if reason := obstacle(sandbox, flow, item):
-            message = f"{item.name} cannot be virtual. {reason}"
-            if before and (old := before.items.get(item.id)) and old.virtual:
-                message = f"{item.name} is virtual, and could not be after this edit. {reason}"
-                message += " Make it a stored dataset first."
-            raise Refused(message, node=item.id, field="virtual")
+        if item.virtual and (reason := _evident(flow, item)):
+            raise _refusal(item, reason, before)
+
+
+def check_stable(sandbox: Sandbox, flow: Flow, before: Flow) -> None:
+    """For an edit, once its datasets have their first schemas."""
+    for item in flow.items.values():
+        edited = item.virtual and not _is_untouched(flow, before, item)
+        if edited and (reason := _instability(sandbox, flow, item)):
+            raise _refusal(item, reason, before)
+
+
+def _refusal(item: Item, reason: str, before: Flow | None) -> Refused:
+    message = f"{item.name} cannot be virtual. {reason}"
+    if before and item.id in before.virtuals:
+        message = f"{item.name} is virtual, and could not be after this edit. {reason}"
+        message += " Make it a stored dataset first."
+    return Refused(message, node=item.id, field="virtual")
 
 
 def _is_untouched(flow: Flow, before: Flow, item: Item) -> bool:
-    recipe = flow.parents.get(item.id)
-    return (
-        recipe is not None
-        and before.settings is flow.settings
-        and all(before.nodes.get(each.id) is each for each in (item, recipe, *flow.inputs(recipe)))
-    )
+    recipe = flow.parents[item.id]
+    nodes: list[Item | Recipe] = [item, recipe, *flow.inputs(recipe)]
+    return all(before.nodes.get(each.id) is each for each in nodes)

@@ -26,6 +26,7 @@ from flowstudio.engines.inference import compile_recipe, notes_of
 from flowstudio.engines.notes import ask, findings
 from flowstudio.engines.queries import empty_table, stacked, write_parquet
 from flowstudio.projects.facts import StoredFacts
+from flowstudio.projects.foldability import why_unstable
 from flowstudio.recipes.base import Note
 from flowstudio.recipes.sql_guard import fold
 from flowstudio.storage import passing
@@ -149,6 +150,9 @@ class Folding:
         if found := difference(item.columns or (), compiled.schema):
             problem = f"{subject} no longer matches its schema: it {found}. Update that schema."
             raise DataError(problem, node=item.id)
+        # Saving could not tell, if the recipe was broken then or its input had no schema.
+        if reason := why_unstable(flow, recipe, compiled.query):
+            raise DataError(f"{item.name} cannot be virtual. {reason}", node=item.id)
         notes = [n for n in notes_of(sandbox, flow, recipe, partition) if n.level == "warning"]
         shuffles = recipe.type in _PROMISING_NO_ORDER and traits_of(compiled.query).shuffles
         loose = shuffles or any(self._parts[each].loose for each in self._slices(reads))

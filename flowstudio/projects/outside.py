@@ -36,6 +36,12 @@ def target_of(project: Project, flow: Flow, item: Item, spec: str | None) -> str
             "dataset that is no source.",
             node=item.id,
         )
+    if item.virtual:
+        raise Refused(
+            f"{item.name} is virtual, so it has no stored data. Make it a stored dataset first, "
+            "or write to another.",
+            node=item.id,
+        )
     if (partition := one_partition(project, flow, item, spec)) is None:
         raise Refused(
             f"{item.name} is written one partition at a time. Name it: "
@@ -95,7 +101,7 @@ def store_written(
 def _checked(project: Project, flow: Flow, item: Item, version: Version) -> list[DataCheckRun]:
     if not item.is_checked:
         return []
-    facts = StoredFacts(project, facts_needed([item]), occasion=Occasion("fresh"))
+    facts = StoredFacts(project, facts_needed(flow, [item]), occasion=Occasion("fresh"))
     runs = Examiner(facts, flow, item, "notebook").runs({version.partition: version})
     record(project, runs)
     refuse_errors(flow, runs, "nothing was written")
@@ -110,7 +116,8 @@ def _publish(
         live = load(locked).flow.items.get(seen.id)
         # `seen` may have a first schema that is not stored yet.
         now = live and live.but(columns=live.columns or seen.columns)
-        if not live or not now or settings_digest(now) not in map(settings_digest, (seen, new)):
+        unchanged = now and settings_digest(now) in map(settings_digest, (seen, new))
+        if not live or live.virtual or not unchanged:
             raise Conflict(f"Nothing was written: {seen.name} was changed or deleted meanwhile.")
         assert new.columns
         if difference(live.columns or (), new.columns):

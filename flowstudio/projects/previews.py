@@ -10,6 +10,8 @@ from flowstudio.core.errors import Broken, DataError, Interrupted
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions import ids
 from flowstudio.core.partitions.specs import listed
+from flowstudio.core.planning.folding import folded
+from flowstudio.core.planning.problems import mismatches
 from flowstudio.core.planning.reach import Reach
 from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import Schema, shape
@@ -57,7 +59,7 @@ class Inputs:
         if sample and len(partitions) > SAMPLE_PARTITIONS:
             partitions, self.sampled = partitions[:SAMPLE_PARTITIONS], True
         existing = self.reach.existing(item)
-        if item.id in self.reach.flow.parents and not existing.issuperset(partitions):
+        if self._is_computed(item, partitions, depth) and not existing.issuperset(partitions):
             return stacked(
                 [
                     self.query(item, [each], sample, depth)
@@ -72,6 +74,19 @@ class Inputs:
             self.sampled = True
             return f"SELECT * FROM ({reading.query}) LIMIT {SAMPLE_ROWS}"
         return reading.query
+
+    def _is_computed(self, item: Item, partitions: Sequence[str], depth: int) -> bool:
+        """Too much for one query is no reason to ask for a build of what cannot be built."""
+        flow = self.reach.flow
+        if not item.virtual:
+            return item.id in flow.parents
+        count = len(virtuals := folded(flow, [item]))
+        fits = depth + count <= _MAX_DEPTH and self.unbuilt + count * len(partitions) < _MAX_UNBUILT
+        return fits and not any(
+            isinstance(self.facts.inferred(flow, parent), Broken)
+            or any(each.virtual for each, _ in mismatches(flow, self.facts, parent))
+            for parent in (flow.parents[each.id] for each in virtuals)
+        )
 
     def _computed(self, item: Item, partition: str, sample: bool, depth: int) -> str:
         self.unbuilt += 1

@@ -72,7 +72,7 @@ def read_named(
 ) -> Reading:
     """Without a spec, all partitions that exist."""
     if item.virtual:
-        return _read_virtual(StoredFacts(project, {}, occasion=occasion), flow, item, spec)
+        return read_virtual(StoredFacts(project, {}, occasion=occasion), flow, item, spec)
     facts = StoredFacts(project, {item.id: None}, occasion=occasion)
     _check_readable(facts, flow, item)
     existing = facts.listing(flow, item).stamps if item.source else facts.stored(item)
@@ -99,7 +99,7 @@ def needed_for(flow: Flow, items: Collection[Item]) -> dict[str, None]:
 def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequence[str]) -> Reading:
     """The current data of these partitions, one after the other, under the declared schema."""
     if item.virtual:
-        return _read_virtual(facts, flow, item, partitions)
+        return read_virtual(facts, flow, item, partitions)
     versions = versions_of(facts, flow, item, partitions)
     declared = item.columns or (schema_of(versions[0]) if versions else None)
     if declared is None:
@@ -122,7 +122,7 @@ def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequenc
     )
 
 
-def _read_virtual(
+def read_virtual(
     asking: StoredFacts, flow: Flow, item: Item, wanted: str | Sequence[str] | None
 ) -> Reading:
     """Of a spec, of ids, or of all that it can compute from what is stored.

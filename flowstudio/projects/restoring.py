@@ -63,6 +63,9 @@ def restore(project: Project, reference: str, number: int) -> None:
         item = flow.find_item(reference)
         if item.source:
             raise Refused(f"{item.name} is a source. Its data is its files.", node=item.id)
+        if item.virtual:
+            problem = f"{item.name} is virtual. To restore a version, make it a stored dataset."
+            raise Refused(problem, node=item.id)
         if item.rebuild == "protected":
             problem = f"{item.name} is write-protected, so no version of it can be restored."
             raise Refused(problem, node=item.id)

@@ -6,7 +6,9 @@ from datetime import datetime
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import ids
+from flowstudio.core.planning.on_the_spot import computable
 from flowstudio.core.planning.outdated import Reason
+from flowstudio.core.planning.reach import Reach
 from flowstudio.core.planning.states import NodeState, PartitionStateName, Survey, node_states
 from flowstudio.core.values import Value
 from flowstudio.projects.data_checks.standing import DataCheckStanding, standings
@@ -62,6 +64,7 @@ class PartitionStatus(Value):
     values: list[str | None]
     """One for each dimension, without escapes."""
     exists: bool
+    """For a virtual dataset: whether it can be computed from what is stored now."""
     state: PartitionStateName
     reason: Reason | None
     explanation: str
@@ -103,6 +106,8 @@ def partition_statuses(facts: StoredFacts, flow: Flow, item: Item) -> list[Parti
     """Those that exist, and those that can be built from what exists, in order."""
     survey = Survey.of(flow, facts, facts.failures(flow), flow.upstream(item.id))
     existing, current = survey.reach.existing(item), facts.current(item)
+    if item.virtual:
+        existing = computable(Reach(flow, facts, lambda item: False), item)
     rows: Mapping[str, int | None] = {key: each.rows for key, each in current.items()}
     if item.source and not facts.listing(flow, item).problem:
         rows = rows_of([facts.origin(flow, item)])[item.id]

@@ -7,6 +7,7 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
 from flowstudio.core.planning.columns import settings_digest
 from flowstudio.core.planning.facts import Facts
+from flowstudio.core.planning.folding import behind, consulted_through, definition_of
 from flowstudio.core.planning.plan import Problem
 from flowstudio.core.values import digest
 
@@ -21,13 +22,14 @@ def misfits(flow: Flow, facts: Facts, recipe: Recipe, outputs: Container[str]) -
 
 def grounds(flow: Flow, facts: Facts, recipe: Recipe) -> str:
     """All that a recipe's data checks depend on, beyond what its build record has."""
-    others = [flow.items[key] for key in flow.consulted(recipe)]
+    consulted = consulted_through(flow, recipe)
+    others = behind(flow, consulted)
+    sources = (each for each in behind(flow, flow.inputs(recipe)) if each.source)
+    checked = (*flow.checked_by(recipe), *(each for each in sources if each.is_checked))
+    folds = [definition_of(flow, facts, consulted)] if others != consulted else []
     return digest(
         [
-            {
-                each.id: demands(each.checks, flow.settings.variables)
-                for each in flow.checked_by(recipe)
-            },
+            {each.id: demands(each.checks, flow.settings.variables) for each in checked},
             {each.id: settings_digest(each) for each in others},
             {each.id: dict(facts.listing(flow, each).stamps) for each in others if each.source},
             {
@@ -35,5 +37,6 @@ def grounds(flow: Flow, facts: Facts, recipe: Recipe) -> str:
                 for each in others
                 if not each.source
             },
+            *folds,
         ]
     )

@@ -10,7 +10,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions import ids
-from flowstudio.core.planning.facts import Reads
+from flowstudio.core.planning.columns import settings_digest
+from flowstudio.core.planning.facts import Facts, Reads
 
 Reader = Callable[[Recipe, Collection[str]], Mapping[str, Reads]]
 """By target: what a recipe reads of its own inputs."""
@@ -50,9 +51,19 @@ def consulted_through(flow: Flow, recipe: Recipe) -> list[Item]:
     return [flow.items[key] for key in dict.fromkeys(keys)]
 
 
+def definition_of(flow: Flow, facts: Facts, items: Collection[Item]) -> object:
+    """As JSON: all but stored data that decides the rows of the virtual ones among these."""
+    virtuals, variables = folded(flow, items), flow.settings.variables
+    logic = [facts.logic(flow, flow.parents[each.id]) for each in virtuals]
+    return [
+        [(each.fingerprint, {name: variables[name] for name in each.variables}) for each in logic],
+        [settings_digest(each) for each in (*virtuals, *behind(flow, virtuals))],
+    ]
+
+
 def with_folds(
     flow: Flow, reader: Reader, virtuals: list[Item], reads: Mapping[str, Reads]
-) -> dict[str, Reads]:
+) -> Mapping[str, Reads]:
     """By target: its reads, and those of all that it folds. `virtuals` is as `folded` gives it."""
     found = {target: {**each} for target, each in reads.items()}
     wanted = {target: every_read(each) for target, each in reads.items()}
@@ -64,7 +75,7 @@ def with_folds(
                 for key, partitions in own[partition].items():
                     found[target][f"{item.id}/{key}/{partition}"] = partitions
                     needs[key].update(partitions)
-    return {**found}
+    return found
 
 
 def reads_of_fold(flow: Flow, reads: Reads, item: Item, partition: str) -> Reads:
@@ -84,7 +95,7 @@ def reads_by_fold(reads: Reads) -> dict[str, dict[str, dict[str, Collection[str]
 
 def every_read(reads: Reads) -> defaultdict[str, set[str]]:
     """By item, virtual or not: the partitions that are read, directly or by a folded recipe."""
-    found = defaultdict(set)
+    found = defaultdict[str, set[str]](set)
     for key, partitions in reads.items():
         found[key.split("/", 2)[1] if "/" in key else key].update(partitions)
     return found

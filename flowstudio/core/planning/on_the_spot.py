@@ -11,6 +11,12 @@ from flowstudio.core.planning.folding import behind, every_read, folded, with_fo
 from flowstudio.core.planning.reach import Reach
 
 
+def computable(reach: Reach, item: Item) -> set[str]:
+    """The partitions that can be read now. Under `reach`, nothing is built on demand."""
+    whole = (each for each in behind(reach.flow, [item]) if not each.dimensions)
+    return reach.readable(item) if all(map(reach.existing, whole)) else set()
+
+
 def folded_now(
     reach: Reach, item: Item, partitions: Sequence[str] | None
 ) -> tuple[Sequence[str], Reads]:

@@ -1,6 +1,6 @@
 """Which partitions a request reaches within its scope, before asking whether they are outdated."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from flowstudio.core.partitions.specs import (
     size_of,
 )
 from flowstudio.core.planning.catalogue import Catalogue
+from flowstudio.core.planning.facts import Reads
 from flowstudio.core.planning.folding import every_read, folded_into, with_folds
 from flowstudio.core.planning.limits import check_activities
 from flowstudio.core.planning.links import joined
@@ -111,7 +112,7 @@ class Wanted:
         partials = [link.suggests(changed[link.item.id], shifted=False) for link in links]
         new = joined(partials, len(item.dimensions)) - built
         asked = reach.asked(recipe, built | new)
-        read = {each: asked[each] for each in built}
+        read: Mapping[str, Reads] = {each: asked[each] for each in built}
         if built and (virtuals := folded_into(reach.flow, recipe)):
             read = with_folds(reach.flow, reach.asked, virtuals, read)
         affected = {

@@ -6,6 +6,7 @@ from functools import partial
 from flowstudio.core.errors import Broken, DataError, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
+from flowstudio.core.planning.folding import behind
 from flowstudio.core.planning.plan import BuildRequest
 from flowstudio.core.propagation.builds import reads_of, request_for, request_for_inputs
 from flowstudio.core.propagation.choices import Mark, stamp_of
@@ -19,7 +20,7 @@ from flowstudio.jobs.propagating.state import save, store
 from flowstudio.jobs.snapshots import flow_of
 from flowstudio.jobs.starting import plan_on, refusal
 from flowstudio.projects.facts import StoredFacts
-from flowstudio.projects.flows import Loaded
+from flowstudio.projects.flows import Loaded, load
 from flowstudio.projects.reading import read_dataset
 from flowstudio.recipes import settings_of
 
@@ -31,7 +32,7 @@ def request_of(row: Propagation, walk: Walk, need: Need) -> BuildRequest | Mark:
     recipe = flow.recipes[need.recipe]
     request: BuildRequest | None
     if need.refresh:
-        for item in flow.inputs(recipe):
+        for item in behind(flow, flow.inputs(recipe)):
             if item.rebuild != "normal" and item.id in flow.parents:
                 return Mark(stamp=need.stamp, what="refused", message=f"{held_back(item)}.")
         request = request_for_inputs(flow, facts, recipe, spec)
@@ -57,9 +58,12 @@ def outcomes_of(job: Job, needs: Iterable[Need]) -> dict[str, Mark]:
             stamp = stamp_of(flow, flow.recipes[each.recipe])
             marks[each.recipe] = Mark(stamp=stamp, what="failed", message=message, job=job.pk)
     unplanned = job.state == JobState.FAILED and not marks
+    live = load(job.project).flow
     for need in needs:
+        targets = [live.items[key] for key in need.targets if key in live.items]
+        stored = (*need.targets, *(each.id for each in behind(live, targets)))
         mark = Mark(stamp=need.stamp, what="built")
-        if unplanned or not spoiled.keys().isdisjoint(need.targets):
+        if unplanned or not spoiled.keys().isdisjoint(stored):
             own = marks.get(need.recipe)
             message = own.message if own else f"What it needs could not be built. {job.message}"
             mark = mark.but(what="failed", message=message, job=job.pk)

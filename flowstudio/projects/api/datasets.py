@@ -139,7 +139,7 @@ class VersionsView(APIView):
             {each for own, _, before in page for each in (own, before) if each}
         )
         pointers = project.partitions.filter(item=found.id, layout=layout_of(found.dimensions))
-        current = {*pointers.values_list("version", flat=True)}
+        current = set() if found.virtual else {*pointers.values_list("version", flat=True)}
         versions = [
             ListedVersion(
                 **dict(VersionInfo.of(loaded[own])),

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from flowstudio.core.errors import UserError
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions import WHOLE
+from flowstudio.core.planning.on_the_spot import computable
 from flowstudio.core.planning.reach import Reach
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.inference import notes_of
@@ -14,6 +15,7 @@ from flowstudio.engines.queries import define_tables
 from flowstudio.projects.consistency.keeping import Kept, Verdict
 from flowstudio.projects.consistency.recipes import grounds_of
 from flowstudio.projects.consistency.reports import CheckFinding, finding
+from flowstudio.projects.data_checks.examining import marks_of
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.reading import read_dataset
 from flowstudio.recipes import settings_of
@@ -43,6 +45,8 @@ def check_values(
         reads = _reads(reach, recipe, item)
         if item.source:
             data: object = facts.origin(flow, item).identities()
+        elif item.virtual:
+            data = marks_of(facts, flow, item)
         else:
             data = {key: each.version for key, each in facts.current(item).items()}
         identities = [each.identity for each in item.columns or ()]
@@ -63,7 +67,7 @@ def _reads(reach: Reach, recipe: Recipe, item: Item) -> dict[str, list[str]]:
     reads, found = reach.reads(recipe, targets), defaultdict[str, set[str]](set)
     for target in targets:
         found[target if reach.logic(recipe).dimensions else WHOLE].update(reads[target][item.id])
-    existing = reach.existing(item)
+    existing = computable(reach, item)
     return {key: sorted(there) for key, each in found.items() if (there := each & existing)}
 
 

@@ -42,7 +42,7 @@ def stored_schemas(project: Project, flow: Flow) -> dict[str, list[Alike]]:
     )
     found = defaultdict(list)
     for key, layout, text, count, filled, last in groups:
-        item = flow.items.get(key)
+        item = None if key in flow.virtuals else flow.items.get(key)
         if item and item.columns and not item.source and layout == layout_of(item.dimensions):
             found[key].append(
                 Alike(schema_of(Version(schema=from_json(text))), count, filled, last)

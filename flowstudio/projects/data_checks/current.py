@@ -49,7 +49,7 @@ def check_now(
     if partitions not in (None, "*") and items and not any(each.dimensions for each in items):
         raise Refused("None of these datasets is partitioned.", field="partitions")
     occasion = Occasion("fresh", control or Control())
-    facts = StoredFacts(project, facts_needed(items), now=now, occasion=occasion)
+    facts = StoredFacts(project, facts_needed(flow, items), now=now, occasion=occasion)
     wanted = [(item, partitions_to_check(facts, flow, item, partitions)) for item in items]
     results = [each for item, ids in wanted for each in _check(facts, flow, item, ids)]
     return DataCheckReport(

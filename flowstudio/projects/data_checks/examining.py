@@ -11,6 +11,7 @@ from flowstudio.core.errors import Broken, DataError, Unknown
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
+from flowstudio.core.planning.folding import behind, definition_of
 from flowstudio.core.schema import shape
 from flowstudio.core.storable import legible
 from flowstudio.core.values import digest
@@ -20,7 +21,7 @@ from flowstudio.engines.queries import empty_table
 from flowstudio.projects.data_checks.reports import DataCheckOutcome, failed
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import DataCheckRun, Version
-from flowstudio.projects.reading import read_dataset, versions_of
+from flowstudio.projects.reading import needed_for, read_dataset, read_virtual, versions_of
 from flowstudio.projects.versions import schema_of
 from flowstudio.recipes.data_checks import Test
 from flowstudio.storage.store import conform
@@ -40,6 +41,9 @@ def stamp_of(facts: StoredFacts, flow: Flow, item: Item) -> str:
 
 def marks_of(facts: StoredFacts, flow: Flow, item: Item) -> dict[str, str]:
     """By partition: what tells its current data from any other, without reading it."""
+    if item.virtual:
+        marks = [marks_of(facts, flow, each) for each in behind(flow, [item])]
+        return {WHOLE: digest([definition_of(flow, facts, [item]), marks])}
     if not item.source:
         return {key: each.content for key, each in facts.stored(item).items()}
     if (listing := facts.listing(flow, item)).problem:
@@ -106,9 +110,13 @@ class Examiner:
             facts, other = self.facts, self.flow.items[key]
             ids = facts.listing(self.flow, other).stamps if other.source else facts.stored(other)
             try:
-                if not ids and not other.source and not facts.redispatched(other):
+                if other.virtual:
+                    reading = read_virtual(facts, self.flow, other, None)
+                elif not ids and not other.source and not facts.redispatched(other):
                     raise DataError(f"{other.name} is not built. Build it first.")
-                self._others[key] = read_dataset(facts, self.flow, other, sorted(ids)).query
+                else:
+                    reading = read_dataset(facts, self.flow, other, sorted(ids))
+                self._others[key] = reading.query
             except DataError as error:
                 self._others[key] = error
         return self._others[key]
@@ -207,6 +215,7 @@ def not_run(position: int, check: DataCheck, error: DataError | Broken) -> DataC
     )
 
 
-def facts_needed(items: Iterable[Item]) -> dict[str, None]:
+def facts_needed(flow: Flow, items: Iterable[Item]) -> dict[str, None]:
     """For `StoredFacts`, to check these datasets."""
-    return dict.fromkeys(key for each in items for key in (each.id, *looked_up(each.checks)))
+    keys = (key for each in items for key in (each.id, *looked_up(each.checks)))
+    return needed_for(flow, [flow.items[key] for key in keys])

@@ -44,7 +44,7 @@ class DataCheckOverview(Value):
 
 
 def overview(project: Project, flow: Flow, item: Item) -> DataCheckOverview:
-    facts = StoredFacts(project, facts_needed([item]), occasion=Occasion("hurried"))
+    facts = StoredFacts(project, facts_needed(flow, [item]), occasion=Occasion("hurried"))
     checked = standings(facts, flow, [item]).get(item.id)
     runs = checked.runs if checked else []
     own = project.data_check_runs.filter(item=item.id).defer("samples")

@@ -22,6 +22,7 @@ from flowstudio.projects.data_checks.reports import (
     outcomes_of,
 )
 from flowstudio.projects.facts import StoredFacts
+from flowstudio.projects.foldability import check_foldable
 from flowstudio.projects.models import Project
 from flowstudio.projects.origins import Occasion
 
@@ -49,6 +50,7 @@ def try_check(project: Project, flow: Flow, item: Item, check: DataCheck) -> Dat
     flow = flow.with_nodes([item])
     try:
         check_structure(flow)
+        check_foldable(flow, flow)
         if isinstance(test := fitted(project.sandbox, flow, item, check), Broken):
             raise test
         return _run(project, flow, item)
@@ -63,7 +65,9 @@ def try_check(project: Project, flow: Flow, item: Item, check: DataCheck) -> Dat
 
 def _run(project: Project, flow: Flow, item: Item) -> DataCheckTrial:
     with time_limit(SECONDS) as control:
-        facts = StoredFacts(project, facts_needed([item]), occasion=Occasion("recent", control))
+        facts = StoredFacts(
+            project, facts_needed(flow, [item]), occasion=Occasion("recent", control)
+        )
         existing = sorted(marks_of(facts, flow, item))
         versions = current_versions(facts, flow, item, existing[-MOST_PARTITIONS:])
         if not versions:

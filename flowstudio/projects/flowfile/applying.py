@@ -26,7 +26,7 @@ from flowstudio.core.references import Pointer, repointed
 from flowstudio.core.sources import FilesSource, Source
 from flowstudio.core.values import refusing_invalid
 from flowstudio.projects.allowed_folders import granting
-from flowstudio.projects.editing import change_flow, checked, create_project
+from flowstudio.projects.editing import change_flow, checked, create_project, delete_project
 from flowstudio.projects.flowfile.document import (
     DatasetEntry,
     FlowFile,
@@ -55,11 +55,12 @@ def apply_file(
     on, if the file has a source there.
     """
     project = Project.objects.filter(key=file.key).first()
+    created = None
     if project is None:
         empty = Flow(ProjectSettings(name=file.name or file.key), {})
         checked(flow_from(file, folder, empty))  # A bad file must not leave a project behind.
         with suppress(Refused):  # Another command created it meanwhile.
-            create_project(file.key, empty.settings)
+            created = create_project(file.key, empty.settings)
         project = find_project(file.key)
 
     def edit(current: Loaded) -> Flow:
@@ -71,8 +72,13 @@ def apply_file(
             if item.kind == "dataset" and item.name in written
         )
 
-    with granting(project, folder if grant and _reads_from(file, folder) else None):
-        return project, change_flow(project, None, summary, edit, status)
+    try:
+        with granting(project, folder if grant and _reads_from(file, folder) else None):
+            return project, change_flow(project, None, summary, edit, status)
+    except Refused:  # Some faults show only with the sources' schemas.
+        if created and not created.changes.exists():
+            delete_project(created)
+        raise
 
 
 def _reads_from(file: FlowFile, folder: Path) -> bool:

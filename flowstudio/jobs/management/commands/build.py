@@ -89,7 +89,8 @@ class Command(Verb):
                 rows = "" if each.rows is None else f" (rows: {each.rows:,})"
                 files = "" if each.files is None else f" (files: {each.files:,})"
                 why = printable(each.message if each.state == "skipped" else each.explanation)
-                self.stdout.write(f"{each.state:<8} {name:<{width}}  {why}{rows}{files}")
+                folds = f" (folded: {_few(each.folded)})" if each.folded else ""
+                self.stdout.write(f"{each.state:<8} {name:<{width}}  {why}{folds}{rows}{files}")
 
 
 def _warnings(activities: list[ActivityReport]) -> list[str]:
@@ -104,6 +105,10 @@ def _warnings(activities: list[ActivityReport]) -> list[str]:
         is_plain = len(activities) == 1 or warning.startswith(f"{first}:")
         told.append(warning if is_plain else f"{whose}: {warning}")
     return told
+
+
+def _few(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")
 
 
 def _label(activity: ActivityReport) -> str:

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from flowstudio.core.errors import Refused
+from flowstudio.core.planning.folding import behind
 from flowstudio.framework.commands import Verb
 from flowstudio.projects.folders.reading import as_one_tree, read_chosen_files, zip_of
 from flowstudio.projects.models import find_project
@@ -53,8 +54,9 @@ class Command(Verb):
         kind: Any = options["format"] or (ending if ending in WRITERS else "csv")
         if kind in ("parquet", "xlsx"):
             _check_target(kind, output)
-        if options["refresh"] and item.source:
-            origin_of(project, item, flow.settings).refresh()
+        for each in behind(flow, [item]) if options["refresh"] else ():
+            if each.source:
+                origin_of(project, each, flow.settings).refresh()
         asked = timezone.now()
         reading = read_named(project, flow, item, options["partitions"])
         if reading.read_at and reading.read_at < asked:
