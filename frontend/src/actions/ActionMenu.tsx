@@ -1,4 +1,5 @@
 import { type FloatingPosition, Group, Menu, Portal, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { Check, ChevronRight } from "lucide-react";
 import { Fragment, type ReactNode, useEffect } from "react";
 import type { Action } from "./actions";
@@ -50,6 +51,14 @@ function Entry({ action }: { action: Action }) {
   );
 }
 
+function AskingEntry({
+  action,
+  obstacle,
+}: { action: Action } & Required<Pick<Action, "obstacle">>) {
+  const { data } = useQuery({ ...obstacle, gcTime: 0 });
+  return <Entry action={{ ...action, disabled: data ?? action.disabled }} />;
+}
+
 function Entries({ groups }: { groups: Action[][] }) {
   return groups.map((group, index) => (
     <Fragment key={index}>
@@ -57,7 +66,11 @@ function Entries({ groups }: { groups: Action[][] }) {
       {group.map((action, at) => (
         <Fragment key={at}>
           {at > 0 && action.family !== group[at - 1]?.family && <Menu.Divider />}
-          <Entry action={action} />
+          {action.obstacle ? (
+            <AskingEntry action={action} obstacle={action.obstacle} />
+          ) : (
+            <Entry action={action} />
+          )}
         </Fragment>
       ))}
     </Fragment>

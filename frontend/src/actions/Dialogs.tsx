@@ -1,4 +1,5 @@
 /** The dialog that is open in a project. Any page can open any of them. */
+
 import { useEffect } from "react";
 import { create } from "zustand";
 import type { BuildRequest, FlowNode, Item } from "../api/types";
@@ -17,6 +18,7 @@ import { DatabaseDialog } from "../sources/database/DatabaseDialog";
 import { FilesDialog } from "../sources/FilesDialog";
 import { ServerFilesDialog } from "../sources/ServerFilesDialog";
 import { UploadDialog } from "../sources/UploadDialog";
+import { VirtualDialog } from "../virtual/VirtualDialog";
 import type { Place } from "./edits";
 import { DescribeDialog, RenameDialog, ZoneDialog } from "./labelling";
 import { Palette } from "./Palette";
@@ -28,6 +30,7 @@ type Dialog =
   | { kind: "rename" | "describe"; node: FlowNode }
   | { kind: "zone"; ids: string[]; place?: Place }
   | { kind: "delete"; ids: string[] }
+  | { kind: "virtual"; items: Item[] }
   | { kind: "clear"; item: Item; partitions?: string[] }
   | { kind: "files"; item: Item; files: File[] }
   | { kind: "upload"; files: File[]; place?: Place }
@@ -58,6 +61,8 @@ export function Dialogs() {
       return <ZoneDialog {...dialog} onClose={onClose} />;
     case "delete":
       return <DeleteDialog {...dialog} onClose={onClose} />;
+    case "virtual":
+      return <VirtualDialog {...dialog} onClose={onClose} />;
     case "clear":
       return <ClearDialog {...dialog} onClose={onClose} />;
     case "files":

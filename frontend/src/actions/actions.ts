@@ -1,4 +1,5 @@
 /** What can be done to each thing on the canvas. Menus, the side panel and keys share these. */
+
 import {
   Brain,
   Copy,
@@ -41,6 +42,7 @@ import { tracingColumn } from "../schema/lineage/entry";
 import { propagating } from "../schema/propagation/entry";
 import { paths } from "../shell/paths";
 import { pickFiles } from "../sources/useUploads";
+import { togglingAllVirtual, togglingVirtual } from "../virtual/entry";
 import { inserting, newRecipes } from "./adding";
 import type { ArrivalQuery } from "./arriving";
 import { copying, pasting } from "./clipboard";
@@ -56,6 +58,8 @@ export interface Action {
   children?: Action[];
   /** Why it does not apply. */
   disabled?: string | false;
+  /** Asks the server why it does not apply, once a menu shows it. */
+  obstacle?: { queryKey: unknown[]; queryFn: () => Promise<string | false> };
   /** A second line. */
   hint?: string;
   /** A line stands between actions of different families. */
@@ -93,7 +97,11 @@ class Actions {
         key: "Enter",
         main: "secondary",
       };
-      return [[this.buildAll(node), this.check(ids), toggle], this.housekeeping(node)];
+      return [
+        [this.buildAll(node), this.check(ids), toggle],
+        togglingAllVirtual(this.graph, ids),
+        this.housekeeping(node),
+      ];
     }
     return node.kind === "recipe" ? this.forRecipe(node) : this.forItem(node);
   }
@@ -109,6 +117,7 @@ class Actions {
     return [
       adding,
       [this.buildAll(zone), this.check([zone.id]), toggle, this.tidy(), pasting(this.graph, place)],
+      togglingAllVirtual(this.graph, [zone.id]),
       this.housekeeping(zone, " zone"),
     ];
   }
@@ -202,7 +211,7 @@ class Actions {
     if (item.kind !== "dataset") return "Only for datasets";
     const status = this.statuses[item.id];
     if (item.source) return status?.state === "broken" && "It cannot be read";
-    return !status?.version && "It is not built";
+    return !item.virtual && !status?.version && "It is not built";
   }
 
   private forItem(item: Item): Action[][] {
@@ -235,8 +244,9 @@ class Actions {
     const clear: Action = {
       label: isModel ? "Clear…" : "Clear data…",
       icon: Eraser,
-      disabled:
-        item.rebuild === "protected"
+      disabled: item.virtual
+        ? "It is virtual, so nothing is stored"
+        : item.rebuild === "protected"
           ? "It is write-protected"
           : !this.statuses[item.id]?.version && `It is not ${isModel ? "trained" : "built"}`,
       run: () => openDialog({ kind: "clear", item }),
@@ -269,6 +279,7 @@ class Actions {
         },
         this.check([item.id]),
         this.rebuild(item),
+        ...(item.kind === "dataset" ? [togglingVirtual(graph, item)] : []),
         this.zones([item.id], item.zone),
         this.exports(item),
         tracingColumn(graph.key, this.navigate, item),
@@ -321,6 +332,7 @@ class Actions {
         { label: "Add recipe", icon: Plus, children: this.newRecipe(ids) },
         { label: "Create zone…", icon: Frame, run: () => openDialog({ kind: "zone", ids }) },
         this.zones(ids),
+        ...togglingAllVirtual(this.graph, ids),
         collapsing(this.graph, zones, zones.length > 1 ? " zones" : " zone"),
         tracing(this.graph, ids),
       ],
@@ -365,7 +377,9 @@ class Actions {
       label: "Rebuild behaviour",
       icon: Lock,
       value: REBUILD[item.rebuild].label,
-      disabled: item.kind !== "folder" && !this.graph.parents.has(item.id) && "No recipe builds it",
+      disabled: item.virtual
+        ? "It is virtual, so never built"
+        : item.kind !== "folder" && !this.graph.parents.has(item.id) && "No recipe builds it",
       children: Object.entries(REBUILD).map(([rebuild, { label, hint }]) => ({
         label,
         hint,

@@ -10,6 +10,7 @@ import { specLabel, specOf } from "../partitions/specs";
 import { dimensionsOf } from "../partitions/states";
 import { count, formatNumber } from "../shell/format";
 import { ErrorNotice } from "../shell/Notice";
+import { foldedIn } from "../virtual/words";
 import { fetchPlan } from "./usePlan";
 
 type Group = Schemas["ActivityGroup"];
@@ -63,6 +64,7 @@ export function PlanGroup({ group, request }: { group: Group; request: BuildRequ
         <span className="muted message">
           {why(group)}
           {group.provisional && group.count > 0 && " (provisional)"}
+          {group.folded.length > 0 && `\n${foldedIn(group.folded)}`}
         </span>
         {group.count > 0 && <Chevron size={14} className="muted" />}
       </UnstyledButton>

@@ -19,6 +19,7 @@ import { tracePath } from "../schema/lineage/entry";
 import { count, editor, fileSize, formatNumber, when } from "../shell/format";
 import { paths } from "../shell/paths";
 import { fullName } from "../sources/database/draft";
+import { StorageLine } from "../virtual/parts";
 
 export function SidePanel({ selection }: { selection: string[] }) {
   const graph = useGraph();
@@ -139,6 +140,7 @@ function Overview({ buttons }: { buttons: ReactNode }) {
     up_to_date: "Up to date",
     outdated: "Outdated",
     never_built: "Not built",
+    virtual: "Virtual",
     failed: "Failed",
     broken: "Broken",
   };
@@ -215,6 +217,7 @@ function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) 
         <Anchor component="button" size="sm" onClick={() => openDialog({ kind: "describe", node })}>
           {node.description || node.tags.length ? "Edit description" : "Add a description"}
         </Anchor>
+        {node.kind === "dataset" && graph.parents.has(node.id) && <StorageLine item={node} />}
       </Stack>
       <ScenariosNaming id={node.id} />
       {node.kind === "recipe" ? (

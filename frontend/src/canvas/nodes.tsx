@@ -80,6 +80,16 @@ function StateBadge({ status }: { status?: Status }) {
       return <Badge icon={Check} color="good" label="Up to date" />;
     case "outdated":
       return <Badge icon={RefreshCw} color="warn" label={`Outdated: ${status.explanation}`} />;
+    case "virtual":
+      return (
+        status.reason && (
+          <Badge
+            icon={RefreshCw}
+            color="warn"
+            label={`What it reads needs a build: ${status.explanation}`}
+          />
+        )
+      );
     case "failed":
       return <Badge icon={X} color="bad" label={`Failed: ${status.explanation}`} />;
     case "broken":
@@ -97,6 +107,7 @@ const CAPTIONS: Partial<Record<Status["state"], string>> = {
 };
 
 function caption(item: Item, status?: Status): string {
+  if (item.virtual) return "virtual";
   if (!status) return "";
   if (item.kind === "folder" && status.state === "never_built" && !status.reason) return "empty";
   if (item.kind !== "folder" && !item.source && status.state === "source") return "no recipe";
@@ -132,6 +143,7 @@ function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
       data-state={work ?? status?.state}
       data-stacked={!!node.partitioning || undefined}
       data-hollow={hollow || undefined}
+      data-virtual={node.virtual || undefined}
       data-planned={planned}
       data-lit={lit}
     >

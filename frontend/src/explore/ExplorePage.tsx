@@ -16,6 +16,7 @@ import { SettingsTab } from "../settings/SettingsTab";
 import { count } from "../shell/format";
 import { paths } from "../shell/paths";
 import { TitleBar } from "../shell/TitleBar";
+import { NotStored } from "../virtual/parts";
 import { ChartsTab } from "./ChartsTab";
 import { DataTab } from "./DataTab";
 import { downloadRows, FORMATS } from "./download";
@@ -74,6 +75,15 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
     partitions: <PartitionsTab item={item} />,
     versions: <VersionsTab item={item} />,
     settings: <SettingsTab item={item} />,
+    ...(item.virtual && {
+      checks: (
+        <NotStored
+          item={item}
+          text="Data checks run on stored data. Store it again, or check a dataset that is built from it."
+        />
+      ),
+      versions: <NotStored item={item} text="Nothing of it is stored, so it has no versions." />,
+    }),
   };
   const facts = [
     appearance(item).label,

@@ -77,6 +77,14 @@ export function ExploredRows({ explored, tools, children }: Props) {
         text={failure?.message ?? status?.explanation}
       >
         {error instanceof ApiError && <RemedyOffer remedy={error.remedy} />}
+        {item.virtual && status?.reason && (
+          <Button
+            leftSection={<Play size={15} />}
+            onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
+          >
+            Build what it reads…
+          </Button>
+        )}
         {!error && item.source && item.partitioning && <BrokenRemedy item={item} />}
         {item.source?.type === "sql" && (
           <RefreshButton item={item} label="Try again" variant="default" />
@@ -118,6 +126,12 @@ export function ExploredRows({ explored, tools, children }: Props) {
           </Notice>
         ) : (
           <StatusNotice node={item} onlyTrouble />
+        )}
+        {item.virtual && !question.version && (
+          <Notice tone="info">
+            This dataset is virtual. Its rows are computed on the spot, from what its inputs hold
+            now.
+          </Notice>
         )}
         {explored.garbled && (
           <Notice tone="warning">

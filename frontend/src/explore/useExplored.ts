@@ -41,7 +41,7 @@ export function useExplored(item: Item, shown: boolean) {
     search,
     filter: sent.conditions.length ? sent : undefined,
   };
-  const unbuilt = !version && !item.source && !!status && !status.version;
+  const unbuilt = !version && !item.source && !item.virtual && !!status && !status.version;
   const noneFound = !!question.partitions && viewed.found?.length === 0;
   const readable = !!status && !unbuilt && !noneFound && status.state !== "broken";
   const { data, error, isPlaceholderData } = useQuery({

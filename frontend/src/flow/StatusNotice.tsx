@@ -7,6 +7,7 @@ import { count } from "../shell/format";
 import { Notice, type Tone } from "../shell/Notice";
 import { paths } from "../shell/paths";
 import { RefreshButton } from "../sources/database/CopyAge";
+import { VirtualNotice } from "../virtual/parts";
 import { useGraph, useStatuses } from "./queries";
 
 const HEADINGS: Partial<Record<Status["state"], [Tone, string]>> = {
@@ -65,6 +66,7 @@ export function StatusNotice({
   );
   return (
     <>
+      {status.state === "virtual" && <VirtualNotice {...{ status, onlyTrouble }} />}
       {title && !(onlyTrouble && (tone === "good" || tone === "plain")) && (
         <Notice
           tone={tone}

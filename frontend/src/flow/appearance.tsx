@@ -47,7 +47,11 @@ function ofItem(node: Item): Appearance {
   if (node.source) {
     return { icon: HardDrive, color: "var(--source)", label: "Dataset from files on the server" };
   }
-  return { icon: Table2, color: "var(--accent)", label: "Dataset" };
+  return {
+    icon: Table2,
+    color: "var(--accent)",
+    label: node.virtual ? "Virtual dataset" : "Dataset",
+  };
 }
 
 export function NodeIcon({ node }: { node: Parameters<typeof appearance>[0] }) {

@@ -1,3 +1,4 @@
+import { foldedIn } from "../virtual/words";
 import "./jobs.css";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
@@ -81,8 +82,9 @@ function unfinishedOutputs(job: Job): Set<string> {
 
 function noteOf(activity: Activity, unfinished: Set<string>) {
   const { state, inputs, message, reason, explanation } = activity;
-  if (state === "done" && reason === "never_built") return "Newly built";
-  if (state !== "waiting") return message || explanation;
+  const folded = activity.folded.length ? ` · ${foldedIn(activity.folded)}` : "";
+  if (state === "done" && reason === "never_built") return `Newly built${folded}`;
+  if (state !== "waiting") return message || explanation + folded;
   const awaited = Object.keys(inputs).filter((name) => unfinished.has(name));
   return `Waiting for ${awaited.join(", ")}`;
 }

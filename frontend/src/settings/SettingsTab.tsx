@@ -9,6 +9,7 @@ import { UnsavedGuard } from "../shell/UnsavedGuard";
 import { DetectionOffer } from "../sources/DetectionOffer";
 import { DatabaseSettings } from "../sources/database/DatabaseSettings";
 import { FilesFields, ReadingFields, SourceSummary } from "../sources/SourceSettings";
+import { StorageCard } from "../virtual/parts";
 import { Card } from "./Card";
 import { PartitioningFields } from "./PartitioningFields";
 import { PartitioningOutcome } from "./PartitioningOutcome";
@@ -26,7 +27,7 @@ export function SettingsTab({ item }: { item: Item }) {
 }
 
 function Settings({ item }: { item: Item }) {
-  const { key } = useGraph();
+  const { key, parents } = useGraph();
   const editing = useSettings(item);
   const { draft, dirty, saveable, busy, error, submit, offer } = editing;
   const { source } = draft;
@@ -42,6 +43,7 @@ function Settings({ item }: { item: Item }) {
           )}
           <PartitioningFields {...{ item, editing }} />
           {source && source.type !== "sql" && <ReadingFields {...{ item, source, editing }} />}
+          {item.kind === "dataset" && parents.has(item.id) && <StorageCard item={item} />}
           {item.kind === "dataset" && (
             <Card
               title="Schema"

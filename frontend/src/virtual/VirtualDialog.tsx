@@ -1,0 +1,56 @@
+import { Loader, ScrollArea, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { EditDialog } from "../actions/EditDialog";
+import type { Item } from "../api/types";
+import { useGraph } from "../flow/queries";
+import { count } from "../shell/format";
+import { obstaclesQuery, settingVirtual } from "./entry";
+import { MEANING } from "./words";
+
+const FINAL = "No recipe reads it, so it is a result. Choose it alone to make it virtual.";
+
+export function VirtualDialog({ items, onClose }: { items: Item[]; onClose: () => void }) {
+  // What is changed is what was shown, even if the Flow changes while the dialog is open.
+  const [graph] = useState(useGraph());
+  const ids = items.map((item) => item.id);
+  const { data: obstacles, error } = useQuery(obstaclesQuery(graph, ids));
+  const whyStored = ({ id }: Item) => obstacles?.[id] ?? (graph.readersOf(id).length ? "" : FINAL);
+  const taken = obstacles ? items.filter((item) => !whyStored(item)) : [];
+  const left = obstacles ? items.filter(whyStored) : [];
+  return (
+    <EditDialog
+      title="Make virtual"
+      submit={taken.length ? `Make ${count(taken.length, "dataset")} virtual` : "Make virtual"}
+      focusSubmit
+      size={560}
+      disabled={!taken.length}
+      edit={() => settingVirtual(graph, taken, true)}
+      {...{ error, onClose }}
+    >
+      <Text>{MEANING} That saves time and disk space, and the results stay the same.</Text>
+      {!obstacles && !error && <Loader size="sm" aria-label="Loading" />}
+      <ScrollArea.Autosize mah="50vh" type="auto">
+        {obstacles && (
+          <section aria-label="Made virtual">
+            <h3 className="caption">Made virtual</h3>
+            <Text size="sm" fw={taken.length ? 550 : undefined} className="message">
+              {taken.map((item) => item.name).join(", ") || "None of these can be."}
+            </Text>
+          </section>
+        )}
+        {left.length > 0 && (
+          <section aria-label="Left as they are" style={{ marginTop: 14 }}>
+            <h3 className="caption">Left as they are</h3>
+            {left.map((item) => (
+              <Text key={item.id} size="sm" mb={4} className="message">
+                <b style={{ fontWeight: 550 }}>{item.name}</b>{" "}
+                <span className="muted">{whyStored(item)}</span>
+              </Text>
+            ))}
+          </section>
+        )}
+      </ScrollArea.Autosize>
+    </EditDialog>
+  );
+}
