@@ -5,6 +5,7 @@ import {
   LoaderCircle,
   type LucideIcon,
   RefreshCw,
+  Square,
   Unlink,
   X,
 } from "lucide-react";
@@ -25,6 +26,7 @@ export const STATES: Record<State, { label: string; icon?: LucideIcon }> = {
   orphaned: { label: "Orphaned", icon: Unlink },
   up_to_date: { label: "Up to date", icon: Check },
   source: { label: "Has data", icon: Database },
+  virtual: { label: "Virtual", icon: Square },
 };
 
 export const BY_URGENCY = Object.keys(STATES) as State[];

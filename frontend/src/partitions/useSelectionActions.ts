@@ -30,7 +30,9 @@ export function useSelectionActions(
   const nothing = !selected.size && "Select partitions first";
   const noData = nothing || (!existing.length && "None of these has data");
   const unreadable = noData || (!fitsInUrl(spec) && "Select fewer partitions, or all of them");
-  const locked = item.rebuild === "protected" && "It is write-protected";
+  const locked = item.virtual
+    ? "It is virtual, so nothing is stored"
+    : item.rebuild === "protected" && "It is write-protected";
   const action = (label: string, disabled: string | false, run: () => void): Action => ({
     label,
     disabled,
