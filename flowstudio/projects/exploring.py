@@ -12,13 +12,14 @@ from duckdb import DuckDBPyConnection
 from flowstudio.core.errors import Broken, DataError, Interrupted, Refused, suggestion
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
-from flowstudio.core.quoting import quote_name, quote_text
+from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import Column, Schema, Text
 from flowstudio.core.values import Number, Value, digest
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.control import time_limit
 from flowstudio.engines.errors import reporting_data_errors
 from flowstudio.engines.queries import bind, define_tables, empty_table, text_rows, write_parquet
+from flowstudio.engines.searching import containing
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project
 from flowstudio.projects.origins import Occasion
@@ -36,6 +37,9 @@ from flowstudio.recipes.conditions import Conditions
 from flowstudio.recipes.fields import variables_within
 
 SECONDS = 120
+_MOST_COUNTS = 1000
+_counts: dict[str, int] = {}
+"""How many rows a search found, so that its further pages need not read all rows again."""
 
 
 class Choosing(Value):
@@ -125,9 +129,7 @@ class Explored:
             context = Context((table,), variables, 1, self._schema_of)
             tests.append(trees.render(conditions.tree(table, context, "filter")))
         if self.wanted.search:
-            text = f"lower({quote_text(self.wanted.search)})"
-            cells = (f"lower({quote_name(each.name)}::VARCHAR)" for each in self.reading.schema)
-            tests.append(" OR ".join(f"contains({each}, {text})" for each in cells))
+            tests.append(containing(self.wanted.search, self.reading.schema))
         return " AND ".join(f"({each})" for each in tests) or None
 
     def _schema_of(self, query: str, table: Table) -> Schema:
@@ -152,11 +154,22 @@ class Explored:
             advice = "Choose fewer partitions, or make a recipe of it."
             raise DataError(f"This took more than {SECONDS} seconds. {advice}") from None
 
-    def count(self, cursor: DuckDBPyConnection) -> int:
+    def count(self, cursor: DuckDBPyConnection, span: slice, shown: int) -> int:
+        """The matching rows, given that the page at `span` has `shown` of them."""
         if not self._test:
             return self.reading.rows
+        if shown < span.stop - span.start and (shown or not span.start):
+            return int(span.start + shown)
+        key = digest([self.stamp, self._test])
+        if (known := _counts.get(key)) is not None:
+            return known
         query = f"SELECT count(*) FROM ({self._narrowed(self.reading.query)})"
-        return int(cursor.execute(query).fetchall()[0][0])
+        found = int(cursor.execute(query).fetchall()[0][0])
+        if not self.wanted.filter:  # Its formulas may depend on the time, or on chance.
+            if len(_counts) >= _MOST_COUNTS:
+                _counts.clear()
+            _counts[key] = found
+        return found
 
     def page(
         self, cursor: DuckDBPyConnection, span: slice, sort: str | None, descending: bool

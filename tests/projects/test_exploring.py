@@ -310,3 +310,29 @@ def test_one_partition_is_restored(days):
     assert partitions(days, "plain", "reason")[D1] == "input_changed"
     restore(days, "daily", new)
     assert days.outdated() == {}
+
+
+def test_a_search_finds_every_spelling_of_a_value_that_is_no_text(studio):
+    values = [
+        "-12",
+        "1.50::decimal(4, 2)",
+        "1e300",
+        "'-inf'::double",
+        "'nan'::double",
+        "false",
+        "date '0044-03-15 (BC)'",
+        "date '-infinity'",
+        "timestamp '2024-02-29 10:11:12.5'",
+    ]
+    built(studio, "select " + ", ".join(f"{each} as c{n}" for n, each in enumerate(values)))
+    [row] = search(studio)["rows"]
+    assert [search(studio, search=cell.upper())["matching"] for cell in row] == [1] * len(values)
+    assert search(studio, search="zebra")["matching"] == 0
+
+
+def test_each_page_of_a_search_tells_how_many_rows_match_now(studio):
+    for rows, matching in ((100, 19), (20, 2)):
+        built(studio, f"select i from range({rows}) t(i)")
+        pages = [(0, 0), (0, 1), (1, 1), (1, 50), (70, 5)]
+        found = {search(studio, search="7", offset=at, limit=n)["matching"] for at, n in pages}
+        assert found == {matching}

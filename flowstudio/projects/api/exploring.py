@@ -102,7 +102,7 @@ class SearchView(APIView):
         try:
             with explored.cursor() as cursor:
                 rows, owners = explored.page(cursor, wanted.span, wanted.sort, wanted.descending)
-                matching = explored.count(cursor)
+                matching = explored.count(cursor, wanted.span, len(rows))
         except (Broken, DataError) as error:
             return answer(found.but(problem=Error.of(error)))
         return answer(
