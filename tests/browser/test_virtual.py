@@ -1,0 +1,38 @@
+from playwright.sync_api import expect
+
+QUERIES = {
+    "doubled": "select n * 2 as n from numbers",
+    "noisy": "select n, random() as noise from doubled",
+    "total": "select sum(n) as n from noisy",
+}
+
+
+def test_a_zone_is_made_virtual_built_explored_and_stored_again(studio, new_tab):
+    zoned = {name: {"zone": "all"} for name in QUERIES}
+    tab = new_tab(studio, studio.apply(QUERIES, zones={"all": {}}, datasets=zoned))
+    tab.node("noisy").click(button="right")
+    refused = tab.page.get_by_role("menuitem", name="Make virtual")
+    expect(refused).to_contain_text("random")
+    expect(refused).to_be_disabled()
+    tab.page.keyboard.press("Escape")
+
+    tab.page.locator(".react-flow__node-zone").get_by_text("all", exact=True).click(button="right")
+    tab.follow("Make virtual")
+    left = tab.dialog.get_by_role("region", name="Left as they are").locator("p")
+    expect(left).to_contain_text(["noisy Its recipe uses random", "total No recipe reads it"])
+    tab.click("Make 1 dataset virtual")
+    tab.expect_states(doubled="virtual", noisy="never_built", total="never_built")
+
+    tab.menu("total", "Build…")
+    tab.expect_plan(["noisy", "total"])
+    expect(tab.dialog).to_contain_text("Computes virtual doubled")
+    tab.click("Build 2 activities")
+    tab.expect_states(total="up_to_date")
+    expect(tab.drawer).to_contain_text("Computes virtual doubled")
+
+    tab.menu("doubled", "Explore")
+    tab.expect_rows([["2"], ["4"], ["6"]])
+    expect(tab.page.get_by_text("computed on the spot")).to_be_visible()
+    tab.click("versions", role="tab")
+    tab.click("Store again")
+    expect(tab.page.get_by_text("Virtual dataset")).to_have_count(0)
