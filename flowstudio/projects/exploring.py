@@ -31,6 +31,7 @@ from flowstudio.projects.reading import (
     read_named,
     read_version,
 )
+from flowstudio.projects.sorting import sorted_by, sorted_page, with_places
 from flowstudio.recipes import trees
 from flowstudio.recipes.base import Context, Table
 from flowstudio.recipes.conditions import Conditions
@@ -73,16 +74,6 @@ def read_chosen(project: Project, flow: Flow, item: Item, wanted: Choosing) -> R
     if wanted.partitions is not None:
         raise Refused("A version is of one partition. Name one or the other.", field="partitions")
     return read_version(project, item, wanted.version)
-
-
-def sorted_by(query: str, schema: Schema, column: str | None, descending: bool) -> str:
-    """Ties keep their order."""
-    if column is None:
-        return query
-    if column not in (each.name for each in schema):
-        raise Refused(f'There is no column "{column}" to sort by.', field="sort")
-    order = f"{quote_name(column)} {'DESC' if descending else 'ASC'}, row_number() OVER ()"
-    return f"SELECT * FROM ({query}) ORDER BY {order}"
 
 
 @dataclass(frozen=True)
@@ -176,6 +167,8 @@ class Explored:
     ) -> tuple[list[list[str | None]], list[str] | None]:
         """Rows, and the partition of each if `sizes` tell it."""
         query, schema = self.reading.query, self.reading.schema
+        if sort and not self.sizes and (placed := with_places(self.item.name, self.reading)):
+            return sorted_page(cursor, placed, schema, self._test, sort, descending, span), None
         if self.sizes:
             place = quote_name(trees.free_name("place", schema))
             query = f"SELECT *, row_number() OVER () AS {place} FROM ({query})"
@@ -202,6 +195,6 @@ class Explored:
         try:
             with open_cursor(self.project.sandbox, self.flow.settings.timezone) as cursor:
                 write_parquet(cursor, self._narrowed(self.reading.query), store.versions / file)
-            yield replace(self.reading, query=store.scan([file]))
+            yield replace(self.reading, query=store.scan([file]), scan=None)
         finally:
             store.discard([file])

@@ -47,6 +47,8 @@ class Reading:
     warnings: tuple[str, ...]
     read_at: datetime | None = None
     """When a database was read for this copy."""
+    scan: tuple[str, Schema] | None = None
+    """If `query` reads files of one schema: the query for them as stored, and that schema."""
 
 
 def flow_to_read(project: Project) -> Flow:
@@ -119,6 +121,7 @@ def read_dataset(facts: StoredFacts, flow: Flow, item: Item, partitions: Sequenc
         version=max((each.pk for each in versions), default=0),
         warnings=abridged(warnings),
         read_at=facts.origin(flow, item).read_at(versions) if item.source else None,
+        scan=(scan, schema_of(alike[0])) if len(queries) == 1 else None,
     )
 
 

@@ -336,3 +336,15 @@ def test_each_page_of_a_search_tells_how_many_rows_match_now(studio):
         pages = [(0, 0), (0, 1), (1, 1), (1, 50), (70, 5)]
         found = {search(studio, search="7", offset=at, limit=n)["matching"] for at, n in pages}
         assert found == {matching}
+
+
+@pytest.mark.parametrize("name", ["key", "File_Row_Number"])
+def test_sorted_pages_keep_ties_in_order_and_nulls_last(studio, name):
+    built(studio, f"select i, nullif(i % 3, 1) as {name} from range(9) t(i)")
+    most = where({"column": "i", "operator": "in", "values": [*range(1, 9)]})
+
+    def page(offset):
+        rows = search(studio, sort=name, descending=True, offset=offset, limit=4, **most)["rows"]
+        return [int(i) for i, _ in rows]
+
+    assert [page(0), page(4), page(8)] == [[2, 5, 8, 3], [6, 1, 4, 7], []]

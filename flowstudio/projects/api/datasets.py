@@ -19,7 +19,7 @@ from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.queries import text_rows
 from flowstudio.framework.api import Paging, answer, parameters, route
 from flowstudio.framework.downloads import FileView, download, while_wanted
-from flowstudio.projects.exploring import Choosing, read_chosen, sorted_by
+from flowstudio.projects.exploring import Choosing, read_chosen
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.reading import (
@@ -28,6 +28,7 @@ from flowstudio.projects.reading import (
     flow_to_read,
 )
 from flowstudio.projects.restoring import VersionChange, change_between
+from flowstudio.projects.sorting import sorted_by
 from flowstudio.projects.states import VersionInfo
 from flowstudio.projects.versions import schema_of
 from flowstudio.storage.writers import Format
