@@ -41,7 +41,7 @@ def record_as_built(project: Project, request: BuildRequest) -> None:
     plan = plan_build(project, request)
     for recipe in plan.flow.order:
         (item,) = plan.flow.outputs(recipe)
-        only = dict.fromkeys((item.id, recipe.inputs[0].item))
+        only = dict.fromkeys((item.id, *(each.item for each in recipe.inputs)))
         judge = Judge(plan.flow, StoredFacts(project, only), item)
         with transaction.atomic():
             for step in (each for each in plan.steps if each.recipe == recipe.id):

@@ -86,6 +86,12 @@ class Flow:
     def outputs(self, recipe: Recipe) -> list[Item]:
         return [self.items[key] for key in recipe.outputs]
 
+    def around(self, recipe: Recipe) -> list[object]:
+        """The project's settings, and the recipe's inputs and outputs."""
+        find = self.items.get
+        inputs = [find(each.item) for each in recipe.inputs]
+        return [self.settings, *inputs, *map(find, recipe.outputs)]
+
     def checked_by(self, recipe: Recipe) -> list[Item]:
         """The datasets whose data checks its activities run: its sources and its outputs."""
         sources = (each for each in self.inputs(recipe) if each.source)

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 from duckdb import DuckDBPyConnection
 
+from flowstudio.core.derived import Derived
 from flowstudio.core.errors import Broken, Unknown, UserError
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Recipe
@@ -46,6 +47,9 @@ class _Key:
         return hash(self.text)
 
 
+_compiled: Derived[dict[Sandbox, tuple[Compiled, ...]]] = Derived()
+
+
 def compile_recipe(
     sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str = WHOLE
 ) -> tuple[Compiled, ...] | Broken:
@@ -53,6 +57,21 @@ def compile_recipe(
 
     Python has no query, and a folder or a model has an empty one, without columns.
     """
+    # What a model predicts depends on more of the Flow than lies around the recipe.
+    if partition != WHOLE or any(each.kind == "model" for each in flow.inputs(recipe)):
+        return _compile_recipe(sandbox, flow, recipe, partition)
+    known = _compiled.of(recipe, dict, flow.around(recipe))
+    if (outputs := known.get(sandbox)) is not None:
+        return outputs
+    found = _compile_recipe(sandbox, flow, recipe, partition)
+    if not isinstance(found, Broken):
+        known[sandbox] = found
+    return found
+
+
+def _compile_recipe(
+    sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str
+) -> tuple[Compiled, ...] | Broken:
     try:
         if isinstance(code := settings_of(recipe), PythonSettings):
             check_kinds(flow, recipe)

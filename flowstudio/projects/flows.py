@@ -1,15 +1,21 @@
 """Loading a project's Flow, as it is or as it was."""
 
+import json
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from pydantic import ConfigDict, TypeAdapter
+from pydantic_core import to_json
 
 from flowstudio.core.changes import Operation, perform
 from flowstudio.core.errors import NotFound, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Node, ProjectSettings
+from flowstudio.core.schema import Column
 from flowstudio.projects.models import Project
 
 NODES = TypeAdapter(list[Node], config=ConfigDict(defer_build=True))
@@ -40,11 +46,46 @@ def load(project: Project) -> Loaded:
 def _load(uid: UUID, revision: int) -> Flow:
     stored = Project.objects.filter(uid=uid, revision=revision)
     # One statement, so that the nodes belong to the revision whatever the isolation level.
-    rows = list(stored.order_by("nodes__id").values_list("settings", "nodes__data"))
+    texts = Cast("settings", TextField()), Cast("nodes__data", TextField())
+    rows = list(stored.order_by("nodes__id").values_list(*texts))
     if not rows:
         raise _Moved
-    nodes = NODES.validate_python([data for _, data in rows if data is not None])
-    return Flow.of(ProjectSettings.model_validate(rows[0][0]), nodes)
+    # What an edit left alone stays the same object, and so keeps all that was derived from it.
+    last = _last_read(uid)
+    known, nodes = last.nodes, [text for _, text in rows if text is not None]
+    new = [text for text in nodes if text not in known]
+    parsed = dict(zip(new, NODES.validate_python([*map(_node_data, new)]), strict=True))
+    last.nodes = read = {text: known.get(text) or parsed[text] for text in nodes}
+    return Flow.of(_settings(rows[0][0]), read.values())
+
+
+@dataclass
+class _Read:
+    nodes: dict[str, Node] = field(default_factory=dict)
+    """By their stored JSON."""
+
+
+@lru_cache(maxsize=16)
+def _last_read(uid: UUID) -> _Read:
+    return _Read()
+
+
+@lru_cache(maxsize=64)
+def _settings(text: str) -> ProjectSettings:
+    return ProjectSettings.model_validate(json.loads(text))
+
+
+def _node_data(text: str) -> dict[str, Any]:
+    data: dict[str, Any] = json.loads(text)
+    if schema := data.get("schema"):
+        data["schema"] = [_column(to_json(each)) for each in schema]
+    return data
+
+
+@lru_cache(maxsize=20_000)
+def _column(text: bytes) -> Column:
+    """Shared, since the same columns pass through many datasets."""
+    return Column.model_validate_json(text)
 
 
 def rewind(project: Project, current: Loaded, revision: int) -> Flow:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
+from flowstudio.core.derived import Derived
 from flowstudio.core.errors import Broken, Refused, Unknown, suggestion
 from flowstudio.core.flow import Flow
 from flowstudio.core.names import Scalar
@@ -64,8 +65,15 @@ TYPES: Mapping[str, type[Settings]] = {
 # Raise this only when stored results are wrong: it outdates everything that was ever built.
 FINGERPRINT_FORMAT = 1
 
+_settings: Derived[Settings] = Derived()
+_logic: Derived[Logic] = Derived()
+
 
 def settings_of(recipe: Recipe) -> Settings:
+    return _settings.of(recipe, lambda: _validated(recipe))
+
+
+def _validated(recipe: Recipe) -> Settings:
     if recipe.type not in TYPES:
         raise Refused(
             f'Recipe {recipe.name} has the unknown type "{recipe.type}".'
@@ -120,6 +128,10 @@ def _variables_used(recipe: Recipe) -> frozenset[str]:
 
 
 def logic_of(flow: Flow, recipe: Recipe) -> Logic:
+    return _logic.of(recipe, lambda: _logic_of(flow, recipe), flow.around(recipe))
+
+
+def _logic_of(flow: Flow, recipe: Recipe) -> Logic:
     settings = settings_of(recipe)
     inputs: list[object] = [each.item for each in recipe.inputs]
     if settings.names_its_inputs:

@@ -82,6 +82,8 @@ def _server_files(source: FilesSource, confinement: Confinement) -> list[SourceF
     for given in filter(None, (source.path, source.marker)):
         confinement.check(given)
     path = Path(source.path)
+    if path.is_file() and legible(source.path) == source.path:
+        return [SourceFile(path, path.name)]
     root = next(each for each in (path, *path.parents) if each.exists())
     if root == path:
         found = list(below(path, confinement)) if path.is_dir() else [path]

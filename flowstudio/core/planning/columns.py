@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
+from flowstudio.core.derived import Derived
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.planning.facts import BuildRecord, ColumnRecord, Facts, Reads
@@ -15,10 +16,17 @@ _ALL = ColumnRecord(declared="", values={})
 _MOST_NAMED = 5
 
 _Names = Mapping[str, Collection[str]]
+_whole: Derived[str] = Derived()
 
 
 def settings_digest(item: Item, only: Collection[str] | None = None) -> str:
     """With `only`: of all that bears on the values of those columns."""
+    if only is None:
+        return _whole.of(item, lambda: _settings_digest(item, None))
+    return _settings_digest(item, only)
+
+
+def _settings_digest(item: Item, only: Collection[str] | None) -> str:
     columns = item.columns or ()
     # With aliases, one column can claim the header that another had in a source's files.
     if only is not None and not any(each.aliases for each in columns):

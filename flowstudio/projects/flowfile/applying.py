@@ -149,9 +149,12 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
     ]
     nodes: list[Node] = [*zones, *items, *recipes, *scenarios]
 
+    ids: dict[str, _Ids] = {}
+
     def to_id(pointer: Pointer) -> str:
-        fitting = (each for each in nodes if each.kind in pointer.to.kinds)
-        return _Ids(pointer.to.what, fitting).find(pointer.node, pointer.field)
+        if (what := pointer.to.what) not in ids:
+            ids[what] = _Ids(what, (each for each in nodes if each.kind in pointer.to.kinds))
+        return ids[what].find(pointer.node, pointer.field)
 
     linked = [repointed(each, to_id, f"scenarios.{each.name}") for each in scenarios]
     with_checks = [repointed(each, to_id, f"datasets.{each.name}") for each in items if each.checks]
