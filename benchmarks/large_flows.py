@@ -99,9 +99,8 @@ class Bench:
         assert self.both("never built") > 0
         record_as_built(find_project(self.shape), BuildRequest(all=True))
         assert self.both("up to date") == 0
-        flows.write_source(
-            self.folder / f"{'step' if self.shape == 'chain' else 'orders'}_0.csv", 4
-        )
+        source = "step_0.csv" if self.shape == "chain" else "orders_0.csv"
+        flows.write_source(self.folder / source, rows=4)
         assert self.both("one source changed") > 0
         self.both("just after an edit", lambda: self.call("changes/", self.edit()))
         self.measure("The Flow", "flow/")

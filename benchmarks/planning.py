@@ -1,6 +1,7 @@
 """Planning ten years of days through ten recipes: files, database, planner and report."""
 
 import sys
+from itertools import groupby
 from statistics import median
 from time import perf_counter
 
@@ -11,7 +12,8 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks import backfill
-from flowstudio.core.planning.outdated import Judge
+from flowstudio.core.planning.folded_judging import judge_of
+from flowstudio.core.planning.folding import every_read
 from flowstudio.core.planning.plan import BuildRequest
 from flowstudio.jobs.plan_reports import PlanQuery, report_plan
 from flowstudio.jobs.starting import plan_build
@@ -39,12 +41,12 @@ def measure(case: str, project: Project, request: BuildRequest) -> tuple[float, 
 def record_as_built(project: Project, request: BuildRequest) -> None:
     """Writes what a job would leave in the database, but no data: planning reads none."""
     plan = plan_build(project, request)
-    for recipe in plan.flow.order:
-        (item,) = plan.flow.outputs(recipe)
-        only = dict.fromkeys((item.id, *(each.item for each in recipe.inputs)))
-        judge = Judge(plan.flow, StoredFacts(project, only), item)
+    for recipe, group in groupby(plan.steps, lambda step: step.recipe):
+        (item,), steps = plan.flow.outputs(plan.flow.recipes[recipe]), [*group]
+        only = dict.fromkeys((item.id, *every_read(steps[0].reads)))
+        judge = judge_of(plan.flow, StoredFacts(project, only), item)
         with transaction.atomic():
-            for step in (each for each in plan.steps if each.recipe == recipe.id):
+            for step in steps:
                 version = Version(project=project, item=item.id, partition=step.partition)
                 version.files, version.schema, version.digests = [], [], {}
                 version.rows, version.content = 1, "0" * 32

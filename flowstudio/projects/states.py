@@ -1,5 +1,6 @@
 """What the canvas shows of each node and partition: its state, its size and its last build."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
 
@@ -16,6 +17,8 @@ from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project, Version
 from flowstudio.projects.origins import Occasion, rows_of
 from flowstudio.projects.reading import flow_to_read
+
+_SHOWN = ("item", "partition", "rows", "size", "created_at", "job", "author__username")
 
 
 def _amounts(count: int | None, size: int | None) -> dict[str, int | None]:
@@ -82,24 +85,24 @@ def statuses(project: Project) -> dict[str, Status]:
     for origin in origins.values():
         origin.prepare()
     states = node_states(flow, facts, facts.failures(flow))
-    result = {key: Status(**dict(state)) for key, state in states.items()}
+    more: dict[str, dict[str, object]] = defaultdict(dict)
     readable = (each for key, each in origins.items() if states[key].state == "source")
     for key, rows in rows_of(readable).items():
         if None not in rows.values():
-            result[key] = result[key].but(rows=sum(filter(None, rows.values())))
+            more[key]["rows"] = sum(filter(None, rows.values()))
     built = {key: facts.current(each) for key, each in flow.items.items() if not each.source}
     newest = [
         max(each.version for each in current.values()) for current in built.values() if current
     ]
-    found = Version.objects.filter(pk__in=newest).defer("files", "entries")
+    found = Version.objects.filter(pk__in=newest).only(*_SHOWN)
     for version in found.select_related("author"):
         parts = built[version.item].values()
         size = version.size if version.size is None else sum(each.size or 0 for each in parts)
         amounts = _amounts(sum(each.rows for each in parts), size)
-        result[version.item] = result[version.item].but(**amounts, version=VersionInfo.of(version))
+        more[version.item].update(amounts, version=VersionInfo.of(version))
     for key, checked in standings(facts, flow, flow.items.values()).items():
-        result[key] = result[key].but(data_checks=checked.standing)
-    return result
+        more[key]["data_checks"] = checked.standing
+    return {key: Status.model_validate(vars(each) | more[key]) for key, each in states.items()}
 
 
 def partition_statuses(facts: StoredFacts, flow: Flow, item: Item) -> list[PartitionStatus]:

@@ -1,7 +1,9 @@
 """What keeps a plan from running."""
 
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from functools import partial
 
+from flowstudio.core.derived import Derived
 from flowstudio.core.errors import Broken
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
@@ -13,13 +15,16 @@ from flowstudio.core.planning.outdated import Rebuilt
 from flowstudio.core.planning.plan import BuildRequest, Problem, Step
 from flowstudio.core.schema import Difference, difference, updated
 
+_differences: Derived[Difference | None] = Derived()
+
 
 def mismatches(flow: Flow, facts: Facts, recipe: Recipe) -> Iterator[tuple[Item, Difference]]:
     """The outputs whose declared schema is not the inferred one, each as it would be if updated."""
     inferred = facts.inferred(flow, recipe)
     if isinstance(inferred, tuple):
         for item, schema in zip(flow.outputs(recipe), inferred, strict=True):
-            if found := difference(item.columns or (), schema):
+            compare = partial(difference, item.columns or (), schema)
+            if found := _differences.of(item, compare, (schema,)):
                 yield item.but(columns=updated(item.columns, schema)), found
 
 

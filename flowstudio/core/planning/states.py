@@ -179,8 +179,9 @@ def node_states(flow: Flow, facts: Facts, failures: Failures) -> dict[str, NodeS
         states[recipe.id] = _recipe_state(survey.reach, recipe, why_unknown(flow, recipe, causes))
         differences = {item.id: str(found) for item, found in mismatches(flow, facts, recipe)}
         for item in flow.outputs(recipe):
-            state = _item_state(survey, item)
-            states[item.id] = state.but(schema_difference=differences.get(item.id))
+            states[item.id] = _item_state(survey, item)
+            if item.id in differences:
+                states[item.id] = states[item.id].but(schema_difference=differences[item.id])
     for item in flow.items.values():
         if item.dimensions:
             counts = Counter[str](each.state for each in survey.states_of(item).values())

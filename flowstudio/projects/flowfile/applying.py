@@ -149,12 +149,12 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
     ]
     nodes: list[Node] = [*zones, *items, *recipes, *scenarios]
 
-    ids: dict[str, _Ids] = {}
+    ids: dict[object, _Ids] = {}
 
     def to_id(pointer: Pointer) -> str:
-        if (what := pointer.to.what) not in ids:
-            ids[what] = _Ids(what, (each for each in nodes if each.kind in pointer.to.kinds))
-        return ids[what].find(pointer.node, pointer.field)
+        if (kinds := pointer.to.kinds) not in ids:
+            ids[kinds] = _Ids(pointer.to.what, (each for each in nodes if each.kind in kinds))
+        return ids[kinds].find(pointer.node, pointer.field)
 
     linked = [repointed(each, to_id, f"scenarios.{each.name}") for each in scenarios]
     with_checks = [repointed(each, to_id, f"datasets.{each.name}") for each in items if each.checks]
