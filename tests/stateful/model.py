@@ -6,7 +6,7 @@ from functools import cache
 import duckdb
 
 from tests.partitions.flows import D1, D2, D3, by, files, flow
-from tests.stateful.recipes import NAMES, PYTHON, TEMPLATES, Template, filled
+from tests.stateful.recipes import NAMES, PYTHON, TEMPLATES, WIDE, Template, filled
 
 DAYS = (D1, D2, D3)
 WHOLE = ""
@@ -81,7 +81,7 @@ class Model:
             rows = {each: [random_row(random) for _ in range(3)] for each in partitions}
             schema = [(each, "integer") for each in NAMES[:3]]
             self.items[name] = Source(name == "daily", schema, rows)
-        for number in range(random.randint(4, 6)):
+        for number in range(random.randint(6, 8)):
             self.items[name := f"d{number}"] = Built(daily=random.random() < 0.3)
             self.rewrite(name, random)
 
@@ -127,14 +127,16 @@ class Model:
         earlier = {n: table for n in names[: names.index(name)] if (table := self.table(n))}
         firsts = [each for each in earlier if self.items[each].daily or not item.daily]
         # Only what reads a built dataset can be skipped.
-        weights = [len(earlier[n].columns) * (3 if n in self.named(Built) else 1) for n in firsts]
+        weights = [len(earlier[n].columns) ** (3 if n in self.named(Built) else 1) for n in firsts]
         while True:
             [a] = random.choices(firsts, weights)
             b = random.choice([each for each in earlier if each != a])
-            p, q, r = (random.choice(earlier[each].columns)[0] for each in (a, a, b))
+            own = [column for column, _ in earlier[a].columns]
+            p, q = random.sample(own if own[1:] else own * 2, 2)
+            r, _ = random.choice(earlier[b].columns)
             # A dataset that reads a source mostly keeps several columns, for others to choose from.
-            wide = a in self.named(Source) and random.random() < 0.7
-            template = PYTHON if python else random.choice(TEMPLATES[1:7] if wide else TEMPLATES)
+            wide = a in self.named(Source) and random.random() < 0.8
+            template = PYTHON if python else random.choice(WIDE if wide else TEMPLATES)
             item.inputs = [a, b] if "{b}" in template.sql else [a]
             item.recipe = filled(
                 template, a=a, b=b, p=p, q=q, r=r, new=random.choice(NAMES), out=name

@@ -25,15 +25,19 @@ def _prepare(sql, **step):
     return Template("prepare", {"steps": [step]}, sql)
 
 
-TEMPLATES = [
-    _sql("select {p} from {a}"),
-    _sql("select {p}, {q} from {a}"),
-    _sql("select {q} as {p}, {p} as {q} from {a}"),
+WIDE = [
     _sql("select * from {a}"),
     _sql("select * replace ({p} + ${bonus} as {p}) from {a}"),
     _sql("select *, {p} * 2 as {new} from {a}"),
+]
+TEMPLATES = [
+    *WIDE,
+    _sql("select {p} from {a}"),
+    _sql("select {q} as {p}, {p} as {q} from {a}"),
     _sql("select * exclude ({p}) from {a}"),
     _sql("select {p} from {a} where {q} > 1"),
+    _sql("select count(*) as {new} from {a} where {q} % 2 = 0"),
+    _sql("select sum({p}) as {new} from {a} group by {q} order by {q}"),
     _sql("select {p} from {a} limit 1"),
     _sql("select {p} from {a} order by {q} desc, {p} limit 2"),
     _sql("select {p} + 1 as {new} from {a} where {new} > 2"),

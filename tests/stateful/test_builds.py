@@ -20,7 +20,7 @@ from tests.stateful.model import DAYS, Built, Model, Source, random_row
 from tests.stateful.recipes import NAMES
 
 # Drawn one by one, choices would mostly be the simplest, and Flows too plain to show a fault.
-RANDOMS = st.integers(0, 2**32).map(Random)
+SEEDS = st.integers(0, 2**32)
 
 
 class Builds(RuleBasedStateMachine):
@@ -34,8 +34,9 @@ class Builds(RuleBasedStateMachine):
             for name in self.model.named(Source):
                 shutil.rmtree(self.studio.folder / name)
 
-    @initialize(random=RANDOMS)
-    def start(self, random):
+    @initialize(number=SEEDS)
+    def start(self, number):
+        self.random = random = Random(number)
         self.model = Model(random)
         for name in self.model.named(Source):
             self.write(name, *self.model.partitions(name))
@@ -44,12 +45,16 @@ class Builds(RuleBasedStateMachine):
         self.apply()
         self.check_build(self.stored())
 
-    @rule(random=RANDOMS)
-    def step(self, random):
+    @rule(number=SEEDS)
+    def step(self, number):
         """Hypothesis turns whole rules off in each series, which would leave most of them dull."""
+        # It also repeats its numbers, and the same change twice is none.
+        self.random = random = Random(number + self.random.getrandbits(32))
+        if not all(map(self.model.table, self.model.items)):
+            self.apply(random)
         changes = {
-            self.change_a_column: 6,
-            self.change_rows: 2,
+            self.change_a_column: 8,
+            self.change_rows: 3,
             self.change_source_schema: 4,
             self.change_recipe: 4,
             self.change_variable: 1,
@@ -57,14 +62,14 @@ class Builds(RuleBasedStateMachine):
             self.change_declared_schema: 1,
             self.clear_or_restore: 1,
         }
-        [change] = random.choices([*changes], [*changes.values()])
-        note(change.__name__)
-        change(random)
-        if random.random() < 0.4:
+        for change in random.choices([*changes], [*changes.values()], k=random.choice([1, 1, 2])):
+            note(change.__name__)
+            change(random)
+        if random.random() < 0.3:
             self.build_anyhow(random)
         self.check_badges()
         if (stored := self.stored()) and random.random() < 0.7:
-            self.check_build(stored if random.random() < 0.6 else [random.choice(stored)])
+            self.check_build(stored if random.random() < 0.8 else [random.choice(stored)])
 
     def stored(self):
         return [each for each in self.model.named(Built) if not self.model.items[each].virtual]
@@ -87,21 +92,19 @@ class Builds(RuleBasedStateMachine):
             note(f"  {name}: {self.model.items[name]}")
         self.studio.apply(self.model.flow_file())
 
-    def some_file(self, random):
-        name = random.choice(self.model.named(Source))
-        partition = random.choice(self.model.partitions(name))
-        return name, partition, self.model.items[name].files[partition]
-
     def change_a_column(self, random):
-        name, partition, rows = self.some_file(random)
-        column = random.choice(NAMES)
-        for row in rows:
-            row[column] = random.randint(0, 3)
-        self.write(name, partition)
+        """In each source, so that most of the Flow has to be judged."""
+        for name in self.model.named(Source):
+            source, partition = self.model.items[name], random.choice(self.model.partitions(name))
+            column, _ = random.choice(source.schema)
+            for row in source.files[partition]:
+                row[column] = random.randint(0, 3)
+            self.write(name, partition)
 
     def change_rows(self, random):
-        name, partition, rows = self.some_file(random)
-        files = self.model.items[name].files
+        name = random.choice(self.model.named(Source))
+        files, partition = self.model.items[name].files, random.choice(self.model.partitions(name))
+        rows = files[partition]
         if partition and len(files) < len(DAYS) and random.random() < 0.7:
             files[partition := DAYS[len(files)]] = [random_row(random)]
         else:
@@ -227,7 +230,7 @@ class Builds(RuleBasedStateMachine):
 
 def test_an_upstream_build_gives_what_building_all_would(studio):
     chosen = settings(
-        max_examples=int(os.environ.get("STATEFUL_EXAMPLES", "5")),
+        max_examples=int(os.environ.get("STATEFUL_EXAMPLES", "4")),
         stateful_step_count=12,
         deadline=None,
         database=None,
