@@ -2,10 +2,10 @@ import {
   Check,
   Clock,
   Database,
+  Ghost,
   LoaderCircle,
   type LucideIcon,
   RefreshCw,
-  Square,
   Unlink,
   X,
 } from "lucide-react";
@@ -26,7 +26,7 @@ export const STATES: Record<State, { label: string; icon?: LucideIcon }> = {
   orphaned: { label: "Orphaned", icon: Unlink },
   up_to_date: { label: "Up to date", icon: Check },
   source: { label: "Has data", icon: Database },
-  virtual: { label: "Virtual", icon: Square },
+  virtual: { label: "Virtual", icon: Ghost },
 };
 
 export const BY_URGENCY = Object.keys(STATES) as State[];

@@ -10,6 +10,8 @@ import { MEANING } from "./words";
 
 const FINAL = "No recipe reads it, so it is a result. Choose it alone to make it virtual.";
 
+const names = (items: Item[]) => items.map((item) => item.name).join(", ");
+
 export function VirtualDialog({ items, onClose }: { items: Item[]; onClose: () => void }) {
   // What is changed is what was shown, even if the Flow changes while the dialog is open.
   const [graph] = useState(useGraph());
@@ -17,7 +19,7 @@ export function VirtualDialog({ items, onClose }: { items: Item[]; onClose: () =
   const { data: obstacles, error } = useQuery(obstaclesQuery(graph, ids));
   const whyStored = ({ id }: Item) => obstacles?.[id] ?? (graph.readersOf(id).length ? "" : FINAL);
   const taken = obstacles ? items.filter((item) => !whyStored(item)) : [];
-  const left = obstacles ? items.filter(whyStored) : [];
+  const reasons = obstacles ? [...new Set(items.map(whyStored))].filter(Boolean) : [];
   return (
     <EditDialog
       title="Make virtual"
@@ -28,24 +30,26 @@ export function VirtualDialog({ items, onClose }: { items: Item[]; onClose: () =
       edit={() => settingVirtual(graph, taken, true)}
       {...{ error, onClose }}
     >
-      <Text>{MEANING} That saves time and disk space, and the results stay the same.</Text>
+      <Text>{MEANING} That saves writing it to disk, and the results stay the same.</Text>
       {!obstacles && !error && <Loader size="sm" aria-label="Loading" />}
-      <ScrollArea.Autosize mah="50vh" type="auto">
+      <ScrollArea.Autosize mah="50vh" type="auto" offsetScrollbars="present">
         {obstacles && (
-          <section aria-label="Made virtual">
-            <h3 className="caption">Made virtual</h3>
+          <section aria-label="To be virtual">
+            <h3 className="caption">To be virtual</h3>
             <Text size="sm" fw={taken.length ? 550 : undefined} className="message">
-              {taken.map((item) => item.name).join(", ") || "None of these can be."}
+              {names(taken) || "None of these can be."}
             </Text>
           </section>
         )}
-        {left.length > 0 && (
+        {reasons.length > 0 && (
           <section aria-label="Left as they are" style={{ marginTop: 14 }}>
             <h3 className="caption">Left as they are</h3>
-            {left.map((item) => (
-              <Text key={item.id} size="sm" mb={4} className="message">
-                <b style={{ fontWeight: 550 }}>{item.name}</b>{" "}
-                <span className="muted">{whyStored(item)}</span>
+            {reasons.map((reason) => (
+              <Text key={reason} size="sm" mb={8} className="message">
+                <b style={{ fontWeight: 550, display: "block" }}>
+                  {names(items.filter((item) => whyStored(item) === reason))}
+                </b>
+                <span className="muted">{reason}</span>
               </Text>
             ))}
           </section>

@@ -1,6 +1,6 @@
 /** Making datasets virtual, and storing them again. */
 import { queryOptions } from "@tanstack/react-query";
-import { Save, Square } from "lucide-react";
+import { Ghost, Save } from "lucide-react";
 import type { Action } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
 import { listed } from "../actions/edits";
@@ -43,7 +43,7 @@ export function togglingVirtual(graph: Graph, item: Item): Action {
   const query = obstaclesQuery(graph, [item.id]);
   return {
     label: "Make virtual",
-    icon: Square,
+    icon: Ghost,
     hint: "Computed when it is read, and not stored",
     disabled: queryClient.getQueryData(query.queryKey)?.[item.id],
     obstacle: {
@@ -64,9 +64,10 @@ export function togglingAllVirtual(graph: Graph, ids: string[]): Action[] {
   const virtual = datasets.filter((item) => item.virtual);
   const making: Action = {
     label: "Make virtual…",
-    icon: Square,
+    icon: Ghost,
+    main: "secondary",
     disabled: !items.length && (virtual.length ? "All are virtual" : "Only for datasets"),
     run: () => openDialog({ kind: "virtual", items }),
   };
-  return virtual.length ? [making, storing(graph, virtual)] : [making];
+  return virtual.length ? [making, { ...storing(graph, virtual), main: "secondary" }] : [making];
 }

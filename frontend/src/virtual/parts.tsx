@@ -1,6 +1,6 @@
 import { Anchor, Button, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Square } from "lucide-react";
+import { Ghost } from "lucide-react";
 import type { Item, Status } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { Card } from "../settings/Card";
@@ -69,7 +69,7 @@ export function VirtualNotice({ status, onlyTrouble }: { status: Status; onlyTro
 export function NotStored({ item, text }: { item: Item; text: string }) {
   const { label, run } = useToggle(item);
   return (
-    <Placeholder icon={Square} title={`${item.name} is virtual`} text={text}>
+    <Placeholder icon={Ghost} title={`${item.name} is virtual`} text={text}>
       <Button variant="default" onClick={run}>
         {label}
       </Button>
