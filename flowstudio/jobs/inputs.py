@@ -11,7 +11,7 @@ from flowstudio.jobs.models import Activity
 from flowstudio.jobs.watcher import Watcher
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.folding import Folding
-from flowstudio.projects.reading import Reading, read_dataset
+from flowstudio.projects.reading import Reading, read_computed, read_dataset
 from flowstudio.storage.readers.warnings import abridged
 
 
@@ -54,9 +54,8 @@ class Inputs:
         """Of files alone, so it can be read anywhere."""
         if (key := (item.id, *partitions)) not in self._readings:
             if item.virtual and self._folding:
-                file, rows = self._folding.write(item, partitions)
-                scan = self._facts.project.store.scan([file])
-                self._readings[key] = Reading(scan, item.columns or (), rows, 0, ())
+                store, computed = self._facts.project.store, self._folding.write(item, partitions)
+                self._readings[key] = read_computed(store, item, partitions, computed)
                 self._warn(self._folding)
             else:
                 self._readings[key] = read_dataset(self._facts, self._flow, item, partitions)

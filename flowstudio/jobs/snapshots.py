@@ -44,7 +44,8 @@ def judges_now(
     """
     flow = flow_of(activity.job)
     own = None if activity.partition == WHOLE else [activity.partition]
-    only = {**every_read(activity.reads), **dict.fromkeys(activity.outputs, own)}
+    read = {k: v for k, v in every_read(activity.reads).items() if k not in flow.virtuals}
+    only = {**read, **dict.fromkeys(activity.outputs, own)}
     consulted = consulted_through(flow, flow.recipes[activity.recipe])
     only |= {each.id: None for each in behind(flow, consulted)}
     occasion = Occasion("hurried")

@@ -99,7 +99,8 @@ class Explored:
                 reading = read_dataset(facts, flow, item, ids)
                 sizes = [(each, current[each].rows) for each in ids if each in current]
                 return cls(project, flow, item, wanted, reading, sizes if len(sizes) > 1 else ())
-        return cls(project, flow, item, wanted, read_chosen(project, flow, item, wanted))
+        reading = read_chosen(project, flow, item, wanted)
+        return cls(project, flow, item, wanted, reading, reading.sizes if reading.sizes[1:] else ())
 
     @property
     def stamp(self) -> str:

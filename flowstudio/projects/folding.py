@@ -5,7 +5,7 @@ or change the result, it is written to a passing file first.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -18,6 +18,7 @@ from flowstudio.core.partitions import Slice
 from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.facts import Reads
 from flowstudio.core.planning.folding import every_read, folded, reads_of_fold
+from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import difference
 from flowstudio.core.values import digest
 from flowstudio.engines.connections import open_cursor
@@ -29,6 +30,7 @@ from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.foldability import why_unstable
 from flowstudio.recipes.base import Note
 from flowstudio.recipes.sql_guard import fold
+from flowstudio.recipes.trees import free_name
 from flowstudio.storage import passing
 
 _DEEPEST = 16
@@ -115,23 +117,35 @@ class Folding:
         """
         demands = _Demands(filed={*self._parts} if stepwise else set())
         outputs = compile_recipe(self._facts.project.sandbox, self._flow, recipe, partition)
-        for each in () if isinstance(outputs, Broken) else outputs:
-            self._demand(demands, recipe, reads, traits_of(each.query))
+        # A pivot has no query until it has read its values.
+        for query in ["SELECT 1"] if isinstance(outputs, Broken) else [o.query for o in outputs]:
+            self._demand(demands, recipe, reads, traits_of(query))
         self._assemble(demands)
         return self._virtual_tables(recipe, reads)
 
-    def write(self, item: Item, partitions: Sequence[str]) -> tuple[str, int]:
-        """A passing file and its rows, for a reader that needs a file or runs unconfined."""
-        wanted = Counter(Slice(item.id, each) for each in partitions)
+    def write(self, item: Item, partitions: Sequence[str]) -> passing.Computed:
+        """For a reader that needs a file, or runs unconfined."""
         try:
-            self._assemble(_Demands(copies=wanted), within=wanted)
-            return self._counted(self._file(self._stacked(item, partitions)))
+            return self._write(item, partitions, filed=set())
         except DataError:
-            self._assemble(_Demands(wanted.copy(), filed={*self._parts}), within=wanted)
-            return self._counted(self._file(self._stacked(item, partitions)))
+            return self._write(item, partitions, filed={*self._parts})
 
     def close(self) -> None:
         self._store.discard(self._files)
+
+    def _write(self, item: Item, partitions: Sequence[str], filed: set[Slice]) -> passing.Computed:
+        self._assemble(_Demands(Counter(Slice(item.id, each) for each in partitions), filed=filed))
+        tag = quote_name(free_name("partition", item.columns or ()))
+        tagged = [
+            f"SELECT *, {n} AS {tag} FROM ({self._queries[Slice(item.id, each)]})"
+            for n, each in enumerate(partitions)
+        ]
+        file = self._file(stacked(tagged or [f"SELECT *, 0 AS {tag} FROM ({_empty(item)})"]))
+        with self._cursor() as cursor:
+            counting = f"SELECT {tag}, count(*) FROM ({self._store.scan([file])}) GROUP BY ALL"
+            rows = {row[0]: row[1] for row in ask(cursor, counting)}
+        sizes = [rows.get(n, 0) for n in range(len(partitions))]
+        return passing.Computed(file, sizes, [*self.warnings])
 
     def _part(self, item: Item, partition: str, reads: Reads) -> _Part:
         flow, sandbox = self._flow, self._facts.project.sandbox
@@ -183,13 +197,13 @@ class Folding:
                 if steady or (apart and traits.numbers_rows):
                     demands.steady.add(key)
 
-    def _assemble(self, demands: _Demands, within: Mapping[Slice, int] | None = None) -> None:
-        """With `within`: just those parts, and what they fold."""
+    def _assemble(self, demands: _Demands) -> None:
+        """The queries of the parts in demand, and of those that they fold."""
         self.warnings.clear()
         needed = []
         for key, part in reversed(self._parts.items()):
             copies, depth = demands.copies[key], demands.depths[key]
-            if within is not None and not copies:
+            if not copies:
                 continue
             needed.append(key)
             if (
@@ -230,20 +244,14 @@ class Folding:
         return {k: self._stacked(item, reads[item.id]) for k, item in items.items() if item.virtual}
 
     def _stacked(self, item: Item, partitions: Sequence[str]) -> str:
-        if item.columns is None:
-            raise DataError(f"{item.name} has no schema yet.", node=item.id)
         queries = [self._queries[Slice(item.id, each)] for each in partitions]
-        return stacked(queries or [empty_table(item.columns)])
+        return stacked(queries or [_empty(item)])
 
     def _file(self, query: str) -> str:
         self._files.append(file := passing.new_file(self._store))
         with self._cursor() as cursor:
             write_parquet(cursor, query, self._store.versions / file)
         return file
-
-    def _counted(self, file: str) -> tuple[str, int]:
-        with self._cursor() as cursor:
-            return file, ask(cursor, f"SELECT count(*) FROM ({self._store.scan([file])})")[0][0]
 
     @contextmanager
     def _cursor(self) -> Iterator[DuckDBPyConnection]:
@@ -252,3 +260,9 @@ class Folding:
             self._facts.control.watching(cursor),
         ):
             yield cursor
+
+
+def _empty(item: Item) -> str:
+    if item.columns is None:
+        raise DataError(f"{item.name} has no schema yet.", node=item.id)
+    return empty_table(item.columns)

@@ -18,6 +18,7 @@ from flowstudio.core.planning.catalogue import Catalogue
 from flowstudio.core.planning.folding import behind
 from flowstudio.core.planning.on_the_spot import folded_now
 from flowstudio.core.planning.reach import Reach
+from flowstudio.core.quoting import quote_name
 from flowstudio.core.schema import Schema, shape
 from flowstudio.core.values import digest
 from flowstudio.engines.control import Control
@@ -33,7 +34,7 @@ from flowstudio.projects.schemas import with_first_schemas
 from flowstudio.projects.versions import numbered, schema_of
 from flowstudio.storage import passing
 from flowstudio.storage.readers.warnings import abridged, recalled
-from flowstudio.storage.store import conform
+from flowstudio.storage.store import Store, conform
 from flowstudio.storage.writers import WRITERS, Format
 
 
@@ -49,6 +50,8 @@ class Reading:
     """When a database was read for this copy."""
     scan: tuple[str, Schema] | None = None
     """If `query` reads files of one schema: the query for them as stored, and that schema."""
+    sizes: Sequence[tuple[str, int]] = ()
+    """Of a virtual dataset: each partition's id and rows, which no version tells."""
 
 
 def flow_to_read(project: Project) -> Flow:
@@ -148,18 +151,24 @@ def read_virtual(
     with closing(Folding(facts, flow, [item], reads, read_stored)) as folding:
         stamp = digest([folding.stamp, item.id, partitions, shape(item.columns or ())])
         if not (kept := passing.recall(store, stamp)):
-            written = passing.Kept(*folding.write(item, partitions), [*folding.warnings])
-            kept = passing.keep(store, stamp, written)
-    assert item.columns
+            kept = passing.keep(store, stamp, folding.write(item, partitions))
     warnings = [*dict.fromkeys(text for each in readings for text in each.warnings), *kept.warnings]
-    return Reading(
-        query=store.scan([kept.file]),
-        schema=item.columns,
-        rows=kept.rows,
+    return replace(
+        read_computed(store, item, partitions, kept),
         version=max((each.version for each in readings), default=0),
         warnings=abridged(warnings),
         read_at=min((each.read_at for each in readings if each.read_at), default=None),
     )
+
+
+def read_computed(
+    store: Store, item: Item, partitions: Sequence[str], computed: passing.Computed
+) -> Reading:
+    assert item.columns
+    scan, schema = store.scan([computed.file]), item.columns
+    query = f"SELECT {', '.join(quote_name(each.name) for each in schema)} FROM ({scan})"
+    sizes = [*zip(partitions, computed.sizes, strict=True)]
+    return Reading(query, schema, sum(computed.sizes), 0, (), scan=(scan, schema), sizes=sizes)
 
 
 def _check_readable(facts: StoredFacts, flow: Flow, item: Item) -> None:

@@ -18,9 +18,11 @@ _LEFT_SECONDS = 7 * 24 * 3600
 """Any other file is deleted by whoever wrote it, unless that process died."""
 
 
-class Kept(NamedTuple):
+class Computed(NamedTuple):
     file: str
-    rows: int
+    """It has a last column of its own, after the dataset's."""
+    sizes: Sequence[int]
+    """The rows of each partition, in the order of the file."""
     warnings: Sequence[str]
 
 
@@ -28,18 +30,18 @@ def new_file(store: Store) -> str:
     return store.new_version_file(FOLDER)
 
 
-def recall(store: Store, stamp: str) -> Kept | None:
+def recall(store: Store, stamp: str) -> Computed | None:
     file = f"{FOLDER}/{_KEPT}{stamp}.parquet"
     path = store.versions / file
     try:
         os.utime(path)
         os.utime(about := path.with_suffix(".json"))
-        return Kept(file, *json.loads(about.read_text()))
+        return Computed(file, *json.loads(about.read_text()))
     except (OSError, ValueError):
         return None
 
 
-def keep(store: Store, stamp: str, written: Kept) -> Kept:
+def keep(store: Store, stamp: str, written: Computed) -> Computed:
     """Takes the file over. Where two compute the same at once, both go on with the first's."""
     sweep(store)
     file = f"{FOLDER}/{_KEPT}{stamp}.parquet"

@@ -44,6 +44,8 @@ def test_dependencies_on_both_sides_compose(daily):
     assert daily.rows("pairs", partitions=D3) == [["3", D2], ["7", D3]]
     assert column(daily, "total") == column(daily, "running") == ["1", "3", "7"]
     assert column(daily, "running", partitions=D2) == ["3"]
+    found = daily.post("items/running/search/", {"sort": "n", "descending": True})
+    assert (found["rows"][0], found["partitions"]) == (["7", D3], [D3, D2, D1])
     assert partitions(daily, "running") == dict.fromkeys([D1, D2, D3], "virtual")
     assert all(partitions(daily, "running", "exists").values())
     assert daily.state("running")["partitions"]["virtual"] == 3
