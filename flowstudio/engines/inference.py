@@ -83,11 +83,7 @@ def _compile_recipe(
         if isinstance(settings, TrainSettings):
             settings.queries(context)
             return (Compiled("", (), _references(context)),)
-        tables = [*map(_signature, context.tables), context.forecast]
-        text = canonical(
-            [recipe.type, recipe.settings, context.variables, tables, len(recipe.outputs)]
-        )
-        outputs = _compile(sandbox, _Key(text, settings, context))
+        outputs = _compile(sandbox, _key(recipe, context))
         if isinstance(outputs, Broken):
             return outputs
         if settings.redispatches():
@@ -120,6 +116,18 @@ def notes_of(sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str) -> Se
     return settings_of(recipe).notes(context_in(sandbox, flow, recipe, partition))
 
 
+def warnings_of(sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str) -> Sequence[Note]:
+    """The notes that a build asks. Remembered, since writing a join's takes 4 ms for each input."""
+    context = context_in(sandbox, flow, recipe, partition)
+    return _warnings(_key(recipe, context), partition == WHOLE)
+
+
+@lru_cache(maxsize=2_000)
+def _warnings(key: _Key, has_stand_ins: bool) -> tuple[Note, ...]:
+    """A stand-in has the same text as the value that it looks like."""
+    return tuple(each for each in key.settings.notes(key.context) if each.level == "warning")
+
+
 def context_in(sandbox: Sandbox, flow: Flow, recipe: Recipe, partition: str = WHOLE) -> Context:
     return context_of(flow, recipe, binder(sandbox), partition)
 
@@ -135,6 +143,12 @@ def _schema_of(sandbox: Sandbox, query: str, name: str, columns: Schema) -> Sche
 
 def _references(context: Context) -> tuple[Reference, ...]:
     return tuple(dict.fromkeys(r for each in context.tables for r in each.references))
+
+
+def _key(recipe: Recipe, context: Context) -> _Key:
+    tables = [*map(_signature, context.tables), context.forecast]
+    text = canonical([recipe.type, recipe.settings, context.variables, tables, len(recipe.outputs)])
+    return _Key(text, settings_of(recipe), context)
 
 
 def _signature(table: Table) -> list[str]:

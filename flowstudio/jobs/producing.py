@@ -16,7 +16,13 @@ from flowstudio.core.planning.outdated import variable_values
 from flowstudio.core.schema import difference, updated
 from flowstudio.core.values import canonical
 from flowstudio.engines.connections import borrow_cursor, open_cursor
-from flowstudio.engines.inference import Compiled, compile_recipe, context_in, notes_of, refreshed
+from flowstudio.engines.inference import (
+    Compiled,
+    compile_recipe,
+    context_in,
+    refreshed,
+    warnings_of,
+)
 from flowstudio.engines.notes import findings
 from flowstudio.engines.python import CodeRun, reading_back
 from flowstudio.engines.queries import define_tables, write_parquet
@@ -157,8 +163,7 @@ class Production:
             outputs = compile_recipe(sandbox, flow, recipe, partition)
             if isinstance(outputs, Broken):
                 raise Broken(outputs.message)
-            notes = notes_of(sandbox, flow, recipe, partition)
-            for finding in findings(cursor, (each for each in notes if each.level == "warning")):
+            for finding in findings(cursor, warnings_of(sandbox, flow, recipe, partition)):
                 self.watcher.log(finding.text, "warning")
             self.watcher.log(f"Running {recipe.name}")
             by_item = dict(zip(recipe.outputs, outputs, strict=True))

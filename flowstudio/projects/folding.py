@@ -23,7 +23,7 @@ from flowstudio.core.schema import difference
 from flowstudio.core.values import digest
 from flowstudio.engines.connections import open_cursor
 from flowstudio.engines.folding import Traits, over, traits_of
-from flowstudio.engines.inference import compile_recipe, notes_of
+from flowstudio.engines.inference import compile_recipe, warnings_of
 from flowstudio.engines.notes import ask, findings
 from flowstudio.engines.queries import empty_table, stacked, write_parquet
 from flowstudio.projects.facts import StoredFacts
@@ -167,7 +167,7 @@ class Folding:
         # Saving could not tell, if the recipe was broken then or its input had no schema.
         if reason := why_unstable(flow, recipe, compiled.query):
             raise DataError(f"{item.name} cannot be virtual. {reason}", node=item.id)
-        notes = [n for n in notes_of(sandbox, flow, recipe, partition) if n.level == "warning"]
+        notes = [*warnings_of(sandbox, flow, recipe, partition)]
         shuffles = recipe.type in _PROMISING_NO_ORDER and traits_of(compiled.query).shuffles
         loose = shuffles or any(self._parts[each].loose for each in self._slices(reads))
         return _Part(item, partition, recipe, reads, compiled.query, notes, stored, shuffles, loose)

@@ -24,7 +24,13 @@ from flowstudio.core.quoting import quote_name, quote_text
 from flowstudio.core.schema import Column, shape
 from flowstudio.engines.connections import Sandbox, open_cursor
 from flowstudio.engines.control import Control
-from flowstudio.engines.inference import compile_recipe, context_in, notes_of, refreshed
+from flowstudio.engines.inference import (
+    compile_recipe,
+    context_in,
+    notes_of,
+    refreshed,
+    warnings_of,
+)
 from flowstudio.engines.notes import findings
 from flowstudio.engines.python import CodeRun, reading_back
 from flowstudio.engines.queries import define_tables, empty_table, write_parquet
@@ -174,7 +180,11 @@ def test_a_recipe_builds_its_rows_under_its_inferred_schema(store, kind, case):
             rows, expected = sorted(rows, key=repr), sorted(expected, key=repr)
         assert rows == expected
     with _inputs(store, case) as cursor:
-        found = [*findings(cursor, notes_of(_sandbox(store), *_as_run(store, kind, case), ""))]
+        asked = (_sandbox(store), *_as_run(store, kind, case), "")
+        found = [*findings(cursor, notes_of(*asked))]
+        in_a_build = [*findings(cursor, warnings_of(*asked))]
+    assert in_a_build == [each for each in found if each.level == "warning"]
+    assert warnings_of(*asked) is warnings_of(*asked)
     if "notes" not in case:
         assert [each.text for each in found if each.level == "warning"] == []
     for words, finding in zip(case["notes"], found, strict=True) if "notes" in case else ():
