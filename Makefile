@@ -34,6 +34,9 @@ bench: $(TOOLS) $(BUNDLE) peers
 	$(BIN)/python -m benchmarks.propagation
 	$(BIN)/python -m benchmarks.job_view
 	$(BIN)/python -m benchmarks.importing
+	$(BIN)/python -m benchmarks.storing
+	$(BIN)/python -m benchmarks.spilling
+	$(BIN)/python -m benchmarks.tpch
 	$(BIN)/python -m benchmarks.exploring
 
 lint: lint-python lint-frontend
