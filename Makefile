@@ -30,6 +30,9 @@ programs:
 peers: $(PEERS)/.installed
 
 bench: $(TOOLS) $(BUNDLE) peers
+	$(BIN)/python -m benchmarks.chain
+	$(BIN)/python -m benchmarks.chain --alone --length 2000 --runs 2
+	$(BIN)/python -m benchmarks.daily
 	$(BIN)/python -m benchmarks.planning
 	$(BIN)/python -m benchmarks.propagation
 	$(BIN)/python -m benchmarks.job_view
