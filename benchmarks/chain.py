@@ -12,6 +12,7 @@ import yaml
 
 from benchmarks.peers import NAMES, Run, peer
 from benchmarks.serving import Server, serving
+from flowstudio.core.quoting import quote_text
 
 TARGET, ROWS = 5, 1000
 FIRST = f"select range as id, range % 100 as n, 'group ' || range % 13 as label from range({ROWS})"
@@ -22,7 +23,7 @@ Runner = Callable[[], Run]
 
 
 def write_flow(folder: Path, length: int) -> Path:
-    duckdb.sql(FIRST).write_csv(str(folder / "first.csv"))
+    duckdb.execute(f"COPY ({FIRST}) TO {quote_text(str(folder / 'first.csv'))}")
     steps = range(1, length + 1)
     recipes = {
         f"compute_step{n}": {
@@ -33,8 +34,8 @@ def write_flow(folder: Path, length: int) -> Path:
         }
         for n in steps
     }
-    source = {"source": {"type": "files", "path": "first.csv"}}
-    datasets = {"step0": source} | {f"step{n}": {} for n in steps}
+    source: dict[str, object] = {"source": {"type": "files", "path": "first.csv"}}
+    datasets = {f"step{n}": {} if n else source for n in (0, *steps)}
     flow = {"format": 1, "key": f"chain{length}", "datasets": datasets, "recipes": recipes}
     (path := folder / f"chain{length}.yaml").write_text(yaml.safe_dump(flow))
     return path

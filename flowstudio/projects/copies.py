@@ -15,6 +15,7 @@ from flowstudio.core.schema import shape
 from flowstudio.core.values import digest
 from flowstudio.engines.control import Control
 from flowstudio.engines.splitting import keys_of, split
+from flowstudio.framework.tables import Table, slots
 from flowstudio.projects import events, sources
 from flowstudio.projects.models import Project, Version, in_chunks
 from flowstudio.projects.versions import Current, writing_parts, writing_version
@@ -23,6 +24,7 @@ from flowstudio.storage.listing import SourceListing
 from flowstudio.storage.readers.paths import sql_path
 from flowstudio.storage.readers.warnings import kept
 
+_VERSIONS = Table(Version)
 _REMEMBERED = 64
 # By project and key. Failures too: the badge of an unreadable source must not read it every time.
 _splits: dict[tuple[object, str], Mapping[str, Current] | str] = {}
@@ -53,11 +55,13 @@ class Copier(NamedTuple):
     def copies(self, listings: Mapping[str, SourceListing]) -> list[Version]:
         """One version for each partition's files."""
         keys = import_keys(self.item, listings, self.timezone)
-        versions = self.project.versions.filter(item=self.item.id)
+        among = "project_id = %s AND item = %s AND imported_from IN "
         found = {
             each.imported_from: each
             for chunk in in_chunks(keys.values())
-            for each in versions.filter(imported_from__in=chunk)
+            for each in _VERSIONS.select(
+                among + slots(chunk), self.project.pk, self.item.id, *chunk
+            )
         }
         return [
             found.get(key) or self._copy(each, listings[each], key) for each, key in keys.items()
@@ -89,7 +93,7 @@ class Copier(NamedTuple):
             version.warnings = kept(self.read(partition, listing, target, work))
         with transaction.atomic():
             events.lock(self.project.pk)  # Against deleting the project at the same moment.
-            version.save()
+            _VERSIONS.insert(version)
         return version
 
     def read(
