@@ -62,9 +62,16 @@ def pages(dataset: str, kind: str, rows: int) -> Iterator[Case]:
     yield page("sorted by text", 1, "ORDER BY email, id", sort="email")
     yield page("sorted by text with 4 values", 1, "ORDER BY status, id", sort="status")
     yield page("filtered", 1, "WHERE quantity >= 49", filter=_LARGE)
-    yield page("searched in all columns", 1, "WHERE email LIKE '%user4242%'", search="user4242")
-    cells = "WHERE contains(concat_ws(' ', *COLUMNS(*)), '4242')"
-    yield page("searched for digits", 1, cells, search="4242")
+
+
+def searches() -> Iterator[Case]:
+    for name, text, cell in (
+        ("letters", "user4242", "email"),
+        ("digits", "4242", "concat_ws(' ', *COLUMNS(*))"),
+    ):
+        expected = f"SELECT id FROM orders WHERE contains({cell}, '{text}') LIMIT {PAGE}"
+        body = {"search": text, "limit": PAGE}
+        yield Case(f"Search of all columns: {name}", 1, "items/built/search/", body, expected)
 
 
 def previews() -> Iterator[Case]:
@@ -120,7 +127,8 @@ def main() -> None:
         items = server.studio.api("GET", f"projects/{key}/flow/")["items"]
         ids = {each["name"]: each["id"] for each in items}
         print(f"| On {rows:,} rows | First | Median | Target | Reached |\n|---|--:|--:|--:|---|")
-        for case in (*pages("built", "Built", rows), *pages("orders", "Source", rows), *previews()):
+        explored = (*pages("built", "Built", rows), *pages("orders", "Source", rows))
+        for case in (*explored, *previews(), *searches()):
             body = dict(case.body)
             if names := body.get("inputs"):
                 body["inputs"] = [{"item": ids[name], "alias": name} for name in names]

@@ -9,7 +9,8 @@ QUERIES = {
 
 def test_a_zone_is_made_virtual_built_explored_and_stored_again(studio, new_tab):
     zoned = {name: {"zone": "all"} for name in QUERIES}
-    tab = new_tab(studio, studio.apply(QUERIES, zones={"all": {}}, datasets=zoned))
+    key = studio.apply(QUERIES, zones={"all": {}}, datasets=zoned)
+    tab = new_tab(studio, key)
     tab.node("noisy").click(button="right")
     refused = tab.page.get_by_role("menuitem", name="Make virtual")
     expect(refused).to_contain_text("random")
@@ -30,6 +31,14 @@ def test_a_zone_is_made_virtual_built_explored_and_stored_again(studio, new_tab)
     tab.click("Build 2 activities")
     tab.expect_states(total="up_to_date")
     expect(tab.drawer).to_contain_text("Computes virtual doubled")
+
+    zoned["doubled"]["virtual"] = True
+    edited = QUERIES | {"noisy": QUERIES["noisy"].replace("random()", "random() * 2")}
+    studio.apply(edited, key, zones={"all": {}}, datasets=zoned)
+    tab.expect_states(total="outdated")
+    tab.start_build("total", plan=["noisy", "total"])
+    expect(tab.drawer).to_contain_text("2 activities, 1 skipped")
+    expect(tab.drawer).to_contain_text("Reads only n of noisy")
 
     tab.menu("doubled", "Explore")
     tab.expect_rows([["2"], ["4"], ["6"]])

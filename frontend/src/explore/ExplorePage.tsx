@@ -82,7 +82,12 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
           text="Data checks run on stored data. Store it again, or check a dataset that is built from it."
         />
       ),
-      versions: <NotStored item={item} text="Nothing of it is stored, so it has no versions." />,
+      versions: (
+        <NotStored
+          item={item}
+          text="Builds store no versions of it. Any that it had are kept, and show here once it is stored again."
+        />
+      ),
     }),
   };
   const facts = [

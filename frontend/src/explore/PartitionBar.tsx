@@ -38,7 +38,7 @@ export function PartitionBar({ item, viewed: { asked, existing, found }, rows, e
   const latest = periods.sort().at(-1);
   const facts = [
     found &&
-      `${formatNumber(found.length)} of ${count(existing.length, item.source ? "partition" : "built partition")}`,
+      `${formatNumber(found.length)} of ${count(existing.length, item.source || item.virtual ? "partition" : "built partition")}`,
     rows !== undefined && count(rows, "row"),
   ];
   return (

@@ -48,12 +48,15 @@ export function Elapsed({ from, to }: { from: string | null; to: string | null }
   return from && duration((to ? Date.parse(to) : now) - Date.parse(from));
 }
 
-export function JobFacts({ job }: { job: JobSummary }) {
+export function JobFacts({ job }: { job: JobSummary | Job }) {
+  const skipped =
+    "activities" in job ? job.activities.filter((each) => each.state === "skipped").length : 0;
   const activities = count(job.total, "activity", "activities");
   return (
     <>
       Job {job.id} · {STATES[job.state].label} · {isActive(job) && `${formatNumber(job.ended)} of `}
       {activities}
+      {skipped > 0 && `, ${formatNumber(skipped)} skipped`}
       {job.deferred && ", and more once the partitions are known"} ·{" "}
       <Elapsed from={job.created_at} to={job.finished_at} />
     </>
