@@ -34,6 +34,8 @@ bench: $(TOOLS) $(BUNDLE) peers
 	$(BIN)/python -m benchmarks.chain --alone --length 2000 --runs 2
 	$(BIN)/python -m benchmarks.daily
 	$(BIN)/python -m benchmarks.planning
+	$(BIN)/python -m benchmarks.large_flows
+	$(BIN)/python -m benchmarks.starting
 	$(BIN)/python -m benchmarks.propagation
 	$(BIN)/python -m benchmarks.job_view
 	$(BIN)/python -m benchmarks.importing

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from dataclasses import field as attribute
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
+from flowstudio.core.derived import Derived
 from flowstudio.core.errors import Broken, suggestion
 from flowstudio.core.names import Scalar
 from flowstudio.core.nodes import Item, ItemKind
@@ -105,6 +106,9 @@ class Note(NamedTuple):
     """Previews tell both. A build spends time on warnings only."""
 
 
+_variables: Derived[frozenset[str]] = Derived()
+
+
 class Settings(Value):
     input_count: ClassVar[tuple[int, int | None]] = (1, 1)
     output_count: ClassVar[tuple[int, int | None]] = (1, 1)
@@ -114,7 +118,7 @@ class Settings(Value):
     """Whether the settings refer to inputs by alias, as code does, or by position."""
 
     def variables(self) -> frozenset[str]:
-        return frozenset(variables_within(self))
+        return _variables.of(self, lambda: frozenset(variables_within(self)))
 
     def redispatches(self) -> bool:
         """Whether one activity splits the rows into all partitions of the outputs."""
