@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import count
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 from benchmarks.home import FOLDER  # isort: split
@@ -56,7 +56,7 @@ class Bench:
         runs: int = RUNS,
         has_goal: bool = False,
     ) -> Any:
-        times, queries = [], Counter[int]()
+        times, cpu, queries = [], [], Counter[int]()
 
         def counting(execute: Callable[..., Any], *arguments: Any) -> Any:
             queries[len(times)] += 1
@@ -65,12 +65,13 @@ class Bench:
         for _ in range(runs):
             before()
             with connection.execute_wrapper(counting):
-                start = perf_counter()
+                start, used = perf_counter(), process_time()
                 content = self.call(route, body() if callable(body) else body)
                 times.append((perf_counter() - start) * 1000)
+                cpu.append((process_time() - used) * 1000)
         goal = GOAL_MS * max(1, self.nodes / GOAL_NODES)
         verdict = f"{goal:,.0f} | {'yes' if median(times) < goal else 'no'}" if has_goal else " | "
-        figures = f"{median(times):,.0f} | {queries[runs - 1]} | {verdict}"
+        figures = f"{median(times):,.0f} | {median(cpu):,.0f} | {queries[runs - 1]} | {verdict}"
         print(f"| {self.shape} | {case} | {figures} |", flush=True)
         return json.loads(content)
 
@@ -114,10 +115,11 @@ def apply(shape: str, nodes: int) -> None:
         file = flows.write_chain(folder, nodes // 2)
     else:
         file = flows.write_wide(folder, nodes, virtual=shape == "virtual")
-    start = perf_counter()
+    start, used = perf_counter(), process_time()
     with (folder / "log").open("w") as log:
         call_command("apply", str(file), stdout=log, stderr=log)
-    print(f"| {shape} | `apply` | {(perf_counter() - start) * 1000:,.0f} | | | |", flush=True)
+    took, cpu = (perf_counter() - start) * 1000, (process_time() - used) * 1000
+    print(f"| {shape} | `apply` | {took:,.0f} | {cpu:,.0f} | | | |", flush=True)
 
 
 def apart(work: Callable[[], None]) -> None:
@@ -138,8 +140,8 @@ def measure(shape: str, nodes: int) -> None:
 
 def main() -> None:
     nodes = int(sys.argv[1]) if sys.argv[1:] else GOAL_NODES
-    print(f"| Flow of {nodes:,} nodes | Request | ms | Queries | Target | Reached |")
-    print("|---|---|--:|--:|--:|---|", flush=True)
+    print(f"| Flow of {nodes:,} nodes | Request | ms | CPU ms | Queries | Target | Reached |")
+    print("|---|---|--:|--:|--:|--:|---|", flush=True)
     for shape in sys.argv[2:] or ("wide", "virtual", "chain"):
         measure(shape, nodes)
 

@@ -24,16 +24,19 @@ def build(environment: dict[str, str], key: str) -> tuple[float, str]:
 def measure(environment: dict[str, str], server: str) -> None:
     for key, name in (("example", "The example"), ("wide", "207 recipes")):
         build(environment, key)
+        before = os.times()
         runs = [build(environment, key) for _ in range(RUNS)]
+        cpu = (sum(os.times()[2:4]) - sum(before[2:4])) / RUNS
         assert {said for _, said in runs} == {"Nothing to build.\n"}, runs
         seconds = median(each for each, _ in runs)
         reached = "yes" if seconds < GOAL_SECONDS else "no"
-        print(f"| {name} | {server} | {seconds:.2f} s | {GOAL_SECONDS} s | {reached} |", flush=True)
+        figures = f"{seconds:.2f} s | {cpu:.2f} s"
+        print(f"| {name} | {server} | {figures} | {GOAL_SECONDS} s | {reached} |", flush=True)
 
 
 def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    print("| Flow | Server | Time | Target | Reached |\n|---|---|--:|--:|---|")
+    print("| Flow | Server | Time | CPU | Target | Reached |\n|---|---|--:|--:|--:|---|")
     with TemporaryDirectory() as name, Studio(Path(name), DATABASE_URL="", REDIS_URL="") as studio:
         (folder := Path(name) / "wide").mkdir()
         studio.serve()
