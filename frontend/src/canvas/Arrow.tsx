@@ -1,6 +1,6 @@
 import { type Edge, type EdgeProps, getBezierPath } from "@xyflow/react";
 import { memo } from "react";
-import { arrowId, useCanvas } from "./store";
+import { arrowLit, useCanvas } from "./store";
 
 export interface Link {
   recipe: string;
@@ -22,13 +22,7 @@ function Arrow({ data, sourceX, targetX, ...props }: EdgeProps<ArrowEdge>) {
   const planned = useCanvas(({ planned }) =>
     planned ? links.some(({ recipe }) => planned.has(recipe)) : undefined,
   );
-  const lit = useCanvas(({ lit, planned, traced }) =>
-    lit && !planned
-      ? links.some(({ recipe, item }) =>
-          lit === traced ? lit.has(arrowId(recipe, item)) : lit.has(recipe) && lit.has(item),
-        )
-      : undefined,
-  );
+  const lit = useCanvas((canvas) => arrowLit(canvas, links));
   const tip = targetX - 5;
   const [path] = getBezierPath({ ...props, sourceX: sourceX + 4, targetX: tip - HEAD });
   return (

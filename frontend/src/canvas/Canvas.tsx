@@ -14,10 +14,14 @@ import { type ArrowEdge, edgeTypes } from "./Arrow";
 import { type Positions, rounded, zoneAt } from "./geometry";
 import { LinkHint, landingAt, type Pointing } from "./linking";
 import { type CanvasNode, nodeTypes } from "./nodes";
+import { Sketch } from "./Sketch";
+import { MAP, SketchMap } from "./SketchMap";
 import { pointer, select, viewports } from "./store";
-import { FIT, ZoomControls } from "./Toolbar";
+import { ZoomControls } from "./Toolbar";
 import { useCanvasNodes } from "./useCanvasNodes";
+import { FIT, minZoomOf, useFit } from "./useFit";
 import { useKeepInView } from "./useKeepInView";
+import { useSketch } from "./useSketch";
 
 interface Props {
   graph: Graph;
@@ -37,26 +41,31 @@ function forgetPointer() {
 export function Canvas({ graph, positions, selection }: Props) {
   const { nodes, edges, frames, onMove } = useCanvasNodes(graph, positions, selection);
   const { screenToFlowPosition } = useReactFlow();
+  const { scene, elements, picture, paintedAt, ...pointing } = useSketch(nodes, edges, selection);
+  const fit = useFit(scene);
+  const [ready, setReady] = useState(false);
   const actions = useActions();
   const navigate = useNavigate();
   const [menu, setMenu] = useState<MenuAt | null>(null);
   const [dropHint, setDropHint] = useState("");
   // An empty Flow is not fitted: its first dataset must stay where it is dropped.
   const [start] = useState(viewports.get(graph.key) ?? (nodes.length ? undefined : EMPTY_VIEW));
+  const [fitsItself] = useState(!start && !scene);
   const cards = nodes.filter((node) => node.type === "collapsed");
   const middles = cards.map(
     ({ id, position: { x, y }, width = 0, height = 0 }) =>
       [id, { x: x + width / 2, y: y + height / 2 }] as const,
   );
-  useKeepInView(cards.length ? new Map([...positions, ...middles]) : positions, selection);
+  useKeepInView(cards.length ? new Map([...positions, ...middles]) : positions, selection, fit);
   useEffect(() => forgetPointer, []);
 
   function onNodesChange(changes: NodeChangeset<CanvasNode>) {
     onMove(changes.getByType("position"));
     const picks = changes.getByType("select");
     if (!picks.length) return;
+    const changed = new Set(picks.map((pick) => pick.id));
     select((before) => [
-      ...before.filter((id) => !graph.zones.has(id) && !picks.some((pick) => pick.id === id)),
+      ...before.filter((id) => !graph.zones.has(id) && !changed.has(id)),
       ...picks.filter((pick) => pick.selected).map((pick) => pick.id),
     ]);
   }
@@ -77,13 +86,27 @@ export function Canvas({ graph, positions, selection }: Props) {
     show(event, ...groups);
   }
 
+  function openNodeMenu(event: ReactMouseEvent | MouseEvent, id?: string) {
+    openMenu(event, !id ? [] : selection.includes(id) ? selection : [id]);
+  }
+
+  /** React Flow unselects only the nodes that it has. */
+  function pick(event: ReactMouseEvent, id?: string, toggled = false) {
+    if (!id || graph.zones.has(id) || !(event.shiftKey || event.ctrlKey || event.metaKey)) {
+      select(() => (id ? [id] : []));
+    } else if (!toggled) {
+      const others = selection.filter((each) => each !== id && !graph.zones.has(each));
+      select(() => (selection.includes(id) ? others : [...others, id]));
+    }
+  }
+
   function openEdgeMenu(event: ReactMouseEvent, { data }: ArrowEdge) {
     event.preventDefault();
     show(event, [actions.insertRecipe(data?.links ?? [])]);
   }
 
   function link(item: string, at: Pointing) {
-    const landing = landingAt(graph, item, at);
+    const landing = landingAt(graph, item, at, paintedAt);
     if (landing?.refusal) notifyError(new Error(landing.refusal));
     else if (landing?.recipe) navigate(paths.recipe(graph.key, landing.recipe.id, { add: item }));
     else if (landing) {
@@ -95,23 +118,28 @@ export function Canvas({ graph, positions, selection }: Props) {
   /** The folder or uploaded dataset under the pointer. */
   function dropTarget(event: DragEvent) {
     const id = (event.target as Element).closest<HTMLElement>(".react-flow__node")?.dataset.id;
-    const item = graph.items.get(id ?? "");
+    const item = graph.items.get(id ?? paintedAt(event) ?? "");
     return item?.kind === "folder" || item?.source?.type === "upload" ? item : undefined;
   }
 
   return (
     <ReactFlow
       aria-label="Flow"
-      {...{ nodes, edges, nodeTypes, edgeTypes, onNodesChange }}
-      fitView={!start}
+      className={scene ? "sketched" : undefined}
+      {...(elements ?? { nodes, edges })}
+      {...{ nodeTypes, edgeTypes, onNodesChange }}
+      fitView={fitsItself}
       fitViewOptions={FIT}
       defaultViewport={start}
-      onInit={() => start && viewports.set(graph.key, start)}
+      onInit={() => {
+        if (start) viewports.set(graph.key, start);
+        else if (!fitsItself) fit();
+        setReady(true);
+      }}
       onMoveEnd={(_, viewport) => viewports.set(graph.key, viewport)}
       onMoveStart={(event) => event && setMenu(null)}
-      minZoom={0.08}
+      minZoom={minZoomOf(scene)}
       maxZoom={2}
-      onlyRenderVisibleElements={nodes.length > 200}
       connectOnClick={false}
       connectionRadius={0}
       connectionDragThreshold={4}
@@ -125,20 +153,34 @@ export function Canvas({ graph, positions, selection }: Props) {
       deleteKeyCode={null}
       multiSelectionKeyCode={["Shift", "Control", "Meta"]}
       nodeDragThreshold={3}
-      onPaneClick={() => select(() => [])}
+      onPaneClick={(event) => pick(event, paintedAt(event))}
+      onPointerDownCapture={pointing.startBox}
+      onSelectionEnd={pointing.endBox}
+      onNodeDragStart={(event, { id }) => {
+        if (
+          scene &&
+          !graph.zones.has(id) &&
+          !selection.includes(id) &&
+          selection.length > 1 &&
+          !event.shiftKey &&
+          !event.ctrlKey &&
+          !event.metaKey
+        )
+          select(() => [id]);
+      }}
       onNodeClick={(event, { id }) => {
-        if (graph.zones.has(id)) select(() => [id]);
-        else if ((event.target as Element).closest(".port")) show(event, actions.newRecipe([id]));
+        if (graph.zones.has(id) || (scene && !selection.includes(id))) pick(event, id, true);
+        if ((event.target as Element).closest(".port")) show(event, actions.newRecipe([id]));
       }}
       onNodeDoubleClick={(_, node) => actions.press("Enter", [node.id])}
-      onNodeContextMenu={(event, { id }) =>
-        openMenu(event, selection.includes(id) ? selection : [id])
-      }
+      onNodeContextMenu={(event, { id }) => openNodeMenu(event, id)}
       onSelectionContextMenu={(event) => openMenu(event, selection)}
-      onPaneContextMenu={(event) => openMenu(event, [])}
+      onPaneContextMenu={(event) => openNodeMenu(event, paintedAt(event))}
       onEdgeClick={openEdgeMenu}
       onEdgeContextMenu={openEdgeMenu}
-      onPointerMove={({ clientX, clientY }) => {
+      onPointerMove={(event) => {
+        const { clientX, clientY } = event;
+        pointing.point(event);
         pointer.place = () => placeOf({ clientX, clientY });
       }}
       onPointerLeave={forgetPointer}
@@ -163,14 +205,16 @@ export function Canvas({ graph, positions, selection }: Props) {
         else openDialog({ kind: "upload", files, place: placeOf(event) });
       }}
     >
-      <Background gap={22} size={1.6} color="var(--line-strong)" />
-      <ZoomControls />
-      {nodes.length > 0 && (
+      {!scene && <Background gap={22} size={1.6} color="var(--line-strong)" />}
+      {ready && picture && <Sketch {...picture} />}
+      <ZoomControls fit={fit} />
+      {scene && <SketchMap scene={scene} />}
+      {!scene && nodes.length > 0 && (
         <MiniMap<CanvasNode>
           pannable
           zoomable
           ariaLabel="Map of the Flow"
-          style={{ width: 150, height: 84 }}
+          style={MAP}
           nodeColor={minimapColor}
           nodeBorderRadius={14}
           bgColor="var(--surface)"
@@ -179,7 +223,7 @@ export function Canvas({ graph, positions, selection }: Props) {
           offsetScale={1}
         />
       )}
-      <LinkHint />
+      <LinkHint paintedAt={paintedAt} />
       {dropHint && <div className="overlay drop-hint">{dropHint}</div>}
       {menu && <ContextMenu key={`${menu.x} ${menu.y}`} {...menu} onClose={() => setMenu(null)} />}
     </ReactFlow>

@@ -1,15 +1,11 @@
 import { ActionIcon, Button, Group, Tooltip } from "@mantine/core";
-import { type FitViewOptions, Panel, useReactFlow, useViewport } from "@xyflow/react";
+import { Panel, useReactFlow, useViewportStore } from "@xyflow/react";
 import { ChevronDown, type LucideIcon, Maximize, Minus, Plus, Redo2, Undo2 } from "lucide-react";
 import { ActionMenu } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
 import { stepHistory } from "../flow/editing";
 import { useGraph } from "../flow/queries";
-
-export const FIT: FitViewOptions = {
-  maxZoom: 1,
-  padding: { top: "72px", bottom: "72px", left: "24px", right: "24px" },
-};
+import type { Fit } from "./useFit";
 
 function IconButton(props: {
   icon: LucideIcon;
@@ -76,23 +72,19 @@ export function Toolbar({ selection }: { selection: string[] }) {
   );
 }
 
-export function ZoomControls() {
-  const { zoomIn, zoomOut, fitView } = useReactFlow();
-  const { zoom } = useViewport();
+export function ZoomControls({ fit }: { fit: Fit }) {
+  const { zoomIn, zoomOut } = useReactFlow();
+  const zoom = useViewportStore((store) => store.transform[2]);
   const smooth = { duration: 150 };
   return (
     <Panel position="bottom-left">
       <ActionIcon.Group>
         <IconButton icon={Minus} label="Zoom out" run={() => zoomOut(smooth)} />
         <ActionIcon.GroupSection variant="default" size={36} miw={54} px={0} fz="sm">
-          {Math.round(zoom * 100)}%
+          {zoom < 0.005 ? "<1" : Math.round(zoom * 100)}%
         </ActionIcon.GroupSection>
         <IconButton icon={Plus} label="Zoom in" run={() => zoomIn(smooth)} />
-        <IconButton
-          icon={Maximize}
-          label="Fit the Flow"
-          run={() => fitView({ ...FIT, ...smooth })}
-        />
+        <IconButton icon={Maximize} label="Fit the Flow" run={() => fit(smooth)} />
       </ActionIcon.Group>
     </Panel>
   );

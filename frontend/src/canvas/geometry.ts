@@ -16,8 +16,12 @@ const COLLAPSED = { width: 208, height: 100 };
 
 export const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
 
+const membership = new WeakMap<Graph, Map<string | null, Graph["shapes"]>>();
+
 export function membersOf(graph: Graph, zone: string): string[] {
-  return graph.shapes.filter((node) => graph.zoneOf(node) === zone).map((node) => node.id);
+  const byZone = membership.get(graph) ?? Map.groupBy(graph.shapes, (node) => graph.zoneOf(node));
+  membership.set(graph, byZone);
+  return byZone.get(zone)?.map((node) => node.id) ?? [];
 }
 
 function frameAround(points: Point[]): Rect {
@@ -33,8 +37,9 @@ function contains(frame: Rect, { x, y }: Point): boolean {
 
 /** Moves the nodes of a new zone below all others, if its frame would get in their way. */
 export function setApart(positions: Positions, members: string[], leavesZone: boolean): Positions {
-  const inside = [...positions].filter(([id]) => members.includes(id));
-  const others = [...positions].flatMap(([id, point]) => (members.includes(id) ? [] : point));
+  const moving = new Set(members);
+  const inside = [...positions].filter(([id]) => moving.has(id));
+  const others = [...positions].flatMap(([id, point]) => (moving.has(id) ? [] : point));
   if (!inside.length || !others.length) return positions;
   const [frame, rest] = [frameAround(inside.map(([, point]) => point)), frameAround(others)];
   if (!leavesZone && !others.some((point) => contains(frame, point))) return positions;

@@ -3,6 +3,7 @@ import type { Operation, Point } from "../api/types";
 import { update } from "../flow/editing";
 import { type Graph, inputIds } from "../flow/graph";
 import { type Positions, STEP, spotAfter } from "./geometry";
+import { inLayers } from "./layers";
 import type { LayoutRequest } from "./layout.worker";
 
 export function edgesOf(graph: Graph): [string, string][] {
@@ -12,14 +13,18 @@ export function edgesOf(graph: Graph): [string, string][] {
   ]);
 }
 
+/** Beyond this many nodes, dagre takes seconds. */
+const MOST_FOR_DAGRE = 500;
+
 /** A fresh layout of the whole Flow, whatever is stored. */
 export async function tidyPositions(graph: Graph): Promise<Positions> {
   const nodes = graph.shapes.map((node) => ({ id: node.id, zone: graph.zoneOf(node) }));
   const request: LayoutRequest = { nodes, edges: edgesOf(graph), step: STEP };
+  if (nodes.length > MOST_FOR_DAGRE) return completed(graph, new Map(inLayers(request)));
   const worker = new Worker(new URL("./layout.worker.ts", import.meta.url), { type: "module" });
   const placed = await new Promise<[string, Point][]>((resolve) => {
     worker.onmessage = ({ data }) => resolve(data);
-    // dagre recurses, and gives up on a very deep Flow. Then the nodes are placed one by one.
+    // If dagre gives up, the nodes are placed one by one.
     worker.onerror = (event) => {
       event.preventDefault();
       resolve([]);

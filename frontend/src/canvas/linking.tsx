@@ -18,10 +18,18 @@ export interface Landing {
   refusal?: string;
 }
 
+/** The node that is painted there, in a Flow too large for elements. */
+type PaintedAt = (at: Pointing) => string | undefined;
+
 /** What letting go here would do. Nothing, off the canvas or on the dataset itself. */
-export function landingAt(graph: Graph, item: string, at: Pointing): Landing | null {
+export function landingAt(
+  graph: Graph,
+  item: string,
+  at: Pointing,
+  paintedAt: PaintedAt,
+): Landing | null {
   const element = document.elementFromPoint(at.clientX, at.clientY);
-  const id = element?.closest<HTMLElement>(".react-flow__node")?.dataset.id ?? "";
+  const id = element?.closest<HTMLElement>(".react-flow__node")?.dataset.id ?? paintedAt(at) ?? "";
   if (id === item || !element?.closest(".react-flow__pane")) return null;
   if (graph.items.has(id)) {
     return { refusal: "A recipe stands between two items. Drag to one, or to empty space." };
@@ -30,15 +38,15 @@ export function landingAt(graph: Graph, item: string, at: Pointing): Landing | n
   return { recipe, refusal: recipe && whyNotInput(graph, item, recipe) };
 }
 
-export function LinkHint() {
+export function LinkHint({ paintedAt }: { paintedAt: PaintedAt }) {
   const item = useConnection((connection) => connection.fromNode?.id);
-  return item ? <Hint item={item} /> : null;
+  return item ? <Hint {...{ item, paintedAt }} /> : null;
 }
 
-function Hint({ item }: { item: string }) {
+function Hint({ item, paintedAt }: { item: string; paintedAt: PaintedAt }) {
   const graph = useGraph();
   const [landing, setLanding] = useState<Landing | null>(null);
-  useWindowEvent("pointermove", (event) => setLanding(landingAt(graph, item, event)));
+  useWindowEvent("pointermove", (event) => setLanding(landingAt(graph, item, event, paintedAt)));
   return (
     <div className="link-hint" role="status" data-refused={!!landing?.refusal || undefined}>
       {landing?.refusal ??

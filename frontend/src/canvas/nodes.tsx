@@ -19,7 +19,7 @@ import { useLive } from "../live/store";
 import { troubleIn } from "../partitions/states";
 import { count, formatNumber, shortRows } from "../shell/format";
 import { NodeMark } from "./marks";
-import { useCanvas } from "./store";
+import { isHollow, percentOf, useCanvas } from "./store";
 import { CollapsedZone, ZoneFrame, type ZoneNode } from "./zones";
 
 export type ItemNode = Node<{ node: Item }, "item">;
@@ -33,7 +33,7 @@ function useNode(id: string) {
   const ended = useCanvas((canvas) => canvas.work[id]?.tally.ended ?? 0);
   const total = useCanvas((canvas) => canvas.work[id]?.tally.total ?? 1);
   const ofActivity = useLive((live) => (activity && live.percents[activity]) || 0);
-  const percent = Math.floor((100 * ended + ofActivity) / total);
+  const percent = percentOf({ ended, total }, ofActivity);
   const progress = total > 1 ? `${formatNumber(ended)} of ${formatNumber(total)}` : `${percent}%`;
   const planned = useCanvas((canvas) => canvas.planned?.has(id));
   const lit = useCanvas((canvas) => (canvas.planned ? undefined : canvas.lit?.has(id)));
@@ -135,7 +135,7 @@ function breakable(name: string) {
 function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {
   const { status, work, progress, planned, lit } = useNode(id);
   const { icon: Icon, color } = appearance(node);
-  const hollow = !node.source && status && !status.version;
+  const hollow = isHollow(node, status);
   return (
     <div
       className={`node ${node.kind}`}

@@ -1,7 +1,8 @@
 import type { Viewport } from "@xyflow/react";
 import { create } from "zustand";
 import type { Place } from "../actions/edits";
-import type { Status } from "../api/types";
+import type { Item, Status } from "../api/types";
+import type { Link } from "./Arrow";
 import type { Mark } from "./marks";
 
 export interface Work {
@@ -45,6 +46,21 @@ export const useCanvas = create<Canvas>(() => ({
 }));
 
 export const arrowId = (recipe: string, item: string) => `${recipe} ${item}`;
+
+/** Nothing while no nodes are lit. */
+export function arrowLit({ lit, planned, traced }: Canvas, links: Link[]): boolean | undefined {
+  if (!lit || planned) return undefined;
+  return links.some(({ recipe, item }) =>
+    lit === traced ? lit.has(arrowId(recipe, item)) : lit.has(recipe) && lit.has(item),
+  );
+}
+
+export const percentOf = ({ ended, total }: Work["tally"], ofActivity = 0) =>
+  Math.floor((100 * ended + ofActivity) / total);
+
+/** It has no data of its own. */
+export const isHollow = (item: Item, status?: Status) =>
+  item.virtual || (!item.source && !!status && !status.version);
 
 export function select(change: (selection: string[]) => string[]) {
   useCanvas.setState(({ selection }) => ({ selection: change(selection) }));

@@ -127,6 +127,15 @@ export function useCanvasNodes(graph: Graph, stored: Positions, selection: strin
         }
       }
     }
+    // React Flow moves those of the selection that are elements, and the others follow.
+    const lead = moves.find(({ id }) => !frames.has(id) && selection.includes(id));
+    const [from, to] = [positions.get(lead?.id ?? ""), next.get(lead?.id ?? "")];
+    const handled = new Set(moves.map(({ id }) => id));
+    for (const id of selection) {
+      const at = positions.get(id);
+      if (!from || !to || !at || handled.has(id) || drawn.get(id) !== id) continue;
+      next.set(id, { x: at.x + to.x - from.x, y: at.y + to.y - from.y });
+    }
     keep(next);
     clearTimeout(pending.current.timer);
     // A moment later, so that a run of arrow keys is one step to undo.

@@ -2,7 +2,7 @@ import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { useEffect, useEffectEvent, useRef } from "react";
 import type { Positions } from "./geometry";
 import { useCanvas } from "./store";
-import { FIT } from "./Toolbar";
+import type { Fit } from "./useFit";
 
 /** From the canvas's edges to a node's centre, clear of the toolbar, the minimap and its own label. */
 const MARGIN = { x: 70, top: 110, bottom: 180 };
@@ -11,8 +11,8 @@ const MARGIN = { x: 70, top: 110, bottom: 180 };
 const shift = (at: number, least: number, most: number) => Math.min(Math.max(at, least), most) - at;
 
 /** Pans just enough to show a newly selected node, and to make room for the drawer or a tool. */
-export function useKeepInView(positions: Positions, selection: string[]) {
-  const { fitView, getViewport, setViewport } = useReactFlow();
+export function useKeepInView(positions: Positions, selection: string[], fit: Fit) {
+  const { getViewport, setViewport } = useReactFlow();
   const width = useViewportStore((store) => store.width);
   const height = useViewportStore((store) => store.height);
   const only = selection.length === 1 ? selection[0] : undefined;
@@ -65,6 +65,7 @@ export function useKeepInView(positions: Positions, selection: string[]) {
   });
   useEffect(() => narrow(width), [width]);
 
+  const fitNow = useEffectEvent(fit);
   const sought = useCanvas((canvas) => canvas.sought);
   useEffect(() => {
     if (!sought) return;
@@ -72,18 +73,18 @@ export function useKeepInView(positions: Positions, selection: string[]) {
     const timer = setTimeout(() => {
       useCanvas.setState({ sought: null });
       const maxZoom = Math.max(getViewport().zoom, 0.8);
-      fitView({ ...FIT, nodes: sought.map((id) => ({ id })), maxZoom, duration: 200 });
+      fitNow({ ids: sought, maxZoom, duration: 200 });
     }, 160);
     return () => clearTimeout(timer);
-  }, [sought, fitView, getViewport]);
+  }, [sought, getViewport]);
 
   const tidied = useCanvas((canvas) => canvas.tidied);
   useEffect(() => {
     if (!tidied) return;
     const timer = setTimeout(() => {
       useCanvas.setState({ tidied: false });
-      fitView({ ...FIT, duration: 200 });
+      fitNow({ duration: 200 });
     }, 100);
     return () => clearTimeout(timer);
-  }, [tidied, fitView]);
+  }, [tidied]);
 }

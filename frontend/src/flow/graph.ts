@@ -25,7 +25,9 @@ export class Graph {
     for (const recipe of snapshot.recipes) {
       for (const output of recipe.outputs) this.parents.set(output, recipe);
       for (const item of inputIds(recipe)) {
-        this.readers.set(item, [...this.readersOf(item), recipe]);
+        const readers = this.readersOf(item);
+        readers.push(recipe);
+        this.readers.set(item, readers);
       }
     }
   }

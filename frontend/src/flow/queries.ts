@@ -11,10 +11,15 @@ export const useGraph = () => use(GraphContext) as Graph;
 
 export const latestGraph = (key: string) => queryClient.getQueryData(keys.flow(key)) as Graph;
 
+const texts = new WeakMap<Graph, string>();
+
 /** Answers can overtake one another, and the newest Flow must stay. */
 export function newest(key: string, snapshot: string): Graph {
-  const graph = new Graph(parseExactly(snapshot));
   const known = queryClient.getQueryData<Graph>(keys.flow(key));
+  // The same Flow again, as when the websocket connects, is not laid out and drawn again.
+  if (known && texts.get(known) === snapshot) return known;
+  const graph = new Graph(parseExactly(snapshot));
+  texts.set(graph, snapshot);
   return known && known.revision > graph.revision ? known : graph;
 }
 
