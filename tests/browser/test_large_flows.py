@@ -15,6 +15,12 @@ PAINTED = """([[x, y], name]) => {
     pen.fillStyle = getComputedStyle(canvas).getPropertyValue(name);
     return pen.fillStyle === `#${hex}`;
 }"""
+GREEN = """([x, y]) => {
+    const canvas = document.querySelector(".sketch");
+    const { left, top } = canvas.getBoundingClientRect();
+    const { data } = canvas.getContext("2d").getImageData(x - left - 3, y - top - 3, 7, 7);
+    return data.some((red, at) => at % 4 === 0 && data[at + 1] > Math.max(red, data[at + 2]) + 30);
+}"""
 
 
 def test_a_large_flow_is_painted_from_afar_and_still_takes_the_pointer(studio, new_tab):
@@ -52,7 +58,8 @@ def test_a_large_flow_is_painted_from_afar_and_still_takes_the_pointer(studio, n
     colors = {"numbers": "source", "compute_copy1": "code", "copy1": "accent", "copy2": "surface"}
     for name, color in colors.items():
         page.wait_for_function(PAINTED, arg=[at(name), f"--{color}"])
-    page.wait_for_function(PAINTED, arg=[at("copy1", 27, -27), "--good"])
+    page.wait_for_function(GREEN, arg=at("copy1", 25, -25))
+    assert not page.evaluate(GREEN, at("copy2", 25, -25))
 
     page.mouse.click(*at("copy12"))
     expect(tab.details.get_by_role("heading", name="copy12")).to_be_visible()

@@ -8,6 +8,7 @@ import { appearance } from "../flow/appearance";
 import type { Graph } from "../flow/graph";
 import { whyNotFillable } from "../folders/files";
 import { dropped, uploadTo } from "../folders/picking";
+import { pace } from "../live/store";
 import { notifyError } from "../shell/notify";
 import { paths } from "../shell/paths";
 import { type ArrowEdge, edgeTypes } from "./Arrow";
@@ -36,6 +37,7 @@ const minimapColor = ({ data: { node } }: CanvasNode) =>
 
 function forgetPointer() {
   pointer.place = undefined;
+  pace.panning = false;
 }
 
 export function Canvas({ graph, positions, selection }: Props) {
@@ -136,7 +138,13 @@ export function Canvas({ graph, positions, selection }: Props) {
         else if (!fitsItself) fit();
         setReady(true);
       }}
-      onMoveEnd={(_, viewport) => viewports.set(graph.key, viewport)}
+      onMove={(event) => {
+        pace.panning = !!event && !!scene;
+      }}
+      onMoveEnd={(_, viewport) => {
+        pace.panning = false;
+        viewports.set(graph.key, viewport);
+      }}
       onMoveStart={(event) => event && setMenu(null)}
       minZoom={minZoomOf(scene)}
       maxZoom={2}

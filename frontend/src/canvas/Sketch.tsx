@@ -2,14 +2,14 @@ import "./sketch.css";
 import { useComputedColorScheme } from "@mantine/core";
 import { useReactFlowStoreApi } from "@xyflow/react";
 import { useEffectEvent, useLayoutEffect, useRef } from "react";
-import { useLive } from "../live/store";
+import { pace, useLive } from "../live/store";
 import { paint } from "./paint";
 import type { Scene } from "./scene";
 import { useCanvas } from "./store";
 import type { Region } from "./useRegion";
 
 /** News of a job is painted at most this often, and in at most this share of the time. */
-const PAUSE_MS = 250;
+const PAUSE_MS = { still: 200, panning: 1000 };
 const SHARE = 1 / 20;
 
 interface Props {
@@ -30,7 +30,8 @@ export function Sketch({ scene, region, elements }: Props) {
     if (!canvas.current) return;
     const start = performance.now();
     paint(canvas.current, scene, region, elements);
-    restUntil.current = start + Math.max(PAUSE_MS, (performance.now() - start) / SHARE);
+    const pause = PAUSE_MS[pace.panning ? "panning" : "still"];
+    restUntil.current = start + Math.max(pause, (performance.now() - start) / SHARE);
   });
   useLayoutEffect(() => repaint(), [scene, region, elements]);
 

@@ -17,7 +17,7 @@ const BADGES: Partial<Record<Status["state"], [string, string]>> = {
   failed: ["bad", "M-4-4l8 8m0-8l-8 8"],
   broken: ["bad", "M0-6v7m0 2v3"],
 };
-const FROM_ZOOM = { outlines: 0.1, signs: 0.25, names: 0.35, dots: 0.45 };
+const FROM_ZOOM = { outlines: 0.1, signs: 0.25, names: 0.35, dots: 0.7 };
 
 /** Gives the current theme's colour for `good` or `var(--good)`. */
 export function palette(element: Element) {
@@ -61,12 +61,15 @@ export function paint(
   const [stressed, faint] = [planned ?? lit, planned ? 0.45 : 0.3];
 
   function dots() {
-    pen.fillStyle = color("line-strong");
-    for (let x = Math.ceil(region.x / 22) * 22; x < region.x + region.width; x += 22) {
-      for (let y = Math.ceil(region.y / 22) * 22; y < region.y + region.height; y += 22) {
-        pen.fillRect(x, y, 1.4, 1.4);
-      }
-    }
+    const tile = new OffscreenCanvas(88, 88);
+    const dot = tile.getContext("2d") as OffscreenCanvasRenderingContext2D;
+    dot.fillStyle = color("line-strong");
+    dot.arc(44, 44, 3.2, 0, 2 * Math.PI);
+    dot.fill();
+    const pattern = pen.createPattern(tile, "repeat") as CanvasPattern;
+    pattern.setTransform(new DOMMatrix().scale(1 / 4));
+    pen.fillStyle = pattern;
+    pen.fillRect(region.x, region.y, region.width, region.height);
   }
 
   function zone({ node, x, y, width, height }: Placed) {
@@ -162,7 +165,7 @@ export function paint(
     const half = Math.max(box.width / 2, 0.6 * pixel);
     const [status, doing, mark] = [statuses[id], work[id], marks[id]];
     const fill = appearance(node).color;
-    const hollow = node.kind !== "recipe" && isHollow(node, status);
+    const hollow = node.kind !== "recipe" && (node.virtual || isHollow(node, status));
     const alpha = stressed && !stressed.has(id) ? faint : 1;
     if (selected.has(id) || stressed?.has(id)) {
       pen.globalAlpha = selected.has(id) ? 0.45 : 0.2;
@@ -183,9 +186,13 @@ export function paint(
       pen.fill();
       pen.strokeStyle = color(fill);
       pen.lineWidth = Math.max(2, pixel);
+      const dashed = hollow && !node.virtual && zoom >= FROM_ZOOM.signs;
+      if (dashed) pen.setLineDash([8, 6]);
       if (hollow) pen.stroke();
+      if (dashed) pen.setLineDash([]);
     }
-    const sign = status && BADGES[status.state];
+    const sign =
+      status && BADGES[status.state === "virtual" && status.reason ? "outdated" : status.state];
     if (sign && (!doing || node.kind === "recipe")) badge(x + half - 3, y - half + 3, sign);
     if (mark) ring(x, y, half * 1.4 + pixel, mark.tone);
     if (doing?.state === "running" && node.kind === "recipe") {

@@ -58,9 +58,9 @@ export function arrowLit({ lit, planned, traced }: Canvas, links: Link[]): boole
 export const percentOf = ({ ended, total }: Work["tally"], ofActivity = 0) =>
   Math.floor((100 * ended + ofActivity) / total);
 
-/** It has no data of its own. */
+/** It is yet to be built. */
 export const isHollow = (item: Item, status?: Status) =>
-  item.virtual || (!item.source && !!status && !status.version);
+  !item.source && !!status && !status.version;
 
 export function select(change: (selection: string[]) => string[]) {
   useCanvas.setState(({ selection }) => ({ selection: change(selection) }));

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import { api, ok } from "../api/client";
 import { parseExactly } from "../api/exact";
@@ -27,16 +27,26 @@ export function useFlowQuery(key: string) {
   const options = { params: { path: { key } }, parseAs: "text" } as const;
   return useQuery({
     queryKey: keys.flow(key),
-    queryFn: async () => newest(key, await ok(api.GET("/api/v1/projects/{key}/flow/", options))),
+    queryFn: async () => {
+      const snapshot = await ok(api.GET("/api/v1/projects/{key}/flow/", options));
+      // The server works them out while the browser reads and draws the Flow.
+      if (!latestGraph(key)) queryClient.prefetchQuery(statesQuery(key));
+      return newest(key, snapshot);
+    },
     gcTime: 0,
   });
 }
 
+const statesQuery = (key: string) =>
+  queryOptions({
+    queryKey: keys.derived(key, "states"),
+    queryFn: () => ok(api.GET("/api/v1/projects/{key}/states/", { params: { path: { key } } })),
+  });
+
 export function useStatuses() {
   const { key } = useGraph();
   return useQuery({
-    queryKey: keys.derived(key, "states"),
-    queryFn: () => ok(api.GET("/api/v1/projects/{key}/states/", { params: { path: { key } } })),
+    ...statesQuery(key),
     select: (data) => data.states,
     // No event tells that a source's files changed while the user was in another window.
     refetchOnWindowFocus: true,

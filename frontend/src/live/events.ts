@@ -4,7 +4,7 @@ import type { Activity, Job, JobSummary, LogLine } from "../api/types";
 import { latestGraph } from "../flow/queries";
 import { refreshRuns } from "../scenarios/queries";
 import type { RunSummary } from "../scenarios/types";
-import { activityKey, useLive } from "./store";
+import { activityKey, pace, useLive } from "./store";
 
 interface JobEvent {
   type: "job";
@@ -31,7 +31,7 @@ export interface ProgressEvent {
 }
 
 /** A busy job sends hundreds of events a second. They are drawn together, at most this often. */
-const BATCH_MS = 120;
+const BATCH_MS = { starting: 15, busy: 120, panning: 1000 };
 /** Longer than any answer with a job takes to arrive. */
 const REMEMBER_MS = 120_000;
 
@@ -81,7 +81,9 @@ function applyBatch(key: string, events: JobEvent[]) {
   }
   const next: JobEvent[] = [];
   batches.set(key, next);
-  setTimeout(() => applyBatch(key, next), BATCH_MS);
+  const starting = events.every(({ job }) => !job.ended);
+  const wait = BATCH_MS[pace.panning ? "panning" : starting ? "starting" : "busy"];
+  setTimeout(() => applyBatch(key, next), wait);
   const oldest = Date.now() - REMEMBER_MS;
   recent = recent.filter(({ at }) => at > oldest);
   for (const id of new Set(events.map((event) => event.job.id))) {
@@ -97,7 +99,8 @@ function applyBatch(key: string, events: JobEvent[]) {
       if (queryClient.getQueryState(log)) refresh(log);
     }
     fetchAgain(keys.jobs(key));
-    if (activities?.some((each) => each.finished_at) ?? true) fetchAgain(keys.derived(key));
+    const built = activities?.some((each) => each.finished_at) ?? (job.ended || job.finished_at);
+    if (built) fetchAgain(keys.derived(key));
   }
   useLive.setState({ percents });
 }

@@ -12,6 +12,9 @@ export const FRESH: Live = { connection: "connecting", percents: {}, drawer: nul
 
 export const useLive = create<Live>(() => FRESH);
 
+/** While a large Flow is being panned, news of jobs is drawn less often, to leave it the frames. */
+export const pace = { panning: false };
+
 export const activityKey = (job: number, position: number) => `${job}:${position}`;
 
 export const showJob = (drawer: number | null) => useLive.setState({ drawer });
