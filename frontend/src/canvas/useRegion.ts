@@ -1,5 +1,6 @@
 import { type Rect, useReactFlowStoreApi } from "@xyflow/react";
 import { useEffect, useState } from "react";
+import { pace } from "../live/store";
 import { grown, holds } from "./scene";
 
 /** The part of the Flow that is drawn, and the zoom that it is drawn for. */
@@ -11,10 +12,14 @@ export interface Region extends Rect {
 const MARGIN = 240;
 const SETTLE_MS = 120;
 
-/** It stays while the view moves inside it, so that most frames of a pan draw nothing. */
-export function useRegion(wanted: boolean): Region | null {
+/**
+ * It stays while the view moves inside it, so that most frames of a pan draw nothing. `resting` is
+ * where the view last came to rest: elements take too long to make during a pan.
+ */
+export function useRegion(wanted: boolean) {
   const { viewportStore } = useReactFlowStoreApi();
   const [region, setRegion] = useState<Region | null>(null);
+  const [resting, setResting] = useState<Region | null>(null);
   useEffect(() => {
     if (!wanted) return;
     let current: Region | undefined;
@@ -25,15 +30,13 @@ export function useRegion(wanted: boolean): Region | null {
       const [x, y, zoom] = transform;
       if (!width || !height) return;
       const view = { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
-      if (current && holds(current, view)) {
-        if (zoom === current.zoom) return;
-        if (!settled && zoom < 2 * current.zoom) {
-          timer = window.setTimeout(follow, SETTLE_MS, true);
-          return;
-        }
+      const fits = current && (settled ? zoom === current.zoom : zoom < 2 * current.zoom);
+      if (!current || !fits || !holds(current, view)) {
+        current = { ...grown(view, MARGIN / zoom), zoom };
+        setRegion(current);
       }
-      current = { ...grown(view, MARGIN / zoom), zoom };
-      setRegion(current);
+      if (settled && !pace.panning) setResting(current);
+      else timer = window.setTimeout(follow, SETTLE_MS, true);
     }
     follow(true);
     const stop = viewportStore.subscribe(() => follow(false));
@@ -42,5 +45,5 @@ export function useRegion(wanted: boolean): Region | null {
       clearTimeout(timer);
     };
   }, [wanted, viewportStore]);
-  return wanted ? region : null;
+  return { region, resting };
 }

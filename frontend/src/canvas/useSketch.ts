@@ -19,9 +19,9 @@ export function useSketch(nodes: CanvasNode[], edges: ArrowEdge[], selection: st
   const { screenToFlowPosition, getZoom } = useReactFlow();
   const large = nodes.length > LARGE;
   const scene = useMemo(() => (large ? sceneOf(nodes, edges) : null), [large, nodes, edges]);
-  const region = useRegion(large);
+  const { region, resting } = useRegion(large);
   const [pointed, setPointed] = useState<string>();
-  const elements = useElements(scene, region, selection, pointed);
+  const elements = useElements(scene, resting, selection, pointed);
   const ids = useMemo(
     () => new Set(elements && [...elements.nodes, ...elements.edges].map(({ id }) => id)),
     [elements],
