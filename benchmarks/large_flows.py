@@ -56,7 +56,8 @@ class Bench:
         runs: int = RUNS,
         has_goal: bool = False,
     ) -> Any:
-        times, cpu, queries = [], [], Counter[int]()
+        times: list[float] = []
+        cpu, queries = [], Counter[int]()
 
         def counting(execute: Callable[..., Any], *arguments: Any) -> Any:
             queries[len(times)] += 1
