@@ -1,7 +1,7 @@
 """Which columns of its inputs a recipe reads. Naming too many is safe, and too few never is."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -34,18 +34,23 @@ _ABOUT_TYPES = re.compile(r"type|^enum_|^(alias|stats|can_cast_implicitly|struct
 _NUMBERED = re.compile(r"[_:]\d+$")
 
 
-def columns_read(sandbox: Sandbox, flow: Flow, recipe: Recipe) -> ColumnsRead | None:
+def columns_read(
+    sandbox: Sandbox, flow: Flow, recipe: Recipe, wanted: Collection[str] | None = None
+) -> ColumnsRead | None:
     """For all its outputs and warnings. None if it reads all, whichever columns there may be.
 
+    With `wanted`, it is folded, and its readers read only these columns of its output.
     Variables are values and never code, so the answer holds for every partition.
     """
     settings = settings_of(recipe)
+    if recipe.outputs[1:]:
+        wanted = None
     inputs = {each.alias: flow.items[each.item] for each in recipe.inputs}
     if (
         not inputs
-        or settings.keeps_columns()
+        or (settings.keeps_columns() and wanted is None)
         or settings.has_runtime_schema()
-        or any(each.kind != "dataset" or each.virtual for each in inputs.values())
+        or any(each.kind != "dataset" for each in inputs.values())
         or any(each.kind != "dataset" for each in flow.outputs(recipe))
     ):
         return None
@@ -54,15 +59,18 @@ def columns_read(sandbox: Sandbox, flow: Flow, recipe: Recipe) -> ColumnsRead | 
         return None
     tables = tuple((alias, bare(each.columns or ())) for alias, each in inputs.items())
     gives = [shape(each.schema) for each in compiled]
-    if len(tables) == 1 and recipe.type in _PASSING_ON and _passes_on(tables[0][1], gives):
+    places = None
+    if wanted is not None and gives[0] == shape(flow.outputs(recipe)[0].columns or ()):
+        places = tuple(n for n, (name, _) in enumerate(gives[0]) if name in wanted)
+    if places is None and recipe.type in _PASSING_ON and _passes_on(tables[0][1], gives):
         return None
     try:
         context = context_in(sandbox, flow, recipe)
-        if isinstance(settings, SqlSettings):
+        if isinstance(settings, SqlSettings) and (places is None or len(places) == len(gives[0])):
             read = _read_by_sql(sandbox, settings.queries(context)[0], tables)
         else:
             notes = [each.query for each in settings.notes(context) if each.level == "warning"]
-            read = _read_by(sandbox, (*settings.queries(context), *notes), tables)
+            read = _read_by(sandbox, (*settings.queries(context), *notes), tables, places)
     except UserError:
         return None
     if read is None:
@@ -96,20 +104,25 @@ def _read_by_sql(sandbox: Sandbox, query: str, tables: _Tables) -> frozenset[Inp
 
 @lru_cache(maxsize=20_000)
 def _read_by(
-    sandbox: Sandbox, queries: tuple[str, ...], tables: _Tables
+    sandbox: Sandbox,
+    queries: tuple[str, ...],
+    tables: _Tables,
+    places: tuple[int, ...] | None = None,
 ) -> frozenset[InputColumn] | None:
+    """`places` are the columns of the first query that matter, if not all."""
     # The tables here have a `rowid` of their own, and those of a build do not.
     if any("rowid" in fold(each) or _is_uncertain(each) for each in queries):
         return None
     read: set[InputColumn] = set()
     with with_empty_tables(sandbox, dict(tables)) as cursor:
-        for query in queries:
+        for number, query in enumerate(queries):
             analysis = Analysis()
             try:
                 result = analysis.of(plan_of(cursor, query))
             except (Unclear, RecursionError):
                 return None
-            read.update(analysis.evaluated, *(each.sources for each in result.cells))
+            cells = result.cells if number or places is None else [result.cells[n] for n in places]
+            read.update(analysis.evaluated, *(each.sources for each in cells))
     return frozenset(read)
 
 

@@ -123,8 +123,10 @@ class StoredFacts:
         schema, digests = map(from_json, self._measures[current.version])
         return Measured(stored_schema(schema), current.rows, digests)
 
-    def columns_read(self, flow: Flow, recipe: Recipe) -> ColumnsRead | None:
-        return columns_read(self._sandbox, flow, recipe)
+    def columns_read(
+        self, flow: Flow, recipe: Recipe, wanted: Collection[str] | None = None
+    ) -> ColumnsRead | None:
+        return columns_read(self._sandbox, flow, recipe, wanted)
 
     def set_aside(self, item: Item) -> Container[str]:
         own = self._of(item)

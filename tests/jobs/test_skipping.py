@@ -159,3 +159,17 @@ def test_states_take_one_query_for_all_digests(studio):
         return len(captured)
 
     assert queries(1) == queries(4)
+
+
+def test_columns_are_followed_through_virtual_datasets(studio):
+    readers = {"of_x": ("select x from w", "w"), "of_y": ("select y from w", "w")}
+    folds = {"v": ("select * from a", "a"), "w": ("select * from v where z > 0", "v")}
+    studio.apply(sql_flow(a=f"{XY}, 1 as z", **folds, **readers))
+    for name in folds:
+        studio.update(name, virtual=True)
+    studio.build()
+    edit(studio, "a", "select 1 as x, 3 as y, 1 as z")
+    assert outcomes(studio.build()) == {"a": "done", "of_x": "skipped", "of_y": "done"}
+    edit(studio, "a", "select 1 as x, 3 as y, 0 as z")
+    studio.build()
+    assert studio.rows("of_x") == []

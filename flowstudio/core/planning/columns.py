@@ -1,12 +1,12 @@
 """Judging a recipe's inputs by the columns that it reads alone."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 
 from flowstudio.core.derived import Derived
 from flowstudio.core.flow import Flow
-from flowstudio.core.nodes import Item, Recipe
-from flowstudio.core.planning.facts import BuildRecord, ColumnRecord, Facts, Reads
+from flowstudio.core.nodes import Item
+from flowstudio.core.planning.facts import BuildRecord, ColumnRecord, ColumnsRead, Facts, Reads
 from flowstudio.core.schema import counterparts, shape
 from flowstudio.core.values import digest
 
@@ -47,8 +47,8 @@ def _settings_digest(item: Item, only: Collection[str] | None) -> str:
 class Sight:
     """What one recipe sees of its inputs."""
 
-    def __init__(self, flow: Flow, facts: Facts, recipe: Recipe) -> None:
-        self._flow, self._facts, self._recipe = flow, facts, recipe
+    def __init__(self, flow: Flow, facts: Facts, analyse: Callable[[], ColumnsRead | None]) -> None:
+        self._flow, self._facts, self._analyse = flow, facts, analyse
         self._digests: dict[tuple[str, str], dict[str, str]] = {}
 
     def record(self, reads: Reads, now: BuildRecord, then: BuildRecord | None) -> ColumnRecord:
@@ -71,7 +71,7 @@ class Sight:
 
     @cached_property
     def _analysed(self) -> tuple[str, _Names]:
-        if (read := self._facts.columns_read(self._flow, self._recipe)) is None:
+        if (read := self._analyse()) is None:
             return "", {}
         items = self._flow.items
         settings = {key: settings_digest(items[key], names) for key, names in read.names.items()}

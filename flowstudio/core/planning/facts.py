@@ -116,8 +116,10 @@ class Facts(Protocol):
     def measured(self, item: Item, partition: str) -> Measured:
         """For a stored partition of a dataset. Dearer than `stored`."""
 
-    def columns_read(self, flow: Flow, recipe: Recipe) -> ColumnsRead | None:
-        """None if it reads all, or may."""
+    def columns_read(
+        self, flow: Flow, recipe: Recipe, wanted: Collection[str] | None = None
+    ) -> ColumnsRead | None:
+        """None if it reads all, or may. `wanted` is what is read of its virtual output."""
 
     def set_aside(self, item: Item) -> Container[str]:
         """The partitions that were built under other dimensions."""

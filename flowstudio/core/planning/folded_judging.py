@@ -1,10 +1,12 @@
 """Judging a reader of virtual datasets: what would outdate one of them, outdates it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property, partial
 
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
-from flowstudio.core.planning.facts import BuildRecord, ColumnRecord, Facts, Reads
+from flowstudio.core.planning.facts import BuildRecord, ColumnRecord, ColumnsRead, Facts, Reads
 from flowstudio.core.planning.folding import every_read, folded_into, reads_by_fold
 from flowstudio.core.planning.outdated import Judge, Rebuilt, Why, rank, refolded, upstream
 from flowstudio.core.values import digest
@@ -22,7 +24,31 @@ class _FoldingJudge(Judge):
     def __init__(self, flow: Flow, facts: Facts, item: Item, virtuals: list[Item]) -> None:
         super().__init__(flow, facts, item)
         self._own = Judge(flow, facts, item)
-        self._folds = {each.id: Judge(flow, facts, each) for each in virtuals}
+        self._folds = {
+            each.id: Judge(flow, facts, each, partial(self._read_by, each.id)) for each in virtuals
+        }
+
+    def _read_by(self, key: str) -> ColumnsRead | None:
+        return self._columns_read[key]
+
+    @cached_property
+    def _columns_read(self) -> dict[str, ColumnsRead | None]:
+        """By fold: what it reads to give the columns that its readers here need."""
+        flow, found = self._flow, {}
+        wanted: dict[str, set[str]] = defaultdict(set)
+        whole = {self._item.id}
+        # So that the outputs of a split agree, any fold behind it may be sorted by all its columns.
+        if any(flow.parents[key].type == "split" for key in (*whole, *self._folds)):
+            whole.update(self._folds)
+        for key in (self._item.id, *reversed(self._folds)):
+            recipe, needed = flow.parents[key], None if key in whole else wanted[key]
+            found[key] = read = self._facts.columns_read(flow, recipe, needed)
+            for each in recipe.inputs:
+                if read:
+                    wanted[each.item].update(read.names[each.item])
+                else:
+                    whole.add(each.item)
+        return found
 
     def record(self, reads: Reads, last: BuildRecord | None = None) -> BuildRecord:
         record, before = self._own.record(reads, last), last.get("folded", {}) if last else {}

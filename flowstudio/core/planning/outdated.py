@@ -1,6 +1,6 @@
 """Whether a partition is outdated, and why."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Literal, NamedTuple, get_args
 
 from flowstudio.core.flow import Flow
@@ -9,7 +9,7 @@ from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.specs import listed
 from flowstudio.core.planning.columns import Sight, changed_columns, excused, settings_digest
-from flowstudio.core.planning.facts import BuildRecord, ColumnRecord, Facts, Reads
+from flowstudio.core.planning.facts import BuildRecord, ColumnRecord, ColumnsRead, Facts, Reads
 from flowstudio.core.sources import SqlSource
 from flowstudio.core.values import canonical, digest
 
@@ -58,11 +58,18 @@ def yields_digest(contents: Mapping[str, str]) -> str:
 class Judge:
     """For the partitions of one built item. What they share is worked out once."""
 
-    def __init__(self, flow: Flow, facts: Facts, item: Item) -> None:
+    def __init__(
+        self,
+        flow: Flow,
+        facts: Facts,
+        item: Item,
+        analyse: Callable[[], ColumnsRead | None] | None = None,
+    ) -> None:
+        """`analyse` is for a virtual dataset, of which a reader needs only some columns."""
         self._flow, self._facts, self._item = flow, facts, item
         recipe = flow.parents[item.id]
         logic, inputs = facts.logic(flow, recipe), flow.inputs(recipe)
-        self._sight = Sight(flow, facts, recipe)
+        self._sight = Sight(flow, facts, analyse or (lambda: facts.columns_read(flow, recipe)))
         self._set_aside, self._picks_variables = facts.set_aside(item), logic.picks_variables
         self._redispatch, self._stored = logic.redispatch, facts.stored(item)
         self._stamps = {each.id: facts.listing(flow, each).stamps for each in inputs if each.source}
