@@ -7,6 +7,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 
+import flowstudio.site.celery  # noqa: F401  Views send tasks, and Celery's default app is not ours.
 from flowstudio.accounts.views import SignInView
 from flowstudio.framework.api import Error
 from flowstudio.projects.api.archives import ImportView
