@@ -5,7 +5,6 @@ pass through their model's fields, and the SQL is what SQLite and PostgreSQL hav
 """
 
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -13,6 +12,7 @@ from django.db.models import Field, Model
 from django.db.models.expressions import Col
 
 M = TypeVar("M", bound=Model)
+_Converters = list[tuple[int, Callable[..., object], Col]]
 
 
 def fetch(sql: str, *values: Any) -> list[tuple[Any, ...]]:
@@ -43,9 +43,9 @@ class Table(Generic[M]):
         self._loaded = [each for name, each in self._fields.items() if name not in defer]
         self._attributes = [each.attname for each in self._loaded]
         self._select = f"SELECT {_listed(self._loaded)} FROM {self._name} WHERE "
+        self._by_vendor: dict[str, _Converters] = {}
 
-    @cached_property
-    def _converters(self) -> list[tuple[int, Callable[..., object], Col]]:
+    def _converters(self) -> _Converters:
         database = connections[DEFAULT_DB_ALIAS]
         return [
             (position, convert, column)
@@ -56,8 +56,10 @@ class Table(Generic[M]):
 
     def select(self, condition: str, *values: object) -> list[M]:
         database, found = connections[DEFAULT_DB_ALIAS], []
+        if (converters := self._by_vendor.get(database.vendor)) is None:
+            converters = self._by_vendor[database.vendor] = self._converters()
         for row in map(list, fetch(self._select + condition, *values)):
-            for position, convert, column in self._converters:
+            for position, convert, column in converters:
                 row[position] = convert(row[position], column, database)
             found.append(self._model.from_db(DEFAULT_DB_ALIAS, self._attributes, row))
         return found

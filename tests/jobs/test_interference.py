@@ -2,7 +2,7 @@
 
 import pytest
 
-from flowstudio.jobs import producing, running
+from flowstudio.jobs import inputs, producing, running
 from flowstudio.jobs.models import Job
 from tests.studio import ORDERS, outcomes
 
@@ -52,7 +52,7 @@ def test_an_input_that_is_cleared_during_a_job_fails_its_reader(shop):
 def test_a_project_that_is_deleted_during_an_activity_leaves_nothing(
     shop, monkeypatch, caplog, step
 ):
-    module = running if step == "flow_of" else producing
+    module = {"flow_of": running, "read_dataset": inputs}.get(step, producing)
     original, store = getattr(module, step), shop.project.store
 
     def delete_first(*arguments):
