@@ -26,6 +26,12 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture(scope="session", autouse=True)
+def our_celery_app():
+    """Until it is loaded, tasks belong to Celery's default app, whose broker is not the tests'."""
+    import flowstudio.site.celery  # noqa: F401
+
+
 @pytest.fixture
 def broker(monkeypatch):
     """Stands in for Celery's broker, so that a test decides when each message arrives."""
