@@ -42,10 +42,7 @@ def open_cursor(sandbox: Sandbox, timezone: str = "UTC") -> Iterator[DuckDBPyCon
 
 @contextmanager
 def borrow_cursor(sandbox: Sandbox, timezone: str) -> Iterator[DuckDBPyConnection]:
-    """One that may have the views of earlier work, which saves a tenth of a small activity.
-
-    The borrower names only the views that it makes, and leaves nothing but views behind.
-    """
+    """For work that leaves nothing on its cursor. It saves a tenth of a small activity."""
     idle = _idle[os.getpid(), sandbox, timezone]
     try:
         cursor, uses = idle.pop()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -16,6 +16,7 @@ from flowstudio.core.planning.outdated import variable_values
 from flowstudio.core.schema import difference, updated
 from flowstudio.core.values import canonical
 from flowstudio.engines.connections import borrow_cursor, open_cursor
+from flowstudio.engines.folding import over
 from flowstudio.engines.inference import (
     Compiled,
     compile_recipe,
@@ -151,22 +152,30 @@ class Production:
 
     def _compute(self, facts: StoredFacts, tables: dict[str, str]) -> None:
         flow, sandbox, partition = self.flow, facts.project.sandbox, self.activity.partition
-        # A split leaves a table on its cursor, and `setseed` the course of later random numbers.
+        refreshes = settings_of(self.recipe).has_runtime_schema()
+        # These leave something on their cursor: views, a table, or the course of random numbers.
         seeds = "setseed" in canonical([self.recipe.settings, flow.settings.variables]).lower()
-        opening = open_cursor if seeds or self.redispatches else borrow_cursor
+        opening = open_cursor if refreshes or self.redispatches or seeds else borrow_cursor
         with (
             opening(sandbox, flow.settings.timezone) as cursor,
             self.watcher.control.watching(cursor),
         ):
-            define_tables(cursor, tables)
+            if refreshes:
+                define_tables(cursor, tables)
             recipe = refreshed(sandbox, flow, self.recipe, partition, cursor)
             outputs = compile_recipe(sandbox, flow, recipe, partition)
             if isinstance(outputs, Broken):
                 raise Broken(outputs.message)
-            for finding in findings(cursor, warnings_of(sandbox, flow, recipe, partition)):
+            notes = warnings_of(sandbox, flow, recipe, partition)
+            for finding in findings(
+                cursor, [n._replace(query=over(n.query, tables)) for n in notes]
+            ):
                 self.watcher.log(finding.text, "warning")
             self.watcher.log(f"Running {recipe.name}")
-            by_item = dict(zip(recipe.outputs, outputs, strict=True))
+            by_item = {
+                key: replace(each, query=over(each.query, tables))
+                for key, each in zip(recipe.outputs, outputs, strict=True)
+            }
             self._write_all(facts, cursor, by_item, self.watcher.percent)
 
     def _run_code(self, facts: StoredFacts, tables: dict[str, str], code: PythonSettings) -> None:
