@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 import yaml
 
-from benchmarks.peers import NAMES, Run, peer
+from benchmarks.peers import PEERS, Run, peer
 from benchmarks.serving import Server, serving
 from flowstudio.core.quoting import quote_text
 
@@ -65,13 +65,13 @@ def measure(runners: Mapping[str, Runner], length: int, runs: int) -> dict[str, 
 
 
 def report(seconds: Mapping[str, float], length: int) -> None:
-    best = min((seconds[name] for name in NAMES if name in seconds), default=None)
-    print(f"| {length:,} recipes | Time | For each | Against the faster peer | {TARGET} times |")
+    own = seconds[next(iter(WAYS))]
+    print(f"| {length:,} recipes | Time | For each | Times ours with Redis | At least {TARGET} |")
     print("|---|--:|--:|--:|---|")
     for name, taken in seconds.items():
         against = " | "
-        if best and name in WAYS:
-            against = f"{best / taken:.1f} times | {'yes' if best / taken >= TARGET else 'no'}"
+        if name in PEERS:
+            against = f"{taken / own:.1f} | {'yes' if taken / own >= TARGET else 'no'}"
         print(f"| {name} | {taken:.2f} s | {1000 * taken / length:.1f} ms | {against} |")
 
 
@@ -87,7 +87,7 @@ def main() -> None:
             if redis or not options.alone:
                 server = stack.enter_context(serving(redis=redis))
                 runners[way] = ours(server, folder, options.length)
-        for name in () if options.alone else NAMES:
+        for name in () if options.alone else PEERS:
             runners[name] = stack.enter_context(peer(name, FIRST, [QUERY] * options.length)).run
         report(measure(runners, options.length, options.runs), options.length)
 

@@ -11,10 +11,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-Name = Literal["dbt", "Dagster"]
-NAMES: tuple[Name, ...] = ("dbt", "Dagster")
+PEERS = {
+    "dbt": ["benchmarks.peers.dbt_chain"],
+    "Dagster": ["benchmarks.peers.dagster_chain", "disk"],
+    "Dagster, keeping no history": ["benchmarks.peers.dagster_chain", "memory"],
+}
+"""By name: a module, and its arguments."""
 
 _HERE = Path(__file__).parent
 _OFFLINE = {
@@ -41,7 +45,7 @@ class Run(NamedTuple):
 
 @dataclass
 class Peer:
-    name: Name
+    name: str
     process: subprocess.Popen[str]
 
     def run(self) -> Run:
@@ -58,7 +62,7 @@ class Peer:
 
 
 @contextmanager
-def peer(name: Name, first: str, queries: Sequence[str]) -> Iterator[Peer]:
+def peer(name: str, first: str, queries: Sequence[str]) -> Iterator[Peer]:
     """`first` is a SELECT that gives the first table, which is stored before any run.
 
     Each query reads the table before it as `{input}`. Leave the first run out of any measurement.
@@ -66,7 +70,7 @@ def peer(name: Name, first: str, queries: Sequence[str]) -> Iterator[Peer]:
     with (
         TemporaryDirectory() as folder,
         subprocess.Popen(
-            [program("python"), "-m", f"benchmarks.peers.{name.lower()}_chain"],
+            [program("python"), "-m", *PEERS[name]],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
