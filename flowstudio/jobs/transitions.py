@@ -70,6 +70,8 @@ def _transition(job: Job) -> Iterator[_Transition]:
             reports = [report_activity(flow, each).plain() for each in step.changed.values()]
         event = {"type": "job", "job": summarize(current).plain(), "activities": reports}
         events.announce(locked, event)
+        if current.finished_at:
+            transaction.on_commit(events.hurry)
 
 
 def lease_end() -> datetime:

@@ -5,6 +5,7 @@ import logging
 import os
 import threading
 from collections import deque
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -49,9 +50,19 @@ def announce(locked: Project, event: Event) -> None:
 
 def send(project: Project, event: Event) -> None:
     """Never waits and never fails."""
-    sender = _redis_sender(os.getpid()) if settings.REDIS_URL else _memory_sender
-    if sender and not sender.loop.is_closed():
+    if sender := _sender():
         sender.put(group_of(project), event)
+
+
+def hurry() -> None:
+    """Sends what waits now, for when someone is waiting and no more is about to follow."""
+    if sender := _sender():
+        sender.loop.call_soon_threadsafe(sender.hurried.set)
+
+
+def _sender() -> "_Sender | None":
+    sender = _redis_sender(os.getpid()) if settings.REDIS_URL else _memory_sender
+    return sender if sender and not sender.loop.is_closed() else None
 
 
 class _Sender:
@@ -63,7 +74,7 @@ class _Sender:
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self.loop = loop
         self._waiting: deque[tuple[str, Event]] = deque(maxlen=10_000)
-        self._woken = asyncio.Event()
+        self._woken, self.hurried = asyncio.Event(), asyncio.Event()
         self._task = asyncio.run_coroutine_threadsafe(self._run(), loop)
 
     def put(self, group: str, event: Event) -> None:
@@ -74,8 +85,10 @@ class _Sender:
     async def _run(self) -> None:
         while True:
             await self._woken.wait()
+            self.hurried.clear()
             await self._send_waiting()
-            await asyncio.sleep(_GATHER_SECONDS)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.hurried.wait(), _GATHER_SECONDS)
             # In this order: `put` wakes nobody while it is set.
             self._woken.clear()
             if self._waiting:
