@@ -50,7 +50,7 @@ TEMPLATES = [
     _sql("select length(t::varchar) as {new} from {a} as t"),
     _sql("select length(typeof({q})) as {new} from {a}"),
     _sql("select {p} from {a} where {q} in (select {r} from {b}) order by all"),
-    _sql("select (select max({q} + {r}) from {b}) as {new} from {a} order by all"),
+    _sql("select (select count(*) from {b} where {r} < {q}) as {new} from {a} order by all"),
     _sql("select {a}.{p} from {a} join {b} on {a}.{q} = {b}.{r} order by all limit 9"),
     _sql("select count(*) as {new} from {a} natural join {b}"),
     _sql("select {p} from {a} union all select {r} from {b} order by all limit 9"),
