@@ -4,6 +4,7 @@ import { useReactFlowStoreApi } from "@xyflow/react";
 import { useEffectEvent, useLayoutEffect, useRef } from "react";
 import { pace, useLive } from "../live/store";
 import { paint } from "./paint";
+import { type Pen, penFor, slide } from "./pens";
 import type { Scene } from "./scene";
 import { useCanvas } from "./store";
 import type { Region } from "./useRegion";
@@ -19,7 +20,7 @@ interface Props {
   elements: Set<string>;
 }
 
-/** One picture behind the elements. A pan moves it without painting it again. */
+/** One picture behind the elements. A pan moves it, and paints only what comes into it. */
 export function Sketch({ scene, region, elements }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const { viewportStore } = useReactFlowStoreApi();
@@ -29,11 +30,19 @@ export function Sketch({ scene, region, elements }: Props) {
   const repaint = useEffectEvent(() => {
     if (!canvas.current) return;
     const start = performance.now();
-    paint(canvas.current, scene, region, elements);
+    paint(penFor(canvas.current, region), scene, region, elements);
     const pause = PAUSE_MS[pace.panning ? "panning" : "still"];
     restUntil.current = start + Math.max(pause, (performance.now() - start) / SHARE);
   });
-  useLayoutEffect(() => repaint(), [scene, region, elements]);
+
+  const painted = useRef<Props>(null);
+  useLayoutEffect(() => {
+    const before = painted.current;
+    painted.current = { scene, region, elements };
+    const kept = before?.scene === scene && before.elements === elements;
+    const fill = (pen: Pen, strip: Region) => paint(pen, scene, strip, elements);
+    if (!(kept && canvas.current && slide(canvas.current, before.region, region, fill))) repaint();
+  }, [scene, region, elements]);
 
   useLayoutEffect(() => {
     let timer: number | undefined;

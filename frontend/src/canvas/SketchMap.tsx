@@ -2,7 +2,8 @@ import { useComputedColorScheme } from "@mantine/core";
 import { Panel, useReactFlow, useViewportStore } from "@xyflow/react";
 import { type PointerEvent, useEffect, useMemo, useRef } from "react";
 import { appearance } from "../flow/appearance";
-import { palette, penFor } from "./paint";
+import { palette } from "./paint";
+import { penFor } from "./pens";
 import type { Scene } from "./scene";
 import type { Region } from "./useRegion";
 

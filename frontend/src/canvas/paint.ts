@@ -3,11 +3,10 @@ import type { Item, Recipe, Status } from "../api/types";
 import { appearance } from "../flow/appearance";
 import { labelOf } from "../flow/graph";
 import { useLive } from "../live/store";
+import type { Pen } from "./pens";
 import { between, grown, isShape, overlap, type Placed, type Scene } from "./scene";
 import { arrowLit, isHollow, percentOf, useCanvas } from "./store";
 import type { Region } from "./useRegion";
-
-type Pen = CanvasRenderingContext2D;
 
 const TINTS = ["source", "code", "good", "bad"];
 /** Colours, and signs as paths around the middle of a badge. */
@@ -18,6 +17,7 @@ const BADGES: Partial<Record<Status["state"], [string, string]>> = {
   broken: ["bad", "M0-6v7m0 2v3"],
 };
 const FROM_ZOOM = { outlines: 0.1, signs: 0.25, names: 0.35, dots: 0.7 };
+const DOTS = { gap: 22, side: 1.4 };
 
 /** Gives the current theme's colour for `good` or `var(--good)`. */
 export function palette(element: Element) {
@@ -31,26 +31,10 @@ export function palette(element: Element) {
   };
 }
 
-/** Clears the canvas, and gives a pen that works in the Flow's coordinates. */
-export function penFor(canvas: HTMLCanvasElement, { x, y, width, height, zoom }: Region) {
-  const scale = zoom * devicePixelRatio;
-  const [across, down] = [Math.round(width * scale), Math.round(height * scale)];
-  if (canvas.width !== across) canvas.width = across;
-  if (canvas.height !== down) canvas.height = down;
-  const pen = canvas.getContext("2d") as Pen;
-  pen.reset();
-  pen.setTransform(scale, 0, 0, scale, -x * scale, -y * scale);
-  return pen;
-}
-
-/** `elements` are the ids of the nodes and arrows to leave out. */
-export function paint(
-  canvas: HTMLCanvasElement,
-  scene: Scene,
-  region: Region,
-  elements: Set<string>,
-) {
-  const [pen, color] = [penFor(canvas, region), palette(canvas)];
+/** Paints within `region`. `elements` are the ids of the nodes and arrows to leave out. */
+export function paint(pen: Pen, scene: Scene, region: Region, elements: Set<string>) {
+  const { canvas } = pen;
+  const color = palette(canvas);
   const { zoom } = region;
   const pixel = 1 / zoom;
   const state = useCanvas.getState();
@@ -61,15 +45,18 @@ export function paint(
   const [stressed, faint] = [planned ?? lit, planned ? 0.45 : 0.3];
 
   function dots() {
-    const tile = new OffscreenCanvas(88, 88);
-    const dot = tile.getContext("2d") as OffscreenCanvasRenderingContext2D;
-    dot.fillStyle = color("line-strong");
-    dot.arc(44, 44, 3.2, 0, 2 * Math.PI);
-    dot.fill();
-    const pattern = pen.createPattern(tile, "repeat") as CanvasPattern;
-    pattern.setTransform(new DOMMatrix().scale(1 / 4));
-    pen.fillStyle = pattern;
-    pen.fillRect(region.x, region.y, region.width, region.height);
+    const { gap, side } = DOTS;
+    const first = (from: number) => (Math.floor(from / gap) + 0.5) * gap - side / 2;
+    pen.strokeStyle = color("line-strong");
+    pen.lineWidth = side;
+    pen.setLineDash([side, gap - side]);
+    for (let y = first(region.y); y < region.y + region.height + side; y += gap) {
+      pen.beginPath();
+      pen.moveTo(first(region.x), y);
+      pen.lineTo(region.x + region.width, y);
+      pen.stroke();
+    }
+    pen.setLineDash([]);
   }
 
   function zone({ node, x, y, width, height }: Placed) {
@@ -208,7 +195,7 @@ export function paint(
   }
 
   // With room for a name whose node lies just outside.
-  const reach = grown(region, 80);
+  const reach = grown(region, Math.max(80, 14 * pixel));
   const boxes = [...scene.boxes.values()].filter(
     (box) => overlap(box, reach) && !elements.has(box.node.id),
   );

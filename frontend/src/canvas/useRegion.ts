@@ -12,6 +12,14 @@ export interface Region extends Rect {
 const MARGIN = 240;
 const SETTLE_MS = 120;
 
+/** So that two regions of one zoom lie whole pixels apart, and can share what is painted. */
+function onPixels(region: Region): Region {
+  const scale = region.zoom * devicePixelRatio;
+  const snap = (length: number) => Math.round(length * scale) / scale;
+  const { x, y, width, height, zoom } = region;
+  return { x: snap(x), y: snap(y), width: snap(width), height: snap(height), zoom };
+}
+
 /**
  * It stays while the view moves inside it, so that most frames of a pan draw nothing. `resting` is
  * where the view last came to rest: elements take too long to make during a pan.
@@ -32,7 +40,7 @@ export function useRegion(wanted: boolean) {
       const view = { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
       const fits = current && (settled ? zoom === current.zoom : zoom < 2 * current.zoom);
       if (!current || !fits || !holds(current, view)) {
-        current = { ...grown(view, MARGIN / zoom), zoom };
+        current = onPixels({ ...grown(view, MARGIN / zoom), zoom });
         setRegion(current);
       }
       if (settled && !pace.panning) setResting(current);
