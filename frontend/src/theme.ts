@@ -30,6 +30,8 @@ export const theme = createTheme({
         radius: "lg",
         padding: "lg",
         closeOnClickOutside: false,
+        // The page itself never scrolls, and the lock would restyle all of it twice.
+        lockScroll: false,
         closeButtonProps: { "aria-label": "Close" },
         overlayProps: { color: "#0f172a", backgroundOpacity: 0.28 },
         yOffset: 72,

@@ -13,10 +13,13 @@ const PAUSE_MS = 120;
 const pause = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 const again = new Map<string, boolean>();
+const leisurely = new Map<string, boolean>();
 
 /** Fetch again. Calls in quick succession share one request, which starts after the last. */
 export async function refresh(queryKey: QueryKey) {
   const id = JSON.stringify(queryKey);
+  // This also answers the news that was waiting its turn.
+  if (leisurely.has(id)) leisurely.set(id, false);
   const underWay = again.has(id);
   again.set(id, true);
   if (underWay) return;
@@ -32,8 +35,6 @@ export async function refresh(queryKey: QueryKey) {
   again.delete(id);
 }
 
-const leisurely = new Map<string, boolean>();
-
 /** For news that keeps coming: slow answers are asked for less often, to leave the server time. */
 export async function refreshAtLeisure(queryKey: QueryKey) {
   const id = JSON.stringify(queryKey);
@@ -41,7 +42,6 @@ export async function refreshAtLeisure(queryKey: QueryKey) {
   leisurely.set(id, true);
   if (underWay) return;
   while (leisurely.get(id)) {
-    leisurely.set(id, false);
     const start = performance.now();
     await refresh(queryKey);
     await pause(PAUSE_MS + 4 * Math.max(0, performance.now() - start - PAUSE_MS));

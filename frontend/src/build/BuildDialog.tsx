@@ -54,6 +54,7 @@ export function BuildDialog({ request: { partitions, ...asked }, thenShowFlow, o
   const [picking, setPicking] = useState(false);
   const [confirmed, setConfirmed] = useState(false);
   const start = useMutation({
+    mutationKey: keys.jobs(key),
     mutationFn: (body: BuildRequest) =>
       ok(api.POST("/api/v1/projects/{key}/jobs/", { params: { path: { key } }, body })),
     onSuccess: (job) => {
@@ -62,14 +63,18 @@ export function BuildDialog({ request: { partitions, ...asked }, thenShowFlow, o
       onClose();
       if (thenShowFlow) navigate(paths.flow(key, asked.targets?.[0]));
     },
+    onError: () => void refresh(keys.jobs(key)),
   });
   // A plan looks at the sources' files afresh, and the badges must not disagree with it.
   useEffect(() => void refresh(keys.derived(key, "states")), [key]);
+  // The canvas is drawn plain again while the server works, and not when its answer is to be shown.
+  const marked = start.isPending || start.isSuccess ? undefined : plan;
   useEffect(() => {
-    const planned = plan?.groups.flatMap((each) => [each.recipe_id, ...each.output_ids]);
-    useCanvas.setState({ planned: planned ? new Set(planned) : null });
+    if (!marked) return;
+    const planned = marked.groups.flatMap((each) => [each.recipe_id, ...each.output_ids]);
+    useCanvas.setState({ planned: new Set(planned) });
     return () => useCanvas.setState({ planned: null });
-  }, [plan]);
+  }, [marked]);
 
   // Enter works before the plan has arrived: the server plans again, and refuses if it must.
   useEffect(() => {
@@ -102,7 +107,7 @@ export function BuildDialog({ request: { partitions, ...asked }, thenShowFlow, o
       disabled={tooMany || (!unknown && (!size || plan.problems.length > 0))}
       // Escape closes the picker first.
       dirty={picking}
-      onSubmit={() => setConfirmed(true)}
+      onSubmit={() => (planning.request ? start.mutate(planning.request) : setConfirmed(true))}
       onClose={onClose}
       busy={confirmed || start.isPending}
       error={

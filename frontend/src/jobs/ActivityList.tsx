@@ -30,6 +30,8 @@ export function ActivityList({ job, shown = job.activities, allLogs, follows = -
     count: shown.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
+    // The rows are there from the first drawing, before the list has been measured.
+    initialRect: { width: 0, height: 6 * ROW_HEIGHT },
     overscan: 6,
     useFlushSync: false,
   });

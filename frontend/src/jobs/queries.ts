@@ -29,6 +29,8 @@ export function jobQuery(key: string, job: number) {
       caughtUp(await ok(api.GET("/api/v1/projects/{key}/jobs/{job}/", { params }))),
     // Events replace single activities, so comparing thousands of them would find nothing more.
     structuralSharing: false,
+    // The drawer opens on the answer that started the job, and need not ask for it again.
+    staleTime: 1000,
   });
 }
 

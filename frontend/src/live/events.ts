@@ -98,7 +98,8 @@ function applyBatch(key: string, events: JobEvent[]) {
       const log = keys.log(key, job.id, position);
       if (queryClient.getQueryState(log)) refresh(log);
     }
-    fetchAgain(keys.jobs(key));
+    // A request that starts a job fetches the list when it is answered, and must not be held up.
+    if (!queryClient.isMutating({ mutationKey: keys.jobs(key) })) fetchAgain(keys.jobs(key));
     const built = activities?.some((each) => each.finished_at) ?? (job.ended || job.finished_at);
     if (built) fetchAgain(keys.derived(key));
   }
