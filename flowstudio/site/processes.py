@@ -25,10 +25,21 @@ from flowstudio.site.celery import app
 logger = logging.getLogger(__name__)
 
 DEFAULT_WORKERS = max(2, min(4, os.cpu_count() or 2))
+_NICENESS = 5
+
+
+def _give_way(leader: int) -> None:
+    """Lowers a child's priority, so that pages stay quick while it keeps every core busy."""
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PGRP, leader, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
+        # Linux may share the cores between sessions first, and the child leads one of its own.
+        Path(f"/proc/{leader}/autogroup").write_text(str(_NICENESS))
 
 
 @contextmanager
-def _child(command: Sequence[str], **environment: str) -> Iterator[None]:
+def _child(
+    command: Sequence[str], *, gives_way: bool = False, **environment: str
+) -> Iterator[None]:
     """Runs a command for as long as the context lasts, starting it again should it die."""
     ended = threading.Event()
 
@@ -44,6 +55,8 @@ def _child(command: Sequence[str], **environment: str) -> Iterator[None]:
     def supervise() -> None:
         while not ended.is_set():
             with start() as process:
+                if gives_way:
+                    _give_way(process.pid)
                 while process.poll() is None and not ended.wait(0.1):
                     pass
             if not ended.is_set():
@@ -100,7 +113,7 @@ def workers(count: int) -> Iterator[None]:
             *("worker", f"--concurrency={count}", f"--hostname=flowstudio-{os.getpid()}@%h"),
             *("--without-gossip", "--without-mingle", "--without-heartbeat"),
         ]
-        with _child(command, REDIS_URL=settings.REDIS_URL, C_FORCE_ROOT="1"):
+        with _child(command, gives_way=True, REDIS_URL=settings.REDIS_URL, C_FORCE_ROOT="1"):
             yield
     else:
         with _worker_threads(count):
