@@ -22,6 +22,7 @@ def test_a_zone_is_made_virtual_built_explored_and_stored_again(studio, new_tab)
     left = tab.dialog.get_by_role("region", name="Left as they are").locator("p")
     expect(left.locator("b")).to_have_text(["noisy", "total"])
     expect(left).to_contain_text(["Its recipe uses random", "No recipe reads it"])
+    expect(tab.dialog).to_contain_text("are outdated until their next build")
     tab.click("Make 1 dataset virtual")
     tab.expect_states(doubled="virtual", noisy="never_built", total="never_built")
 

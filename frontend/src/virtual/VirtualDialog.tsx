@@ -30,7 +30,10 @@ export function VirtualDialog({ items, onClose }: { items: Item[]; onClose: () =
       edit={() => settingVirtual(graph, taken, true)}
       {...{ error, onClose }}
     >
-      <Text>{MEANING} That saves writing it to disk, and the results stay the same.</Text>
+      <Text>
+        {MEANING} That saves writing it to disk. Datasets that were built from it are outdated until
+        their next build.
+      </Text>
       {!obstacles && !error && <Loader size="sm" aria-label="Loading" />}
       <ScrollArea.Autosize mah="50vh" type="auto" offsetScrollbars="present">
         {obstacles && (
