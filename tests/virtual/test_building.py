@@ -76,6 +76,20 @@ def test_a_change_to_a_column_that_no_folded_recipe_reads_is_skipped(chain):
     assert chain.outdated() == {}
 
 
+def test_virtual_targets_share_one_warning(chain):
+    said = "v, w are virtual, so they are not stored: their recipes run within each reader."
+    assert chain.build("v", "w")["warnings"] == [f"{said} Only what they need upstream is built."]
+    alone = chain.build("v", "w", mode="only")
+    assert alone["warnings"] == [f"{said} There is nothing to build for them alone."]
+
+
+def test_a_source_right_behind_a_fold_runs_the_reader_whichever_column_changed(chain):
+    chain.update("kept", virtual=True)
+    chain.build("out")
+    chain.write("src.csv", NUMBERS.replace("a", "other"))
+    assert outcomes(chain.build("out")) == {"out": "done"}
+
+
 def test_every_mode_folds_it(chain):
     assert "kept is not built" in refusal(chain, "out", mode="only")
     job = chain.build("w")

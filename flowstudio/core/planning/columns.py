@@ -132,13 +132,13 @@ def changed_columns(old: ColumnRecord, seen: ColumnRecord, inputs: Collection[st
         names.update(name for name, _ in before.items() ^ after.items())
     if not names or ROWS in names:
         return ""
-    return f" in the column{'s' if len(names) > 1 else ''} {_few(names)}"
+    return f" in the column{'s' if len(names) > 1 else ''} {few(names)}"
 
 
 def why_skipped(flow: Flow, then: BuildRecord, now: BuildRecord) -> str:
     """Nothing, unless other columns have changed."""
     parts = [
-        f"{_few(values.keys() - {ROWS}) or 'the number of rows'} of {flow.items[key].name}"
+        f"{few(values.keys() - {ROWS}) or 'the number of rows'} of {flow.items[key].name}"
         for key, values in now["columns"]["values"].items()
         if then["settings"].get(key) != now["settings"][key]
         or then["inputs"].get(key) != now["inputs"].get(key)
@@ -146,6 +146,6 @@ def why_skipped(flow: Flow, then: BuildRecord, now: BuildRecord) -> str:
     return f"Reads only {' and '.join(parts)}, which did not change" if parts else ""
 
 
-def _few(names: Collection[str]) -> str:
+def few(names: Collection[str]) -> str:
     more = len(names) - _MOST_NAMED
     return ", ".join(sorted(names)[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

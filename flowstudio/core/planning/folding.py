@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item, Recipe
 from flowstudio.core.partitions import ids
-from flowstudio.core.planning.columns import settings_digest
+from flowstudio.core.planning.columns import few, settings_digest
 from flowstudio.core.planning.facts import Facts, Reads
 
 Reader = Callable[[Recipe, Collection[str]], Mapping[str, Reads]]
@@ -101,9 +101,15 @@ def every_read(reads: Reads) -> defaultdict[str, set[str]]:
     return found
 
 
-def not_stored(item: Item, *, alone: bool) -> str:
-    """About a target. `alone` is for the mode `only`."""
-    said = f"{item.name} is virtual, so it is not stored: its recipe runs within each reader."
+def not_stored(items: Collection[Item], *, alone: bool) -> str:
+    """About targets. `alone` is for the mode `only`."""
+    names = few([item.name for item in items])
+    if len(items) == 1:
+        said = f"{names} is virtual, so it is not stored: its recipe runs within each reader."
+        them, they_need = "it", "it needs"
+    else:
+        said = f"{names} are virtual, so they are not stored: their recipes run within each reader."
+        them, they_need = "them", "they need"
     if alone:
-        return f"{said} There is nothing to build for it alone."
-    return f"{said} Only what it needs upstream is built."
+        return f"{said} There is nothing to build for {them} alone."
+    return f"{said} Only what {they_need} upstream is built."

@@ -224,8 +224,9 @@ class _Draft:
         flow, reach = self.flow, self.wanted.reach
         scope = self.wanted.scope
         if self.wanted.request.mode != "downstream":
-            for key in (key for key in (*scope.roots, *scope.idle) if key in flow.virtuals):
-                yield folding.not_stored(flow.items[key], alone=key in scope.idle)
+            for keys, alone in ((scope.roots, False), (scope.idle, True)):
+                if virtual := [flow.items[key] for key in keys if key in flow.virtuals]:
+                    yield folding.not_stored(virtual, alone=alone)
         inputs = {i.id: i for key in self._checked for i in flow.inputs(flow.recipes[key])}
         for item in inputs.values():
             if item.source and item.dimensions:
