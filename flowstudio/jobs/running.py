@@ -27,6 +27,7 @@ from flowstudio.projects.models import Project
 logger = logging.getLogger(__name__)
 
 _UP_TO_DATE = "Already up to date: nothing that it reads has changed since its last build"
+_THE_SAME = "What it reads came out the same as before"
 TURN_SECONDS = 0.25
 """For this long a worker may go from one activity of a job to the next, without the broker."""
 
@@ -119,7 +120,8 @@ class _Run(Production):
                 for fold, each in now.get("folded", {}).items():
                     if text := why_skipped(flow, then["folded"][fold], each):
                         said.append(f"{text} (through the virtual dataset {flow.items[fold].name})")
-        return storable(next(filter(None, said), _UP_TO_DATE))
+        otherwise = _THE_SAME if self.activity.reason == "upstream_rebuilt" else _UP_TO_DATE
+        return storable(next(filter(None, said), otherwise))
 
     def _fail(self, error: Exception) -> tuple[State, str]:
         self.discard()

@@ -34,6 +34,11 @@ def test_a_job_says_what_it_skipped_and_why(studio):
     assert said["n"] == "Reads only the number of rows of a, which did not change"
     assert studio.build()["activities"] == []
 
+    edit(studio, "a", "select 1 as x, 1 + 2 as y")
+    assert (
+        outcomes(studio.build(), "message")["of_y"] == "What it reads came out the same as before"
+    )
+
 
 def test_only_readers_of_a_changed_column_are_outdated(studio):
     built(studio, of_x="select x from a", of_y="select y from a", one="select 1 as n from a")

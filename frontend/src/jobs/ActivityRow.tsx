@@ -22,6 +22,7 @@ export const ActivityRow = memo(function ActivityRow(props: Props) {
   const { state, position, outputs, partition, warnings } = activity;
   const live = useLive(({ percents }) => percents[activityKey(job, position)]);
   const percent = state === "running" ? (live ?? activity.percent ?? 0) : 100;
+  const wide = !bar && state !== "running" && state !== "done";
   const Chevron = open ? ChevronDown : ChevronRight;
   return (
     <>
@@ -39,7 +40,7 @@ export const ActivityRow = memo(function ActivityRow(props: Props) {
             </span>
           )}
         </span>
-        <span className="note">
+        <span className="note" data-wide={wide || undefined}>
           {warnings.length > 0 && (
             <Tooltip label={warnings.join(" ")}>
               <TriangleAlert size={14} color="var(--warn)" role="img" aria-label="Has warnings" />
@@ -49,18 +50,15 @@ export const ActivityRow = memo(function ActivityRow(props: Props) {
             {note}
           </span>
         </span>
-        {bar?.(activity) ?? (
-          <span>
-            {(state === "running" || state === "done") && (
-              <Progress
-                value={percent}
-                size={6}
-                color={state === "done" ? "green" : "blue"}
-                aria-label="Progress"
-              />
-            )}
-          </span>
-        )}
+        {!wide &&
+          (bar?.(activity) ?? (
+            <Progress
+              value={percent}
+              size={6}
+              color={state === "done" ? "green" : "blue"}
+              aria-label="Progress"
+            />
+          ))}
         <span className="figure">{state === "running" ? `${percent}%` : outcome(activity)}</span>
         <span className="figure muted">
           <Elapsed from={activity.started_at} to={activity.finished_at} />

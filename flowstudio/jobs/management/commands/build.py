@@ -88,8 +88,9 @@ class Command(Verb):
             for name, each in zip(names, report.activities, strict=True):
                 rows = "" if each.rows is None else f" (rows: {each.rows:,})"
                 files = "" if each.files is None else f" (files: {each.files:,})"
-                why = printable(each.message if each.state == "skipped" else each.explanation)
-                folds = f" (folded: {_few(each.folded)})" if each.folded else ""
+                skipped = each.state == "skipped"
+                why = printable(each.message if skipped else each.explanation)
+                folds = f" (folded: {_few(each.folded)})" if each.folded and not skipped else ""
                 self.stdout.write(f"{each.state:<8} {name:<{width}}  {why}{folds}{rows}{files}")
 
 
