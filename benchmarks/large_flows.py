@@ -34,7 +34,9 @@ class Bench:
     def __init__(self, shape: str, nodes: int) -> None:
         self.shape, self.nodes, self.folder = shape, nodes, FOLDER / shape
         self.client = Client(headers={"host": "localhost"})
-        self.client.force_login(User.objects.get_or_create(username="benchmark")[0])
+        user = User.objects.get_or_create(username="benchmark")[0]
+        find_project(shape).members.create(user=user, role="editor")
+        self.client.force_login(user)
         self.client.get("/api/v1/projects/")  # Imports the views, as a server does at its start.
         self._numbers = count(4)
 

@@ -112,13 +112,20 @@ class Studio:
 
     def __init__(self, username, folder, broker):
         self.folder, self.broker = folder, broker
-        self.user = User.objects.create(username=username)
+        self.user = User.objects.create(username=username, writes_python=True)
         AllowedFolder.objects.get_or_create(path=str(folder))
         self.client = new_client()
         self.client.force_login(self.user)
 
     def colleague(self):
-        return Studio("bob", self.folder, self.broker)
+        bob = Studio("bob", self.folder, self.broker)
+        bob.join("editor")
+        return bob
+
+    def join(self, role="owner"):
+        """Gives the user this role in every project."""
+        for project in Project.objects.all():
+            project.members.update_or_create(user=self.user, defaults={"role": role})
 
     @property
     def project(self):
@@ -132,7 +139,9 @@ class Studio:
 
     def apply(self, text):
         """Gives the change, if there was one."""
-        return apply_file(read_flow_file(self.write("flow.yaml", text)), self.folder, "Apply")[1]
+        _, change = apply_file(read_flow_file(self.write("flow.yaml", text)), self.folder, "Apply")
+        self.join()
+        return change
 
     def url(self, path):
         return f"/api/v1{path}" if path.startswith("/") else f"/api/v1/projects/shop/{path}"

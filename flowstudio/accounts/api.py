@@ -19,6 +19,8 @@ from flowstudio.framework.api import answer, body, route
 class Me(Value):
     username: str
     administrator: bool
+    writes_python: bool
+    """Whether you may write Python recipes and dependency functions."""
     upload_limit: int
     """The most bytes that an uploaded file may have."""
 
@@ -43,7 +45,7 @@ class Tokens(Value):
 
 
 class MeView(APIView):
-    @route("get_me", gives=Me)
+    @route("get_me", needs="account", gives=Me)
     def get(self, request: Request) -> Response:
         """Who is signed in."""
         user = user_of(request)
@@ -51,19 +53,20 @@ class MeView(APIView):
             Me(
                 username=user.username,
                 administrator=user.is_superuser,
+                writes_python=user.may_write_python,
                 upload_limit=settings.UPLOAD_LIMIT,
             )
         )
 
 
 class TokensView(APIView):
-    @route("list_tokens", gives=Tokens)
+    @route("list_tokens", needs="account", gives=Tokens)
     def get(self, request: Request) -> Response:
         """Your API tokens."""
         rows = user_of(request).tokens.order_by("-id").values("id", "name", "created_at")
         return answer(Tokens(tokens=[Token(**row) for row in rows]))
 
-    @route("create_token", takes=NewToken, gives=IssuedToken, status=201)
+    @route("create_token", needs="account", takes=NewToken, gives=IssuedToken, status=201)
     def post(self, request: Request) -> Response:
         """Make a token that can do all that you can."""
         token, secret = issue_token(user_of(request), body(request, NewToken).name)
@@ -74,7 +77,7 @@ class TokensView(APIView):
 
 
 class TokenView(APIView):
-    @route("revoke_token")
+    @route("revoke_token", needs="account")
     def delete(self, request: Request, token: int) -> Response:
         """Revoke a token."""
         get_object_or_404(user_of(request).tokens, pk=token).delete()

@@ -2,7 +2,7 @@ from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
+from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from flowstudio.accounts.models import User, bearer
@@ -32,8 +32,3 @@ class BearerScheme(OpenApiAuthenticationExtension):
 def user_of(request: Request) -> User:
     assert isinstance(request.user, User), "Every API view requires a signed-in user."
     return request.user
-
-
-def require_administrator(request: Request) -> None:
-    if not user_of(request).is_superuser:
-        raise PermissionDenied("Only an administrator can do this.")

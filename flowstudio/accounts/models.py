@@ -6,7 +6,12 @@ from django.db import models
 
 
 class User(AbstractUser):
-    pass
+    # Python runs on the workers, unconfined. See docs/security.md.
+    writes_python = models.BooleanField(default=False)
+
+    @property
+    def may_write_python(self) -> bool:
+        return self.is_superuser or self.writes_python
 
 
 class ApiToken(models.Model):

@@ -1,7 +1,7 @@
 """How the REST API reads bodies, answers and reports errors."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from django.http import Http404, UnreadablePostError
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -19,6 +19,8 @@ from flowstudio.core.values import Number, Value, refusing_invalid
 
 V = TypeVar("V", bound=Value)
 View = TypeVar("View", bound=Callable[..., Any])
+Needs = Literal["account", "viewer", "editor", "owner", "administrator"]
+"""Who may use a route. A role is one in the project that the route's `key` names."""
 
 
 class Error(Value):
@@ -56,18 +58,26 @@ class Paging(Value):
 def route(
     name: str,
     *,
+    needs: Needs,
     takes: Any = None,
     query: type[Value] | None = None,
     gives: Any = None,
     status: int | tuple[int, str] = 200,
 ) -> Callable[[View], View]:
-    """Describe a view's method for OpenAPI. Its docstring is the description."""
-    return extend_schema(
+    """Say who may use a view's method, and describe it for OpenAPI along with its docstring."""
+    describe = extend_schema(
         operation_id=name,
         request=takes,
         parameters=[] if query is None else _parameters(query),
         responses={status if gives else 204: gives, "4XX": Error},
+        extensions={"x-needs": needs},
     )
+
+    def mark(method: View) -> View:
+        vars(method)["needs"] = needs
+        return describe(method)
+
+    return mark
 
 
 def _parameters(query: type[Value]) -> list[OpenApiParameter]:

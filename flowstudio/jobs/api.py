@@ -38,7 +38,7 @@ def _started(job: Job) -> Response:
 
 
 class PlanView(APIView):
-    @route("plan_build", takes=BuildRequest, query=PlanQuery, gives=PlanReport)
+    @route("plan_build", needs="viewer", takes=BuildRequest, query=PlanQuery, gives=PlanReport)
     def post(self, request: Request, key: str) -> Response:
         """What a build would run, and why. Nothing runs or changes."""
         project, wanted = find_project(key), parameters(request, PlanQuery)
@@ -48,14 +48,14 @@ class PlanView(APIView):
 
 
 class JobsView(APIView):
-    @route("list_jobs", query=Paging, gives=Jobs)
+    @route("list_jobs", needs="viewer", query=Paging, gives=Jobs)
     def get(self, request: Request, key: str) -> Response:
         """The project's jobs, newest first."""
         jobs = find_project(key).jobs.select_related("author").order_by("-id")
         page = jobs[parameters(request, Paging).span]
         return answer(Jobs(jobs=[*map(summarize, page)], total=jobs.count()))
 
-    @route("start_job", takes=BuildRequest, gives=JobReport, status=201)
+    @route("start_job", needs="editor", takes=BuildRequest, gives=JobReport, status=201)
     def post(self, request: Request, key: str) -> Response:
         """Start a build, without waiting for it."""
         job, _ = start_job(find_project(key), user_of(request), body(request, BuildRequest))
@@ -63,14 +63,14 @@ class JobsView(APIView):
 
 
 class JobView(APIView):
-    @route("get_job", gives=JobReport)
+    @route("get_job", needs="viewer", gives=JobReport)
     def get(self, request: Request, key: str, job: int) -> Response:
         """A job with its activities."""
         return answer(report_job(find_job(find_project(key), job)))
 
 
 class AbortView(APIView):
-    @route("abort_job", gives=JobReport)
+    @route("abort_job", needs="editor", gives=JobReport)
     def post(self, request: Request, key: str, job: int) -> Response:
         """Stop a job. What it has published stays. A job that has ended is left as it is."""
         project = find_project(key)
@@ -79,14 +79,14 @@ class AbortView(APIView):
 
 
 class RetryView(APIView):
-    @route("retry_job", gives=JobReport, status=201)
+    @route("retry_job", needs="editor", gives=JobReport, status=201)
     def post(self, request: Request, key: str, job: int) -> Response:
         """Plan a failed or aborted job again, as a new job without what succeeded."""
         return _started(retry_job(find_job(find_project(key), job), user_of(request)))
 
 
 class LogView(APIView):
-    @route("get_log", gives=Log)
+    @route("get_log", needs="viewer", gives=Log)
     def get(self, request: Request, key: str, job: int, position: int) -> Response:
         """An activity's log."""
         activity = find_job(find_project(key), job).activities.filter(position=position).first()

@@ -37,14 +37,16 @@ class KeyTaken(Refused):
         super().__init__(f'There is a project "{key}" already. Choose another key.', field="key")
 
 
-def create_project(key: str, settings: ProjectSettings) -> Project:
-    return save_new(Project(key=key, settings=settings.plain()))
+def create_project(key: str, settings: ProjectSettings, owner: User | None = None) -> Project:
+    return save_new(Project(key=key, settings=settings.plain()), owner)
 
 
-def save_new(project: Project) -> Project:
+def save_new(project: Project, owner: User | None) -> Project:
     try:
         with transaction.atomic():
             project.save()
+            if owner:
+                project.members.create(user=owner, role="owner")
     except IntegrityError:
         raise KeyTaken(project.key) from None
     return project

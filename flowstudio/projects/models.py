@@ -68,6 +68,20 @@ def find_project(key: str) -> Project:
     raise NotFound(f'There is no project "{key}".{suggestion(key, keys)}')
 
 
+class Member(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "user"], name="one_role_per_member")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} as {self.role}"
+
+
 class StoredNode(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="nodes")
     node = models.CharField(max_length=32)

@@ -29,21 +29,27 @@ class NewScenarioRun(Value):
 
 
 class ScenariosView(APIView):
-    @route("list_scenarios", gives=ScenarioOverview)
+    @route("list_scenarios", needs="viewer", gives=ScenarioOverview)
     def get(self, request: Request, key: str) -> Response:
         """How each scenario stands. Its steps, triggers and reporters are in the Flow."""
         return answer(overview_of(find_project(key)))
 
 
 class RunsView(APIView):
-    @route("list_scenario_runs", query=Paging, gives=ScenarioRuns)
+    @route("list_scenario_runs", needs="viewer", query=Paging, gives=ScenarioRuns)
     def get(self, request: Request, key: str, scenario: str) -> Response:
         """A scenario's runs, newest first."""
         project = find_project(key)
         found = load(project).flow.find_scenario(scenario)
         return answer(runs_of(project, found, parameters(request, Paging).span))
 
-    @route("start_scenario_run", takes=NewScenarioRun, gives=ScenarioRunReport, status=201)
+    @route(
+        "start_scenario_run",
+        needs="editor",
+        takes=NewScenarioRun,
+        gives=ScenarioRunReport,
+        status=201,
+    )
     def post(self, request: Request, key: str, scenario: str) -> Response:
         """Run a scenario after its earlier runs, without waiting for it."""
         project = find_project(key)
@@ -61,14 +67,14 @@ class RunsView(APIView):
 
 
 class RunView(APIView):
-    @route("get_scenario_run", gives=ScenarioRunReport)
+    @route("get_scenario_run", needs="viewer", gives=ScenarioRunReport)
     def get(self, request: Request, key: str, run: int) -> Response:
         """A run with what became of its steps and reporters."""
         return answer(report_run(find_run(find_project(key), run)))
 
 
 class AbortRunView(APIView):
-    @route("abort_scenario_run", gives=ScenarioRunReport)
+    @route("abort_scenario_run", needs="editor", gives=ScenarioRunReport)
     def post(self, request: Request, key: str, run: int) -> Response:
         """Stop a run, and what it waits for. A run that has ended is left as it is."""
         project = find_project(key)

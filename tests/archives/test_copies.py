@@ -207,6 +207,7 @@ def test_every_table_of_a_project_is_carried_or_left_out_on_purpose():
         "Change",
         "DataCheckRun",
         "Job",
+        "Member",
         "Propagation",
         "ScenarioRun",
         "ScheduleCursor",

@@ -18,6 +18,7 @@ def test_apply_lets_one_project_read_the_files_folder_until_that_is_revoked(run,
     assert run("allowedfolders").out == f"{shop.folder}\tproject shop\n"
     assert run("export shop orders").status == 0
     draft = {"source": {"type": "files", "path": f"{shop.folder}/orders.csv"}}
+    shop.join()
     shop.post("/projects/other/source-preview/", draft, 422)
 
     assert run("allowedfolders remove .").status == 2

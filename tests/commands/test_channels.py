@@ -27,6 +27,8 @@ def test_channels_are_added_tested_and_removed_only_by_force_while_in_use(run, s
     assert "cannot report" not in run("apply flow.yaml").err
     assert TOKEN not in run("channels").out + run("channels --json").out + run("dump shop").out
 
+    shop.user.is_superuser = True
+    shop.user.save()
     assert [each["name"] for each in shop.get("/channels/slack/uses/")["uses"]] == ["nightly"]
     for line in ("channels remove slack", "channels edit slack --rename chat"):
         assert "used by nightly in shop" in run(line).err

@@ -120,7 +120,7 @@ def test_no_odd_value_crashes_saving(admin, tmp_path):
         Connection.objects.all().delete()
 
 
-def test_the_uses_of_a_connection_are_listed(shop, sqlite):
+def test_the_uses_of_a_connection_are_listed(admin, shop, sqlite):
     sqlite.register("main")
     sqlite.register("idle")
     shop.update("orders", source={"type": "sql", "connection": "MAIN", "table": "t"})

@@ -27,6 +27,7 @@ def test_a_chain_5000_deep_applies_plans_and_has_states(studio):
     }
     file = {"format": 1, "key": "shop", "datasets": datasets, "recipes": recipes}
     apply_file(FlowFile.model_validate(file), studio.folder, "Apply")
+    studio.join()
 
     plan = studio.post("plan/?offset=4999", {"targets": [f"d{DEPTH}"]})
     assert (plan["total"], plan["problems"]) == (DEPTH, [])

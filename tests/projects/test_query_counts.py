@@ -30,4 +30,4 @@ def test_queries_do_not_grow_with_the_flow(shop):
     )
     shop.apply(SHOP.replace("recipes:\n", f"{datasets}recipes:\n{recipes}"))
     assert _counts(shop) == few
-    assert max(few) <= 8
+    assert max(few) <= 9

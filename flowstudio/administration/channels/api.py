@@ -3,7 +3,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.accounts.authentication import require_administrator, user_of
+from flowstudio.accounts.authentication import user_of
 from flowstudio.administration.channels.destinations import Destination
 from flowstudio.administration.channels.saving import (
     ChannelReport,
@@ -35,39 +35,37 @@ class ChannelVerdict(Value):
 
 
 class ChannelsView(APIView):
-    @route("list_channels", gives=Channels)
+    @route("list_channels", needs="account", gives=Channels)
     def get(self, request: Request) -> Response:
         """The channels that reporters can name. Only administrators get their mail servers."""
         return answer(Channels(channels=all_channels(in_full=user_of(request).is_superuser)))
 
-    @route("create_channel", takes=NewChannel, gives=ChannelReport, status=201)
+    @route(
+        "create_channel", needs="administrator", takes=NewChannel, gives=ChannelReport, status=201
+    )
     def post(self, request: Request) -> Response:
-        """Add a channel, without sending anything. For administrators."""
-        require_administrator(request)
+        """Add a channel, without sending anything."""
         return answer(ChannelReport.of(save_channel(body(request, NewChannel)), in_full=True), 201)
 
 
 class ChannelView(APIView):
-    @route("replace_channel", takes=NewChannel, gives=ChannelReport)
+    @route("replace_channel", needs="administrator", takes=NewChannel, gives=ChannelReport)
     def put(self, request: Request, name: str) -> Response:
-        """Change or rename a channel. For administrators."""
-        require_administrator(request)
+        """Change or rename a channel."""
         row = save_channel(body(request, NewChannel), channel_named(name))
         return answer(ChannelReport.of(row, in_full=True))
 
-    @route("delete_channel")
+    @route("delete_channel", needs="administrator")
     def delete(self, request: Request, name: str) -> Response:
-        """Delete a channel. For administrators."""
-        require_administrator(request)
+        """Delete a channel."""
         channel_named(name).delete()
         return answer()
 
 
 class ChannelTestView(APIView):
-    @route("test_channel", takes=ChannelTrial, gives=ChannelVerdict)
+    @route("test_channel", needs="administrator", takes=ChannelTrial, gives=ChannelVerdict)
     def post(self, request: Request) -> Response:
-        """Send a test message with these settings, without saving them. For administrators."""
-        require_administrator(request)
+        """Send a test message with these settings, without saving them."""
         trial = body(request, ChannelTrial)
         stored = None if trial.channel is None else channel_named(trial.channel)
         return answer(ChannelVerdict(message=send_test(trial.destination, stored, trial.to)))

@@ -69,13 +69,19 @@ def _own(request: Request, key: str, number: int) -> Propagation:
 
 
 class PropagationsView(APIView):
-    @route("list_propagations", gives=Propagations)
+    @route("list_propagations", needs="viewer", gives=Propagations)
     def get(self, request: Request, key: str) -> Response:
         """Your propagation that is not closed, if there is one."""
         rows = find_project(key).propagations.filter(author=user_of(request))
         return answer(Propagations(propagations=[*map(summarize, rows.exclude(state="closed"))]))
 
-    @route("start_propagation", takes=NewPropagation, gives=PropagationReport, status=201)
+    @route(
+        "start_propagation",
+        needs="editor",
+        takes=NewPropagation,
+        gives=PropagationReport,
+        status=201,
+    )
     def post(self, request: Request, key: str) -> Response:
         """Show the whole effect downstream, and change nothing. Your earlier one is closed."""
         project, new = find_project(key), body(request, NewPropagation)
@@ -84,12 +90,12 @@ class PropagationsView(APIView):
 
 
 class PropagationView(APIView):
-    @route("get_propagation", gives=PropagationReport)
+    @route("get_propagation", needs="viewer", gives=PropagationReport)
     def get(self, request: Request, key: str, number: int) -> Response:
         """What it has done, and what is left to do in the Flow as it is now."""
         return answer(report(_own(request, key, number)))
 
-    @route("close_propagation")
+    @route("close_propagation", needs="editor")
     def delete(self, request: Request, key: str, number: int) -> Response:
         """Stop it and put it away. What was accepted stays."""
         actions.stop(_own(request, key, number), Propagation.State.CLOSED)
@@ -97,7 +103,7 @@ class PropagationView(APIView):
 
 
 class AcceptView(APIView):
-    @route("accept_propagation", takes=Acceptance, gives=PropagationReport)
+    @route("accept_propagation", needs="editor", takes=Acceptance, gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Store the updates, and start what must be run. It goes on by itself after each job."""
         row, wanted = _own(request, key, number), body(request, Acceptance)
@@ -107,7 +113,9 @@ class AcceptView(APIView):
 
 
 class OptionsView(APIView):
-    @route("set_propagation_options", takes=PropagationOptions, gives=PropagationReport)
+    @route(
+        "set_propagation_options", needs="editor", takes=PropagationOptions, gives=PropagationReport
+    )
     def post(self, request: Request, key: str, number: int) -> Response:
         """Replace its options."""
         row = _own(request, key, number)
@@ -116,7 +124,7 @@ class OptionsView(APIView):
 
 
 class DecisionsView(APIView):
-    @route("decide_on_recipe", takes=RecipeDecision, gives=PropagationReport)
+    @route("decide_on_recipe", needs="editor", takes=RecipeDecision, gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Skip a recipe, or mark it as fine."""
         row, given = _own(request, key, number), body(request, RecipeDecision)
@@ -125,7 +133,7 @@ class DecisionsView(APIView):
 
 
 class RenamesView(APIView):
-    @route("answer_rename", takes=RenameAnswer, gives=PropagationReport)
+    @route("answer_rename", needs="editor", takes=RenameAnswer, gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Confirm or decline a rename: one that is offered, or any lost and any new column."""
         row, given = _own(request, key, number), body(request, RenameAnswer)
@@ -134,7 +142,7 @@ class RenamesView(APIView):
 
 
 class ReplaceView(APIView):
-    @route("replace_column", takes=Mending, gives=PropagationReport)
+    @route("replace_column", needs="editor", takes=Mending, gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Accept what lies upstream of a broken recipe, and use its suggested replacement."""
         row = _own(request, key, number)
@@ -143,7 +151,7 @@ class ReplaceView(APIView):
 
 
 class StopView(APIView):
-    @route("stop_propagation", gives=PropagationReport)
+    @route("stop_propagation", needs="editor", gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Abort its job, and go no further until you accept again."""
         row = _own(request, key, number)
@@ -152,7 +160,7 @@ class StopView(APIView):
 
 
 class TakeBackView(APIView):
-    @route("undo_propagation", takes=TakingBack, gives=PropagationReport)
+    @route("undo_propagation", needs="editor", takes=TakingBack, gives=PropagationReport)
     def post(self, request: Request, key: str, number: int) -> Response:
         """Stop it and undo its changes, whether or not they are your last."""
         row = _own(request, key, number)

@@ -8,7 +8,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.accounts.authentication import require_administrator
 from flowstudio.administration.channels.saving import channel_named
 from flowstudio.administration.connections import connection_named
 from flowstudio.core.values import Value
@@ -33,22 +32,21 @@ class FolderRevocation(NewFolderGrant):
 
 
 class AllowedFoldersView(APIView):
-    @route("list_allowed_folders", gives=FolderGrants)
+    @route("list_allowed_folders", needs="administrator", gives=FolderGrants)
     def get(self, request: Request) -> Response:
-        """The server's folders that sources may read. For administrators."""
-        require_administrator(request)
+        """The server's folders that sources may read."""
         return answer(FolderGrants(folders=allowed_folders.grants()))
 
-    @route("allow_folder", takes=NewFolderGrant, gives=FolderGrant, status=201)
+    @route(
+        "allow_folder", needs="administrator", takes=NewFolderGrant, gives=FolderGrant, status=201
+    )
     def post(self, request: Request) -> Response:
-        """Let all projects read a folder, and all below it. For administrators."""
-        require_administrator(request)
+        """Let all projects read a folder, and all below it."""
         return answer(allowed_folders.allow(body(request, NewFolderGrant).path), 201)
 
-    @route("revoke_folder", query=FolderRevocation)
+    @route("revoke_folder", needs="administrator", query=FolderRevocation)
     def delete(self, request: Request) -> Response:
-        """Stop sources from reading a folder. For administrators."""
-        require_administrator(request)
+        """Stop sources from reading a folder."""
         wanted = parameters(request, FolderRevocation)
         allowed_folders.revoke(wanted.path, wanted.project)
         return answer()
@@ -59,7 +57,7 @@ class ConnectionUses(Value):
 
 
 class ConnectionUsesView(APIView):
-    @route("list_connection_uses", gives=ConnectionUses)
+    @route("list_connection_uses", needs="administrator", gives=ConnectionUses)
     def get(self, request: Request, name: str) -> Response:
         """The sources and recipes that name a connection."""
         return answer(ConnectionUses(uses=uses_of(connection_named(name).name)))
@@ -70,7 +68,7 @@ class ChannelUses(Value):
 
 
 class ChannelUsesView(APIView):
-    @route("list_channel_uses", gives=ChannelUses)
+    @route("list_channel_uses", needs="administrator", gives=ChannelUses)
     def get(self, request: Request, name: str) -> Response:
         """The scenarios whose reporters name a channel."""
         return answer(ChannelUses(uses=scenarios_using(channel_named(name).name)))

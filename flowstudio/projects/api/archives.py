@@ -54,7 +54,11 @@ def _archive(project: Project, data: bool) -> Iterator[bytes]:
 
 class ArchiveView(FileView):
     @route(
-        "export_project", query=ArchiveQuery, gives=bytes, status=(200, "application/octet-stream")
+        "export_project",
+        needs="viewer",
+        query=ArchiveQuery,
+        gives=bytes,
+        status=(200, "application/octet-stream"),
     )
     def get(self, request: Request, key: str) -> StreamingHttpResponse:
         """The whole project as it is now, as an archive."""
@@ -64,7 +68,7 @@ class ArchiveView(FileView):
 
 
 class ArchiveSizeView(APIView):
-    @route("get_archive_size", gives=ArchiveSize)
+    @route("get_archive_size", needs="viewer", gives=ArchiveSize)
     def get(self, request: Request, key: str) -> Response:
         """How much data an archive would hold, or why there can be none with data."""
         with packable(find_project(key), data=True) as snapshot:
@@ -76,7 +80,13 @@ class ArchiveSizeView(APIView):
 class ImportView(APIView):
     parser_classes = [MultiPartParser]
 
-    @route("import_project", takes={"multipart/form-data": _FORM}, gives=ProjectCopy, status=201)
+    @route(
+        "import_project",
+        needs="account",
+        takes={"multipart/form-data": _FORM},
+        gives=ProjectCopy,
+        status=201,
+    )
     def post(self, request: Request) -> Response:
         """Make a new project from an archive, with its writes to tables turned off."""
         file = request.FILES.get("file")
@@ -89,7 +99,9 @@ class ImportView(APIView):
 
 
 class DuplicateView(APIView):
-    @route("duplicate_project", takes=DuplicateOptions, gives=ProjectCopy, status=201)
+    @route(
+        "duplicate_project", needs="viewer", takes=DuplicateOptions, gives=ProjectCopy, status=201
+    )
     def post(self, request: Request, key: str) -> Response:
         """Make an independent copy of a project, with its writes to tables turned off."""
         project, options = find_project(key), body(request, DuplicateOptions)

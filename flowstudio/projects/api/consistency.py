@@ -10,7 +10,7 @@ from flowstudio.projects.models import find_project
 
 
 class CheckView(APIView):
-    @route("check_flow", takes=CheckRequest, gives=CheckReport)
+    @route("check_flow", needs="editor", takes=CheckRequest, gives=CheckReport)
     def post(self, request: Request, key: str) -> Response:
         """Where schemas, recipes and data disagree. It changes and builds nothing."""
         return answer(check_flow(find_project(key), body(request, CheckRequest)))

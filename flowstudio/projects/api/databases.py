@@ -49,7 +49,7 @@ class DatabaseTables(Value):
 
 
 class TablesView(APIView):
-    @route("list_tables", gives=DatabaseTables)
+    @route("list_tables", needs="account", gives=DatabaseTables)
     def get(self, request: Request, name: str) -> Response:
         """The tables and views of a connection's database."""
         with (
@@ -74,7 +74,7 @@ class ProbePreview(Value):
 
 
 class ProbePreviewView(APIView):
-    @route("preview_probe", takes=ProbeDraft, gives=ProbePreview)
+    @route("preview_probe", needs="editor", takes=ProbeDraft, gives=ProbePreview)
     def post(self, request: Request, key: str) -> Response:
         """What a source's probe gives now."""
         project, draft = find_project(key), body(request, ProbeDraft)
@@ -95,7 +95,7 @@ class ProbePreviewView(APIView):
 
 
 class RefreshView(APIView):
-    @route("refresh_source")
+    @route("refresh_source", needs="editor")
     def post(self, request: Request, key: str, item: str) -> Response:
         """Let the next look at a source read its database anew. This outdates nothing."""
         flow = load(project := find_project(key)).flow

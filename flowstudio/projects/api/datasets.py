@@ -84,7 +84,7 @@ def _open(project: Project, reference: str, wanted: Choosing) -> tuple[Flow, Ite
 
 
 class RowsView(APIView):
-    @route("get_rows", query=RowsQuery, gives=Rows)
+    @route("get_rows", needs="viewer", query=RowsQuery, gives=Rows)
     def get(self, request: Request, key: str, item: str) -> Response:
         """A page of a dataset's rows. `item` is its name or id."""
         project, wanted = find_project(key), parameters(request, RowsQuery)
@@ -105,7 +105,13 @@ class RowsView(APIView):
 
 
 class ExportView(FileView):
-    @route("export", query=ExportQuery, gives=bytes, status=(200, "application/octet-stream"))
+    @route(
+        "export",
+        needs="viewer",
+        query=ExportQuery,
+        gives=bytes,
+        status=(200, "application/octet-stream"),
+    )
     def get(self, request: Request, key: str, item: str) -> StreamingHttpResponse:
         """A whole dataset, as a file."""
         wanted = parameters(request, ExportQuery)
@@ -123,7 +129,7 @@ class ExportView(FileView):
 
 
 class VersionsView(APIView):
-    @route("list_versions", query=VersionsQuery, gives=Versions)
+    @route("list_versions", needs="viewer", query=VersionsQuery, gives=Versions)
     def get(self, request: Request, key: str, item: str) -> Response:
         """The versions that jobs built of an item, newest first."""
         project, wanted = find_project(key), parameters(request, VersionsQuery)

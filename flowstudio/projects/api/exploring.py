@@ -86,7 +86,7 @@ class Restoring(Value):
 
 
 class SearchView(APIView):
-    @route("search_rows", takes=RowSearch, gives=MatchingRows)
+    @route("search_rows", needs="viewer", takes=RowSearch, gives=MatchingRows)
     def post(self, request: Request, key: str, item: str) -> Response:
         """A page of the rows that match a search and a filter, in the whole dataset."""
         wanted = body(request, RowSearch)
@@ -111,7 +111,7 @@ class SearchView(APIView):
 
 
 class StatisticsView(APIView):
-    @route("get_statistics", takes=StatisticsQuestion, gives=Statistics)
+    @route("get_statistics", needs="viewer", takes=StatisticsQuestion, gives=Statistics)
     def post(self, request: Request, key: str, item: str) -> Response:
         """Counts, ranges, histograms and commonest values of columns, over all matching rows."""
         wanted = body(request, StatisticsQuestion)
@@ -128,7 +128,7 @@ class StatisticsView(APIView):
 
 
 class ChartView(APIView):
-    @route("get_chart", takes=ChartQuestion, gives=Chart)
+    @route("get_chart", needs="viewer", takes=ChartQuestion, gives=Chart)
     def post(self, request: Request, key: str, item: str) -> Response:
         """The points of a bar, line or scatter chart of all matching rows."""
         wanted = body(request, ChartQuestion)
@@ -147,6 +147,7 @@ class ChartView(APIView):
 class MatchingExportView(FileView):
     @route(
         "export_matching",
+        needs="viewer",
         takes=MatchingExport,
         gives=bytes,
         status=(200, "application/octet-stream"),
@@ -166,7 +167,7 @@ class MatchingExportView(FileView):
 
 
 class RestoreView(APIView):
-    @route("restore_version", takes=Restoring)
+    @route("restore_version", needs="editor", takes=Restoring)
     def post(self, request: Request, key: str, item: str) -> Response:
         """Make an earlier version its partition's current one."""
         restore(find_project(key), item, body(request, Restoring).version)

@@ -85,14 +85,14 @@ def snapshot(project: Project, user: User) -> FlowSnapshot:
 
 
 class FlowView(APIView):
-    @route("get_flow", gives=FlowSnapshot)
+    @route("get_flow", needs="viewer", gives=FlowSnapshot)
     def get(self, request: Request, key: str) -> Response:
         """The project's settings and nodes."""
         return answer(snapshot(find_project(key), user_of(request)))
 
 
 class FlowFileView(FileView):
-    @route("get_flow_file", gives=str, status=(200, "application/yaml"))
+    @route("get_flow_file", needs="viewer", gives=str, status=(200, "application/yaml"))
     def get(self, request: Request, key: str) -> HttpResponse:
         """The flow file, as `flowstudio dump` prints it."""
         text = dump(key, load(find_project(key)).flow)
@@ -101,14 +101,14 @@ class FlowFileView(FileView):
 
 
 class StatesView(APIView):
-    @route("get_states", gives=States)
+    @route("get_states", needs="viewer", gives=States)
     def get(self, request: Request, key: str) -> Response:
         """Whether each node is up to date, and if not, why."""
         return answer(States(states=statuses(find_project(key))))
 
 
 class ChangesView(APIView):
-    @route("change_flow", takes=NewChange, gives=FlowSnapshot)
+    @route("change_flow", needs="editor", takes=NewChange, gives=FlowSnapshot)
     def post(self, request: Request, key: str) -> Response:
         """Edit the Flow. The operations take effect together or not at all, as one undo step."""
         project, user, change = find_project(key), user_of(request), body(request, NewChange)
@@ -123,14 +123,14 @@ def _step(action: Literal["undo", "redo"], request: Request, key: str) -> Respon
 
 
 class UndoView(APIView):
-    @route("undo", gives=FlowSnapshot)
+    @route("undo", needs="editor", gives=FlowSnapshot)
     def post(self, request: Request, key: str) -> Response:
         """Take back your last change. One that others have built on is skipped, with 409."""
         return _step("undo", request, key)
 
 
 class RedoView(APIView):
-    @route("redo", gives=FlowSnapshot)
+    @route("redo", needs="editor", gives=FlowSnapshot)
     def post(self, request: Request, key: str) -> Response:
         """Make the change again that you last undid."""
         return _step("redo", request, key)

@@ -20,7 +20,7 @@ class VirtualObstacles(Value):
 
 
 class VirtualObstaclesView(APIView):
-    @route("find_virtual_obstacles", takes=VirtualQuestion, gives=VirtualObstacles)
+    @route("find_virtual_obstacles", needs="viewer", takes=VirtualQuestion, gives=VirtualObstacles)
     def post(self, request: Request, key: str) -> Response:
         """Which of these items cannot be virtual, and why. It changes nothing."""
         project = find_project(key)

@@ -74,7 +74,7 @@ def _file(project: Project, reference: str, wanted: FileQuery) -> Entry:
 
 
 class FilesView(APIView):
-    @route("list_files", query=FolderQuery, gives=FolderListing)
+    @route("list_files", needs="viewer", query=FolderQuery, gives=FolderListing)
     def get(self, request: Request, key: str, item: str) -> Response:
         """A page of the subfolders and files at one place in a folder."""
         wanted = parameters(request, FolderQuery)
@@ -83,7 +83,7 @@ class FilesView(APIView):
         size = sum(each.size for each in entries)
         return answer(FolderListing(entries=page, total=total, files=len(entries), size=size))
 
-    @route("edit_files", takes=FolderEdit, gives=FolderEdited)
+    @route("edit_files", needs="editor", takes=FolderEdit, gives=FolderEdited)
     def post(self, request: Request, key: str, item: str) -> Response:
         """Remove, move and put files in a folder that has no recipe, as one new version."""
         edit, author = body(request, FolderEdit), cast(User, request.user)
@@ -91,7 +91,7 @@ class FilesView(APIView):
 
 
 class FilePreviewView(APIView):
-    @route("preview_file", query=FileQuery, gives=FilePreview)
+    @route("preview_file", needs="viewer", query=FileQuery, gives=FilePreview)
     def get(self, request: Request, key: str, item: str) -> Response:
         """What kind of file it is and, of text, the first 100 kB."""
         project = find_project(key)
@@ -100,7 +100,13 @@ class FilePreviewView(APIView):
 
 
 class FileContentView(FileView):
-    @route("get_file", query=FileQuery, gives=bytes, status=(200, "application/octet-stream"))
+    @route(
+        "get_file",
+        needs="viewer",
+        query=FileQuery,
+        gives=bytes,
+        status=(200, "application/octet-stream"),
+    )
     def get(self, request: Request, key: str, item: str) -> StreamingHttpResponse:
         """One file of a folder, as an attachment."""
         project = find_project(key)
@@ -112,7 +118,13 @@ class FileContentView(FileView):
 
 
 class FilesZipView(FileView):
-    @route("zip_files", query=SubfolderQuery, gives=bytes, status=(200, "application/octet-stream"))
+    @route(
+        "zip_files",
+        needs="viewer",
+        query=SubfolderQuery,
+        gives=bytes,
+        status=(200, "application/octet-stream"),
+    )
     def get(self, request: Request, key: str, item: str) -> StreamingHttpResponse:
         """A folder or one of its subfolders as a zip, with a subfolder for each partition."""
         project, wanted = find_project(key), parameters(request, SubfolderQuery)

@@ -45,7 +45,7 @@ def _functions() -> SqlFunctions:
 
 
 class FunctionsView(APIView):
-    @route("list_functions", gives=SqlFunctions)
+    @route("list_functions", needs="account", gives=SqlFunctions)
     def get(self, request: Request) -> Response:
         """The engine's own description of each function."""
         return answer(_functions())

@@ -65,7 +65,7 @@ class GoingBack(Value):
 
 
 class HistoryView(APIView):
-    @route("get_history", query=Paging, gives=FlowHistory)
+    @route("get_history", needs="viewer", query=Paging, gives=FlowHistory)
     def get(self, request: Request, key: str) -> Response:
         """Who changed what in the Flow, newest first."""
         project, paging = find_project(key), parameters(request, Paging)
@@ -75,7 +75,7 @@ class HistoryView(APIView):
 
 
 class RevertView(APIView):
-    @route("revert_change", gives=FlowSnapshot)
+    @route("revert_change", needs="editor", gives=FlowSnapshot)
     def post(self, request: Request, key: str, revision: int) -> Response:
         """Take back one change by a new one. If that would overwrite later work, it gives 409."""
         project, user = find_project(key), user_of(request)
@@ -84,7 +84,7 @@ class RevertView(APIView):
 
 
 class RestoreView(APIView):
-    @route("restore_revision", takes=GoingBack, gives=FlowSnapshot)
+    @route("restore_revision", needs="editor", takes=GoingBack, gives=FlowSnapshot)
     def post(self, request: Request, key: str, revision: int) -> Response:
         """Make the Flow what it was at this revision, by a new change. Revision 0 is empty."""
         project, user = find_project(key), user_of(request)

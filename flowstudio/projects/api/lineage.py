@@ -15,7 +15,7 @@ class LineageQuestion(Value):
 
 
 class LineageView(APIView):
-    @route("trace_column", query=LineageQuestion, gives=Lineage)
+    @route("trace_column", needs="viewer", query=LineageQuestion, gives=Lineage)
     def get(self, request: Request, key: str, item: str) -> Response:
         """Where a column comes from, and all that uses it. It reads no data."""
         column = parameters(request, LineageQuestion).column

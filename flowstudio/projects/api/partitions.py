@@ -37,7 +37,7 @@ class Partitions(Value):
 
 
 class PartitionsView(APIView):
-    @route("list_partitions", gives=Partitions)
+    @route("list_partitions", needs="viewer", gives=Partitions)
     def get(self, request: Request, key: str, item: str) -> Response:
         """An item's partitions, each with its state."""
         project = find_project(key)
@@ -63,7 +63,7 @@ class Clearing(Value):
 
 
 class ClearView(APIView):
-    @route("clear_data", takes=Clearing)
+    @route("clear_data", needs="editor", takes=Clearing)
     def post(self, request: Request, key: str, item: str) -> Response:
         """Make an item, or some of its partitions, count as never built."""
         project, wanted = find_project(key), body(request, Clearing)
@@ -131,7 +131,9 @@ def _check_pattern(item: Item) -> None:
 
 
 class PartitioningPreviewView(APIView):
-    @route("preview_partitioning", takes=PartitioningDraft, gives=PartitioningPreview)
+    @route(
+        "preview_partitioning", needs="editor", takes=PartitioningDraft, gives=PartitioningPreview
+    )
     def post(self, request: Request, key: str) -> Response:
         """The partitions that a dataset would have, and partitionings that fit its data."""
         draft = body(request, PartitioningDraft)

@@ -55,7 +55,7 @@ def schema_update(item: Item, found: Schema) -> SchemaUpdate | None:
 class UploadsView(APIView):
     parser_classes = [MultiPartParser]
 
-    @route("upload", takes={"multipart/form-data": _FILE}, gives=Upload, status=201)
+    @route("upload", needs="editor", takes={"multipart/form-data": _FILE}, gives=Upload, status=201)
     def post(self, request: Request, key: str) -> Response:
         """Store a file. Then list it among the `files` of a dataset's `upload` source."""
         store, file = find_project(key).store, request.FILES.get("file")
@@ -138,7 +138,7 @@ def _database_preview(
 
 
 class SourcePreviewView(APIView):
-    @route("preview_source", takes=SourceDraft, gives=SourcePreview)
+    @route("preview_source", needs="editor", takes=SourceDraft, gives=SourcePreview)
     def post(self, request: Request, key: str) -> Response:
         """Detect the schema of a source, and the format of its files."""
         project, draft = find_project(key), body(request, SourceDraft)

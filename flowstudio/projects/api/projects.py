@@ -5,10 +5,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from flowstudio.accounts.authentication import user_of
+from flowstudio.accounts.models import User
 from flowstudio.core.names import Key
 from flowstudio.core.nodes import ProjectSettings
 from flowstudio.core.values import Value
 from flowstudio.framework.api import answer, body, route
+from flowstudio.projects.access import Role, visible_to
 from flowstudio.projects.editing import create_project, delete_project
 from flowstudio.projects.models import Change, Project, find_project
 
@@ -21,6 +24,8 @@ class ProjectInfo(Value):
     key: str
     name: str
     description: str
+    role: Role
+    """Yours."""
     datasets: int
     recipes: int
     edited_at: datetime
@@ -30,7 +35,8 @@ class Projects(Value):
     projects: list[ProjectInfo]
 
 
-def _describe(projects: QuerySet[Project]) -> list[ProjectInfo]:
+def _describe(projects: QuerySet[Project], user: User) -> list[ProjectInfo]:
+    roles = dict(user.memberships.values_list("project", "role"))
     changes = Change.objects.filter(project=OuterRef("pk")).order_by("-revision")
     counted = projects.annotate(
         datasets=Count("nodes", filter=Q(nodes__data__kind="dataset")),
@@ -42,6 +48,7 @@ def _describe(projects: QuerySet[Project]) -> list[ProjectInfo]:
             key=each.key,
             name=each.settings["name"],
             description=each.settings["description"],
+            role="owner" if user.is_superuser else roles[each.pk],
             datasets=each.datasets,
             recipes=each.recipes,
             edited_at=each.changed_at or each.created_at,
@@ -51,26 +58,28 @@ def _describe(projects: QuerySet[Project]) -> list[ProjectInfo]:
 
 
 class ProjectsView(APIView):
-    @route("list_projects", gives=Projects)
+    @route("list_projects", needs="account", gives=Projects)
     def get(self, request: Request) -> Response:
-        """All projects, by key."""
-        return answer(Projects(projects=_describe(Project.objects.all())))
+        """The projects that you have a role in, by key."""
+        user = user_of(request)
+        return answer(Projects(projects=_describe(visible_to(user), user)))
 
-    @route("create_project", takes=NewProject, gives=ProjectInfo, status=201)
+    @route("create_project", needs="account", takes=NewProject, gives=ProjectInfo, status=201)
     def post(self, request: Request) -> Response:
-        """Create a project with an empty Flow."""
-        fields = body(request, NewProject).plain()
-        project = create_project(fields.pop("key"), ProjectSettings(**fields))
-        return answer(_describe(Project.objects.filter(pk=project.pk))[0], 201)
+        """Create a project with an empty Flow, which you own."""
+        fields, user = body(request, NewProject).plain(), user_of(request)
+        project = create_project(fields.pop("key"), ProjectSettings(**fields), user)
+        return answer(_describe(Project.objects.filter(pk=project.pk), user)[0], 201)
 
 
 class ProjectView(APIView):
-    @route("get_project", gives=ProjectInfo)
+    @route("get_project", needs="viewer", gives=ProjectInfo)
     def get(self, request: Request, key: str) -> Response:
         """One project. Its settings are part of its Flow, and change with it."""
-        return answer(_describe(Project.objects.filter(pk=find_project(key).pk))[0])
+        project = Project.objects.filter(pk=find_project(key).pk)
+        return answer(_describe(project, user_of(request))[0])
 
-    @route("delete_project")
+    @route("delete_project", needs="owner")
     def delete(self, request: Request, key: str) -> Response:
         """Delete a project with its data, uploads and jobs. This cannot be undone."""
         delete_project(find_project(key))

@@ -134,7 +134,7 @@ def _run(project: Project, draft: PythonDraft, calls: LiveCalls) -> PythonPrevie
 
 
 class PythonPreviewView(APIView):
-    @route("preview_python", takes=PythonDraft, gives=PythonPreview)
+    @route("preview_python", needs="editor", takes=PythonDraft, gives=PythonPreview)
     def post(self, request: Request, key: str) -> Response:
         """Run a draft's code on a sample, for at most 20 seconds. Nothing is published."""
         with closing(LiveCalls()) as calls:

@@ -287,7 +287,7 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
 
 
 class RecipePreviewView(APIView):
-    @route("preview_recipe", takes=RecipeDraft, gives=RecipePreview)
+    @route("preview_recipe", needs="viewer", takes=RecipeDraft, gives=RecipePreview)
     def post(self, request: Request, key: str) -> Response:
         """A draft's schema, how that differs from its outputs', what it reads, and some rows."""
         with closing(LiveCalls()) as calls:

@@ -34,7 +34,7 @@ class ServerEntries(Value):
 
 
 class ServerFilesView(APIView):
-    @route("list_server_files", query=ServerPlace, gives=ServerEntries)
+    @route("list_server_files", needs="editor", query=ServerPlace, gives=ServerEntries)
     def get(self, request: Request, key: str) -> Response:
         """The folders that the project's sources may read, or what is in one of them."""
         confinement = confinement_of(find_project(key))

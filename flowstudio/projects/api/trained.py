@@ -32,7 +32,7 @@ def _find(key: str, reference: str) -> tuple[Project, Item]:
 
 
 class ModelVersionsView(APIView):
-    @route("list_model_versions", query=ModelVersionsQuery, gives=ModelVersions)
+    @route("list_model_versions", needs="viewer", query=ModelVersionsQuery, gives=ModelVersions)
     def get(self, request: Request, key: str, item: str) -> Response:
         """A model's versions with their metrics, newest first."""
         wanted = parameters(request, ModelVersionsQuery)
@@ -41,14 +41,14 @@ class ModelVersionsView(APIView):
 
 
 class ModelVersionView(APIView):
-    @route("get_model_version", gives=ReportedModelVersion)
+    @route("get_model_version", needs="viewer", gives=ReportedModelVersion)
     def get(self, request: Request, key: str, item: str, version: int) -> Response:
         """One version with its whole report. `version` is its id."""
         return answer(model_version(*_find(key, item), version))
 
 
 class ActivateView(APIView):
-    @route("activate_model_version")
+    @route("activate_model_version", needs="editor")
     def post(self, request: Request, key: str, item: str, version: int) -> Response:
         """Make it the version that scores its partition. That outdates scores, not the model."""
         project, model = _find(key, item)

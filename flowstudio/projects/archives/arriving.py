@@ -108,7 +108,7 @@ def _save(
     notices = notices_for(project, disarmed)
     project.settings = flow.settings.plain()
     with transaction.atomic():
-        save_new(project)
+        save_new(project, author)
         store_change(project, author, summary, Flow(flow.settings, {}), flow, Change.Status.FINAL)
         _save_partitions(project, snapshot, disarmed, author)
         for kind, each in snapshot.memos.plain().items():

@@ -47,7 +47,7 @@ class DataCheckRunDetails(DataCheckRunInfo):
 
 
 class CheckDataView(APIView):
-    @route("check_data", takes=DataToCheck, gives=DataCheckReport)
+    @route("check_data", needs="editor", takes=DataToCheck, gives=DataCheckReport)
     def post(self, request: Request, key: str) -> Response:
         """Run data checks on current data, and store the results."""
         wanted = body(request, DataToCheck)
@@ -55,7 +55,7 @@ class CheckDataView(APIView):
 
 
 class OverviewView(APIView):
-    @route("get_data_checks", gives=DataCheckOverview)
+    @route("get_data_checks", needs="viewer", gives=DataCheckOverview)
     def get(self, request: Request, key: str, item: str) -> Response:
         """A dataset's data checks in plain words, and how its current data did."""
         flow = flow_to_read(project := find_project(key))
@@ -63,7 +63,7 @@ class OverviewView(APIView):
 
 
 class TrialView(APIView):
-    @route("try_data_check", takes=DataCheckDraft, gives=DataCheckTrial)
+    @route("try_data_check", needs="editor", takes=DataCheckDraft, gives=DataCheckTrial)
     def post(self, request: Request, key: str, item: str) -> Response:
         """Try an unsaved data check on current data."""
         check = body(request, DataCheckDraft).check
@@ -72,7 +72,7 @@ class TrialView(APIView):
 
 
 class RunsView(APIView):
-    @route("list_data_check_runs", query=DataCheckPaging, gives=DataCheckRuns)
+    @route("list_data_check_runs", needs="viewer", query=DataCheckPaging, gives=DataCheckRuns)
     def get(self, request: Request, key: str, item: str) -> Response:
         """Row counts and results over time, newest first, with the attempts that were refused."""
         wanted, project = parameters(request, DataCheckPaging), find_project(key)
@@ -84,7 +84,7 @@ class RunsView(APIView):
 
 
 class RunView(APIView):
-    @route("get_data_check_run", gives=DataCheckRunDetails)
+    @route("get_data_check_run", needs="viewer", gives=DataCheckRunDetails)
     def get(self, request: Request, key: str, item: str, run: int) -> Response:
         """One run, with a sample of the rows that broke each check."""
         project = find_project(key)

@@ -30,7 +30,7 @@ class SchedulePreview(Value):
 
 
 class SchedulePreviewView(APIView):
-    @route("preview_schedule", takes=ScheduleDraft, gives=SchedulePreview)
+    @route("preview_schedule", needs="viewer", takes=ScheduleDraft, gives=SchedulePreview)
     def post(self, request: Request, key: str) -> Response:
         """When a schedule would fire. A bad one is refused at the field `cron`."""
         zone = load(find_project(key)).flow.settings.timezone
