@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from django.conf import settings
 from django.db import connections
 
-from flowstudio.jobs import recovery
+from flowstudio.jobs import recovery, runners
 from flowstudio.jobs.models import ACTIVE, Job, State, find_job
 from flowstudio.jobs.running import run_activity
 
@@ -25,7 +25,7 @@ def follow(job: Job) -> Iterator[Job]:
             yield job
             if time.monotonic() - checked > 1:
                 checked = time.monotonic()
-                if alone := not recovery.any_runner_alive():
+                if alone := not runners.any_runner_alive():
                     recovery.sweep()
             if alone:
                 ready = job.activities.filter(state=State.QUEUED).exclude(pk__in=mine.values())

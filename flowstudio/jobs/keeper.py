@@ -28,20 +28,15 @@ class Duty(NamedTuple):
 
 
 @contextmanager
-def keeping(duties: Sequence[Duty], has_workers: bool) -> Iterator[None]:
+def keeping(duties: Sequence[Duty]) -> Iterator[None]:
     ended, duties = threading.Event(), [*duties, Duty(_drop_passing_files, 300)]
-    if has_workers:
-        recovery.report_alive()
-    thread = threading.Thread(
-        target=_keep, args=[ended, duties, has_workers], name="keeper", daemon=True
-    )
+    thread = threading.Thread(target=_keep, args=[ended, duties], name="keeper", daemon=True)
     thread.start()
     try:
         yield
     finally:
         ended.set()
         thread.join(5)
-        recovery.report_gone()
 
 
 def _drop_passing_files() -> None:
@@ -49,14 +44,12 @@ def _drop_passing_files() -> None:
         passing.sweep(project.store)
 
 
-def _keep(ended: threading.Event, duties: Sequence[Duty], has_workers: bool) -> None:
+def _keep(ended: threading.Event, duties: Sequence[Duty]) -> None:
     swept, next_at = 0.0, dict.fromkeys(duties, 0.0)
     while not ended.wait(_LOOK_EVERY):
         try:
             if time.monotonic() - swept > _SWEEP_EVERY:
                 swept = time.monotonic()
-                if has_workers:
-                    recovery.report_alive()
                 recovery.sweep()
             dispatch()
             dispatch_propagations()

@@ -63,6 +63,8 @@ class Job(models.Model):
     total = models.PositiveIntegerField()
     ended = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
+    # When an activity of it last started.
+    served_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -111,6 +113,8 @@ class Activity(models.Model):
     # Counts claims. A worker holds the lease while the state is running and the count is its own.
     attempt = models.PositiveIntegerField(default=0)
     lease_until = models.DateTimeField(null=True)
+    # The name of the `Runner` that claimed it last, or of a command that ran it itself.
+    runner = models.CharField(max_length=300, blank=True)
     lost_leases = models.PositiveIntegerField(default=0)
 
     percent = models.PositiveSmallIntegerField(null=True)
@@ -172,6 +176,9 @@ class Runner(models.Model):
     """A live `serve` or `worker`. While there is one, `flowstudio build` leaves the work to it."""
 
     name = models.CharField(max_length=300, unique=True)
+    host = models.CharField(max_length=300, default="")
+    # How many activities it can run at once.
+    slots = models.PositiveIntegerField(default=1)
     seen_at = models.DateTimeField()
 
     def __str__(self) -> str:

@@ -1,7 +1,5 @@
-"""Recovering from dead workers and lost messages, and knowing whether anyone runs jobs."""
+"""Recovering from dead workers and lost messages."""
 
-import os
-import socket
 from contextlib import suppress
 from datetime import timedelta
 
@@ -11,9 +9,7 @@ from django.utils import timezone
 from flowstudio.core.errors import NotFound
 from flowstudio.jobs import transitions
 from flowstudio.jobs.continuing import continue_jobs
-from flowstudio.jobs.models import Activity, Runner, State
-
-RUNNER_TIMEOUT = timedelta(seconds=10)
+from flowstudio.jobs.models import Activity, State
 
 
 def sweep() -> None:
@@ -27,20 +23,3 @@ def sweep() -> None:
     long_ago = now - timedelta(seconds=settings.LEASE_SECONDS)
     if (unanswered := Activity.objects.filter(state=State.QUEUED, sent_at__lt=long_ago)).exists():
         unanswered.update(sent_at=None)
-
-
-def _this_runner() -> str:
-    return f"{socket.gethostname()}:{os.getpid()}"
-
-
-def report_alive() -> None:
-    Runner.objects.update_or_create(name=_this_runner(), defaults={"seen_at": timezone.now()})
-
-
-def report_gone() -> None:
-    Runner.objects.filter(name=_this_runner()).delete()
-    Runner.objects.filter(seen_at__lt=timezone.now() - RUNNER_TIMEOUT).delete()
-
-
-def any_runner_alive() -> bool:
-    return Runner.objects.filter(seen_at__gt=timezone.now() - RUNNER_TIMEOUT).exists()

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from django.db import connections
 
 from flowstudio.jobs import models as jobs
-from flowstudio.jobs import recovery
+from flowstudio.jobs import runners
 from flowstudio.jobs.following import follow
 from flowstudio.jobs.propagating import driving as propagations
 from flowstudio.jobs.waiting import interruptions
@@ -30,7 +30,7 @@ def wait_for_run(run: ScenarioRun, show: Callable[[ScenarioRun], None]) -> Scena
                 if interrupted.is_set():
                     abort_run(run, "the command line")
                     shutting_down.set()
-                elif work is None and recovery.any_runner_alive():
+                elif work is None and runners.any_runner_alive():
                     time.sleep(_TICK)
                 elif wait([work := work or pool.submit(_work, run)], _TICK).done:
                     work.result()

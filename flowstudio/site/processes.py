@@ -19,7 +19,7 @@ from celery.concurrency.thread import TaskPool
 from django.conf import settings
 
 from flowstudio.core.errors import Refused
-from flowstudio.jobs import watcher
+from flowstudio.jobs import runners, watcher
 from flowstudio.site.celery import app
 
 logger = logging.getLogger(__name__)
@@ -113,10 +113,13 @@ def workers(count: int) -> Iterator[None]:
             *("worker", f"--concurrency={count}", f"--hostname=flowstudio-{os.getpid()}@%h"),
             *("--without-gossip", "--without-mingle", "--without-heartbeat"),
         ]
-        with _child(command, gives_way=True, REDIS_URL=settings.REDIS_URL, C_FORCE_ROOT="1"):
+        with (
+            _child(command, gives_way=True, REDIS_URL=settings.REDIS_URL, C_FORCE_ROOT="1"),
+            runners.reporting(count, lambda: count),
+        ):
             yield
     else:
-        with _worker_threads(count):
+        with _worker_threads(count), runners.reporting(count, lambda: count):
             yield
 
 

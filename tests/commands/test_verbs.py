@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from flowstudio.jobs import producing, recovery, tasks
+from flowstudio.jobs import producing, runners, tasks
 from flowstudio.jobs.models import Activity
 from flowstudio.projects.editing import delete_project
 from tests.partitions.flows import D1, D2, D3, by, files, flow, sql
@@ -94,7 +94,7 @@ def test_a_build_leaves_the_work_to_a_live_server(run, shop, monkeypatch):
         shop.broker.drain()
 
     monkeypatch.setattr("flowstudio.jobs.following.run_activity", None)
-    recovery.report_alive()
+    runners.report_alive()
     with in_background(serve):
         assert run("build shop totals").status == 0
 

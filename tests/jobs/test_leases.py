@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from flowstudio.jobs import recovery, tasks, transitions, watcher
+from flowstudio.jobs import recovery, runners, tasks, transitions, watcher
 from flowstudio.jobs.models import Activity, Runner
 from tests.studio import outcomes, wait_until
 
@@ -90,10 +90,10 @@ def test_a_duplicate_message_does_nothing(shop, meanwhile):
 
 
 def test_a_runner_counts_as_alive_until_it_leaves_or_goes_silent(db):
-    recovery.report_alive()
-    assert recovery.any_runner_alive()
+    runners.report_alive()
+    assert runners.any_runner_alive()
     Runner.objects.update(seen_at=an_hour_ago())
-    assert not recovery.any_runner_alive()
-    recovery.report_alive()
-    recovery.report_gone()
-    assert not recovery.any_runner_alive()
+    assert not runners.any_runner_alive()
+    runners.report_alive()
+    runners.report_gone()
+    assert not runners.any_runner_alive()

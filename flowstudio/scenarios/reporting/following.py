@@ -2,7 +2,7 @@
 
 import time
 
-from flowstudio.jobs import recovery
+from flowstudio.jobs import runners
 from flowstudio.scenarios.models import ScenarioRun, find_run
 from flowstudio.scenarios.reporting import claims
 from flowstudio.scenarios.reporting.delivering import start_reports
@@ -15,7 +15,7 @@ def wait_for_reports(run: ScenarioRun) -> ScenarioRun:
     that this one called.
     """
     while run.reported_at is None:
-        if not recovery.any_runner_alive():
+        if not runners.any_runner_alive():
             claims.settle_lost_claims()
             waiting = claims.unreported().filter(project=run.project_id, lease_until=None)
             for thread in [*map(start_reports, waiting.values_list("id", flat=True))]:

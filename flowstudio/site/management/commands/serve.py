@@ -51,7 +51,7 @@ class Command(Verb):
             stack.enter_context(recorded(Server(address=address, redis_url=private_url)))
             stack.enter_context(processes.workers(options["workers"]))
             create_example_once()
-            stack.enter_context(keeping(DUTIES, has_workers=options["workers"] > 0))
+            stack.enter_context(keeping(DUTIES))
             self._serve(listener, address, options)
 
     def _start_broker(self, stack: ExitStack, options: dict[str, Any]) -> str | None:

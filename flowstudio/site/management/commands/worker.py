@@ -36,7 +36,7 @@ class Command(Verb):
         with (
             processes.stopping_on_sigterm(),
             processes.workers(count),
-            keeping(DUTIES, has_workers=True),
+            keeping(DUTIES),
         ):
             self.say(f"Running {count} worker {kind}. Stop with Ctrl-C.")
             threading.Event().wait()

@@ -1,0 +1,79 @@
+"""Knowing whether anyone runs jobs, and who."""
+
+import logging
+import os
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.db import DatabaseError, connection
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from flowstudio.jobs.models import Runner
+
+logger = logging.getLogger(__name__)
+
+REPORT_SECONDS = 2.0
+TIMEOUT = timedelta(seconds=10)
+_FORGOTTEN_AFTER = timedelta(hours=1)
+NAME_VARIABLE = "_FLOWSTUDIO_RUNNER"
+"""Tells a worker's processes whose they are."""
+
+
+def own_name() -> str:
+    return os.environ.get(NAME_VARIABLE) or f"{socket.gethostname()}:{os.getpid()}"
+
+
+def report_alive(slots: int = 1) -> None:
+    now = {"seen_at": timezone.now(), "slots": slots}
+    if not Runner.objects.filter(name=own_name()).update(**now):
+        Runner.objects.create(name=own_name(), host=socket.gethostname(), **now)
+
+
+def report_gone() -> None:
+    Runner.objects.filter(name=own_name()).delete()
+
+
+def alive() -> QuerySet[Runner]:
+    return Runner.objects.filter(seen_at__gt=timezone.now() - TIMEOUT)
+
+
+def any_runner_alive() -> bool:
+    return alive().exists()
+
+
+def recent() -> QuerySet[Runner]:
+    """With those that went silent a short while ago. One that was stopped leaves no row."""
+    return Runner.objects.filter(seen_at__gt=timezone.now() - _FORGOTTEN_AFTER)
+
+
+@contextmanager
+def reporting(slots: int, answering: Callable[[], int]) -> Iterator[None]:
+    """Reports for as long as any of the slots is `answering`. They have `TIMEOUT` to start."""
+    ended = threading.Event()
+
+    def report() -> None:
+        while not ended.wait(REPORT_SECONDS):
+            try:
+                if count := answering():
+                    report_alive(count)
+            except Exception as error:
+                logger.warning("Cannot report this worker, and will try again: %s", error)
+                connection.close()
+        connection.close()
+
+    Runner.objects.exclude(pk__in=recent()).delete()
+    report_alive(slots)
+    thread = threading.Thread(target=report, name="runner", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join(5)
+        with suppress(DatabaseError):
+            connection.close()  # It has been idle since the start, and may be broken.
+            report_gone()
