@@ -21,6 +21,7 @@ class Me(Value):
     administrator: bool
     writes_python: bool
     """Whether you may write Python recipes and dependency functions."""
+    has_password: bool
     upload_limit: int
     """The most bytes that an uploaded file may have."""
 
@@ -54,6 +55,7 @@ class MeView(APIView):
                 username=user.username,
                 administrator=user.is_superuser,
                 writes_python=user.may_write_python,
+                has_password=user.has_password,
                 upload_limit=settings.UPLOAD_LIMIT,
             )
         )

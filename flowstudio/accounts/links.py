@@ -14,10 +14,13 @@ _SALT = "flowstudio.sign-in-link"
 
 
 def sign_in_link(address: str) -> str:
+    """Just the address once a team has demoted or deactivated `admin`: a restart undoes neither."""
     owner, _ = User.objects.get_or_create(
         username=OWNER,
         defaults={"is_superuser": True, "is_staff": True, "password": make_password(None)},
     )
+    if not (owner.is_superuser and owner.is_active):
+        return f"{address}/"
     return f"{address}/sign-in/?{urlencode({'token': signing.dumps(owner.pk, salt=_SALT)})}"
 
 
@@ -26,4 +29,4 @@ def user_of_link(token: str) -> User | None:
         key = signing.loads(token, salt=_SALT, max_age=VALID_FOR)
     except signing.BadSignature:
         return None
-    return User.objects.filter(pk=key, is_active=True).first()
+    return User.objects.filter(pk=key, is_active=True, is_superuser=True).first()

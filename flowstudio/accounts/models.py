@@ -13,6 +13,10 @@ class User(AbstractUser):
     def may_write_python(self) -> bool:
         return self.is_superuser or self.writes_python
 
+    @property
+    def has_password(self) -> bool:
+        return bool(self.password) and self.has_usable_password()
+
 
 class ApiToken(models.Model):
     """Only a hash is kept, so a token is shown once, when it is made."""

@@ -10,26 +10,27 @@ from django.contrib.auth import get_user
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
-from flowstudio.accounts.models import bearer
+from flowstudio.accounts.models import User, bearer
 from flowstudio.accounts.origins import same_origin
 
 Application = Callable[[dict[str, Any], Any, Any], Awaitable[None]]
 
 
-def admitted(scope: dict[str, Any]) -> bool:
+def admitted(scope: dict[str, Any]) -> User | None:
     """Asked again while the socket is open, so that signing out or revoking a token ends it."""
     headers = {key.decode("latin-1"): value.decode("latin-1") for key, value in scope["headers"]}
     host = headers.get("host", "")
     if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
-        return False
+        return None
     if not same_origin(headers.get("origin"), host):
-        return False
-    if bearer(headers.get("authorization", "")):
-        return True
+        return None
+    if token_holder := bearer(headers.get("authorization", "")):
+        return token_holder
     request = HttpRequest()
     key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
     request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
-    return get_user(request).is_authenticated
+    user = get_user(request)
+    return user if isinstance(user, User) else None
 
 
 async def refuse(scope: dict[str, Any], receive: Any, send: Any) -> None:
@@ -38,8 +39,10 @@ async def refuse(scope: dict[str, Any], receive: Any, send: Any) -> None:
 
 
 def signed_in_only(inner: Application) -> Application:
+    """The inner application finds who it is as `user` in its scope."""
+
     async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        allowed = await database_sync_to_async(admitted)(scope)
-        await (inner if allowed else refuse)(scope, receive, send)
+        user = await database_sync_to_async(admitted)(scope)
+        await (inner if user else refuse)({**scope, "user": user}, receive, send)
 
     return application

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Literal, get_args
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
@@ -24,6 +24,12 @@ ROLES: tuple[Role, ...] = get_args(Role)
 def visible_to(user: User) -> QuerySet[Project]:
     projects = Project.objects.all()
     return projects if user.is_superuser else projects.filter(members__user=user)
+
+
+def still_visible_to(user: User) -> QuerySet[Project]:
+    """For a socket, which outlasts its `user`: each query reads the account anew."""
+    reaches = Q(is_superuser=True) | Q(memberships__project=OuterRef("pk"))
+    return Project.objects.filter(Exists(User.objects.filter(reaches, pk=user.pk, is_active=True)))
 
 
 def role_in(user: User, key: str) -> Role | None:

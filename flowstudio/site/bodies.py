@@ -68,7 +68,8 @@ class _Body:
     async def check(self, size: int) -> None:
         if size <= STRANGER_BYTES:
             return
-        self._signed_in = self._signed_in or await database_sync_to_async(admitted)(self._scope)
+        if not self._signed_in:
+            self._signed_in = bool(await database_sync_to_async(admitted)(self._scope))
         if not self._signed_in:
             message = f"Sign in to send more than {size_text(STRANGER_BYTES)}."
             raise _Unwelcome(401, "not_authenticated", message)

@@ -28,7 +28,9 @@ VERBS = {
     "archive": "Write a whole project to an archive",
     "unarchive": "Make a new project from an archive",
     "duplicate": "Make an independent copy of a project",
-    "createsuperuser": "Add an account",
+    "accounts": "List, add, edit or remove accounts",
+    "members": "List a project's members, give an account a role in it, or remove one",
+    "createsuperuser": "Add an administrator",
     "changepassword": "Set an account's password",
 }
 

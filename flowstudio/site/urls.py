@@ -27,6 +27,7 @@ urlpatterns = [
     path("sign-in/", SignInView.as_view()),
     path("sign-out/", LogoutView.as_view()),
     path("api/v1/", include("flowstudio.accounts.api")),
+    path("api/v1/", include("flowstudio.accounts.managing_api")),
     path("api/v1/", include("flowstudio.administration.api")),
     path("api/v1/", include("flowstudio.administration.channels.api")),
     path("api/v1/", include("flowstudio.projects.api.administration")),

@@ -8,6 +8,7 @@ from flowstudio.projects.api import (
     flow,
     foldability,
     lineage,
+    members,
     partitions,
     previews,
     projects,
@@ -19,6 +20,8 @@ from flowstudio.projects.api import (
 urlpatterns = [
     path("", projects.ProjectsView.as_view()),
     path("<str:key>/", projects.ProjectView.as_view()),
+    path("<str:key>/members/", members.MembersView.as_view()),
+    path("<str:key>/members/<str:name>/", members.MemberView.as_view()),
     path("<str:key>/archive/", archives.ArchiveView.as_view()),
     path("<str:key>/archive-size/", archives.ArchiveSizeView.as_view()),
     path("<str:key>/duplicate/", archives.DuplicateView.as_view()),
