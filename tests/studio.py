@@ -153,6 +153,9 @@ class Studio:
         response = self.client.post(self.url(path), json.dumps(body or {}), "application/json")
         return _answer(response, status)
 
+    def put(self, path, body, status=200):
+        return _answer(self.client.put(self.url(path), body, "application/json"), status)
+
     def delete(self, path, status=204):
         return _answer(self.client.delete(self.url(path)), status)
 

@@ -15,12 +15,12 @@ from flowstudio.accounts.models import User
 from flowstudio.core.errors import NotFound, Refused, suggestion
 from flowstudio.core.values import Value
 
-Password = Annotated[str, Field(max_length=1000, repr=False)]
+Password = Annotated[str, Field(max_length=1000)]
 
 
 class NewAccount(Value):
     username: str
-    password: Password | None = Field(None, repr=False)
+    password: Password | None = None
     """Without one, nobody can sign in as it until one is set."""
     administrator: bool = False
     writes_python: bool = False

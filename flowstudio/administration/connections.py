@@ -2,8 +2,10 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
+from uuid import UUID
 
 from django.db import IntegrityError, transaction
 from pydantic import Field
@@ -65,17 +67,23 @@ def connection_named(name: str) -> Connection:
     return row
 
 
-def address_of(name: str) -> Address:
+def address_of(name: str, project: UUID) -> Address:
     try:
-        return _address(connection_named(name))
+        row = connection_named(name)
     except NotFound as error:
         raise DataError(error.message) from None
+    if not row.is_open_to(project):
+        raise DataError(
+            f"This project may not use the connection {row.name}. An administrator can allow it."
+        )
+    return address_in(row)
 
 
 def save_connection(new: NewConnection, stored: Connection | None = None) -> Connection:
     check_name(new.name)
     row = _drafted(new, stored)
     row.pk, row.name = stored.pk if stored else None, new.name
+    row.projects = stored.projects if stored else None
     try:
         with transaction.atomic():
             row.save()
@@ -92,7 +100,7 @@ def try_connection(settings: ConnectionSettings, stored: Connection | None = Non
         path = Path(entered.path)
         if not os.path.lexists(path) and os.access(path.parent, os.W_OK):
             return "The file does not exist yet. The first write will make it."
-    with connected(_address(row)) as connection:
+    with connected(replace(address_in(row), frank=True)) as connection:
         from sqlalchemy import inspect
 
         tables = len(inspect(connection).get_table_names())
@@ -136,7 +144,7 @@ def _drafted(settings: ConnectionSettings, stored: Connection | None) -> Connect
     return row
 
 
-def _address(row: Connection) -> Address:
+def address_in(row: Connection) -> Address:
     return Address(
         name=row.name,
         url=row.url,

@@ -1,8 +1,23 @@
+from uuid import UUID
+
 from django.db import models
 from django.db.models.functions import Lower
 
 
-class Connection(models.Model):
+class Shared(models.Model):
+    """What an administrator sets up for projects to use."""
+
+    # Those that may use it, or null for all. By uid, since anyone can take a deleted project's key.
+    projects = models.JSONField(null=True)
+
+    class Meta:
+        abstract = True
+
+    def is_open_to(self, project: UUID) -> bool:
+        return self.projects is None or project.hex in self.projects
+
+
+class Connection(Shared):
     """Flows know it by name alone, so that a flow file works wherever that name is set up."""
 
     name = models.CharField(max_length=50)
@@ -20,7 +35,7 @@ class Connection(models.Model):
         return self.name
 
 
-class Channel(models.Model):
+class Channel(Shared):
     """A mail server or a webhook. Flows know it by name alone, as they do a connection."""
 
     name = models.CharField(max_length=50)

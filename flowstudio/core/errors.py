@@ -48,6 +48,12 @@ class Conflict(Refused):
     code = "conflict"
 
 
+class Forbidden(UserError):
+    """It was turned down for who asked. It is no `Refused`, since nothing is wrong with it."""
+
+    code = "permission_denied"
+
+
 class Broken(UserError):
     """A recipe's settings do not fit its inputs. It can be saved, but not run."""
 

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from flowstudio.core.errors import Conflict, NotFound, Refused, UserError
+from flowstudio.core.errors import Conflict, Forbidden, NotFound, Refused, UserError
 from flowstudio.core.limits import is_disk_full, no_room
 from flowstudio.core.remedies import Remedy
 from flowstudio.core.storable import check_storable
@@ -116,8 +116,8 @@ def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
     elif isinstance(error, OSError) and is_disk_full(error):
         error = no_room("this file")
     if isinstance(error, UserError):
-        statuses = ((NotFound, 404), (Conflict, 409), (Refused, 400), (UserError, 422))
-        status = next(code for kind, code in statuses if isinstance(error, kind))
+        statuses = ((Forbidden, 403), (NotFound, 404), (Conflict, 409), (Refused, 400))
+        status = next((code for kind, code in statuses if isinstance(error, kind)), 422)
         return answer(Error.of(error), status)
     if isinstance(error, Http404):
         error = exceptions.NotFound()

@@ -34,7 +34,7 @@ def deliver(activity: Activity, flow: Flow, version: Version, watcher: Watcher) 
 
     query, dimensions = project.store.scan(version.files), flow.items[version.item].dimensions
     rows = Rows(query, schema_of(version), dimensions, version.partition, flow.settings.timezone)
-    address = address_of(settings.connection)
+    address = address_of(settings.connection, project.uid)
     watcher.log(f"Writing the table {place} of {address.name}")
     with sources.workspace(flow.settings.timezone, watcher.control) as work:
         said = write_table(address, place, rows, work, watcher.control.interrupting, still_wanted)

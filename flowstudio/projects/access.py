@@ -42,6 +42,10 @@ def role_in(user: User, key: str) -> Role | None:
     return next((each for each in ROLES if each == held), None)
 
 
+def edits(user: User, key: str) -> bool:
+    return role_in(user, key) in ("editor", "owner")
+
+
 def require_role(user: User, key: str, needed: Role) -> None:
     """To someone without a role, a project looks like one that does not exist."""
     if (held := role_in(user, key)) is None:

@@ -20,7 +20,7 @@ from flowstudio.storage.confinement import Confinement, lies_in
 class FolderGrant(Value):
     path: str
     project: str | None
-    """The project whose flow file was applied from it. Null: all projects may read it."""
+    """The one project that may read it. Null: all projects may read it."""
     exists: bool
 
 
@@ -38,8 +38,9 @@ def grants() -> list[FolderGrant]:
     ]
 
 
-def allow(given: str) -> FolderGrant:
-    """It is stored with its links resolved."""
+def allow(given: str, key: str | None = None) -> FolderGrant:
+    """For all projects, or for one. It is stored with its links resolved."""
+    project = None if key is None else find_project(key)
     if not given.startswith("/"):
         raise Refused("Give the folder's full path, such as /srv/data.", field="path")
     real = os.path.realpath(given)
@@ -49,9 +50,12 @@ def allow(given: str) -> FolderGrant:
         raise Refused(f"There is no folder {given} on the server.", field="path")
     if lies_in(Path(real), own_paths()):
         raise Refused("This is Flow Studio's own home, which no source may read.", field="path")
-    AllowedFolder.objects.get_or_create(path=real)
-    _announce(None)
-    return _grant(real, None)
+    if project:
+        _set_flow_folder(project, real, granted=True)
+    else:
+        AllowedFolder.objects.get_or_create(path=real)
+    announce_access(project)
+    return _grant(real, key)
 
 
 def revoke(given: str, key: str | None) -> None:
@@ -65,7 +69,7 @@ def revoke(given: str, key: str | None) -> None:
         _set_flow_folder(project, path, granted=False)
     else:
         AllowedFolder.objects.filter(path=path).delete()
-    _announce(project)
+    announce_access(project)
 
 
 @contextmanager
@@ -81,7 +85,7 @@ def granting(project: Project, folder: Path | None) -> Iterator[None]:
     except BaseException:
         _set_flow_folder(project, real, granted=False)
         raise
-    _announce(project)
+    announce_access(project)
 
 
 def _set_flow_folder(project: Project, path: str, *, granted: bool) -> None:
@@ -96,7 +100,7 @@ def _grant(path: str, project: str | None) -> FolderGrant:
     return FolderGrant(path=path, project=project, exists=os.path.isdir(path))  # noqa: PTH112
 
 
-def _announce(project: Project | None) -> None:
+def announce_access(project: Project | None) -> None:
     """Open pages then show which sources can be read."""
     for pk in [project.pk] if project else Project.objects.values_list("pk", flat=True):
         with transaction.atomic():

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from flowstudio.administration.channels.saving import channel_named, mail_server
+from flowstudio.administration.channels.saving import channel_for, mail_server
 from flowstudio.core.errors import NotFound
-from flowstudio.core.flow import Flow
 from flowstudio.core.values import Value
-from flowstudio.projects.models import StoredNode
+from flowstudio.projects.flows import load
+from flowstudio.projects.models import Project, StoredNode
 
 
 class ChannelUse(Value):
@@ -26,13 +26,13 @@ def scenarios_using(channel: str) -> list[ChannelUse]:
     return sorted(found, key=lambda each: (each.project, each.name))
 
 
-def reporter_warnings(flow: Flow) -> Iterator[str]:
+def reporter_warnings(project: Project) -> Iterator[str]:
     """For each reporter that could send nothing on this installation."""
-    for scenario in flow.scenarios.values():
+    for scenario in load(project).flow.scenarios.values():
         for reporter in (each for each in scenario.reporters if each.enabled):
             start = f"{scenario.name} cannot report through {reporter.channel}."
             try:
-                server = mail_server(channel_named(reporter.channel))
+                server = mail_server(channel_for(reporter.channel, project.uid))
             except NotFound as error:
                 yield f"{start} {error.message}"
                 continue

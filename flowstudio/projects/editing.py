@@ -1,6 +1,6 @@
 """The one way in which a stored Flow changes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
@@ -27,6 +27,7 @@ from flowstudio.projects import events
 from flowstudio.projects.flows import Loaded, load, rewind
 from flowstudio.projects.foldability import check_foldable, check_stable
 from flowstudio.projects.models import Change, Project, StoredNode
+from flowstudio.projects.python_permission import check_stored
 from flowstudio.projects.scenario_formulas import check_scenario_formulas
 from flowstudio.projects.schemas import with_first_schemas
 from flowstudio.recipes import check_recipe, logic_of, settings_of, with_names_kept
@@ -196,10 +197,14 @@ def store_change(
     job: int | None = None,
     group: int | None = None,
     scenario: str = "",
+    *,
+    vouched: Collection[str] = (),
 ) -> Change | None:
+    """Every change passes here, so here it is held to its author's permission to write Python."""
     operations = operations_between(before, after)
     if not operations:
         return None
+    check_stored(author, before, after, vouched)
     locked.revision += 1
     locked.settings = after.settings.plain()
     locked.save(update_fields=["revision", "settings"])

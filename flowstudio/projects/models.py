@@ -33,7 +33,7 @@ class Project(models.Model):
     revision = models.PositiveBigIntegerField(default=0)
     # The number of its last event. Locking this row also puts all job transitions in one order.
     sequence = models.PositiveBigIntegerField(default=0)
-    # Folders that its flow file was applied from, which its sources may read. No edit sets this.
+    # Folders that only its sources may read, as `apply` or an administrator grants them.
     flow_folders = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)
 

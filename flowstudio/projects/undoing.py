@@ -14,6 +14,7 @@ from flowstudio.projects import events
 from flowstudio.projects.editing import checked, store_change, undo_history
 from flowstudio.projects.flows import OPERATIONS, Loaded, load, rewind
 from flowstudio.projects.models import Change, Project
+from flowstudio.projects.python_permission import filling_gaps
 
 Action = Literal["undo", "redo"]
 _DUE = {"undo": Change.Status.DONE, "redo": Change.Status.UNDONE}
@@ -93,6 +94,14 @@ def _steps(action: Action, project: Project, group: int) -> list[list[Change]]:
     return steps if action == "undo" else steps[:1]
 
 
+def _is_own(action: Action, locked: Project, user: User | None, changes: list[Change]) -> bool:
+    """Whether Python that this brings back is Python that the user took out, and did not write."""
+    if action == "redo" and any(each.author_id for each in changes):
+        return False
+    reversed_steps = locked.changes.filter(revision__in=[each.status_since for each in changes])
+    return not reversed_steps.exclude(author=user).exists()
+
+
 def _take(
     action: Action,
     locked: Project,
@@ -121,7 +130,10 @@ def _take(
         taken += changes
     after = checked(after, current.flow, restoring=True)
     said = f"{action.capitalize()}: {summary}"
-    step = store_change(locked, user, said, current.flow, after, Change.Status.FINAL)
+    vouched = filling_gaps(current.flow, after) if _is_own(action, locked, user, taken) else ()
+    step = store_change(
+        locked, user, said, current.flow, after, Change.Status.FINAL, vouched=vouched
+    )
     fields: dict[str, object] = {"status": _DUE["redo" if action == "undo" else "undo"]}
     if step and carries_schemas:  # The way back brings those schemas along.
         fields["operations" if action == "undo" else "inverse"] = step.inverse

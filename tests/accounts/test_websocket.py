@@ -99,3 +99,32 @@ def test_signing_out_or_deleting_the_project_closes_it(shop, signed_in, monkeypa
 
     monkeypatch.setattr(consumers, "_PULSE_SECONDS", 0.01)
     assert listen() == ("websocket.accept", "websocket.close")
+
+
+@pytest.mark.parametrize("cause", ["removed", "deactivated", "demoted"])
+def test_losing_the_role_closes_it_before_later_events(shop, root, signed_in, monkeypatch, cause):
+    @async_to_sync
+    async def listen():
+        async with connected(signed_in) as receive:
+            for _ in ("accept", "pulse"):
+                await receive()
+            await sync_to_async(lose)()
+            heard = set()
+            while (message := await receive())["type"] != "websocket.close":
+                heard.add(json.loads(message["text"])["type"])
+            return heard - {"pulse"}
+
+    def lose():
+        if cause == "removed":
+            root.delete("members/ada/")
+            root.update("big", description="Not for Ada")
+        else:
+            root.put("/accounts/ada/", {"administrator": False, "active": cause == "demoted"})
+
+    shop.join("viewer")
+    if cause == "demoted":
+        root.put("/accounts/ada/", {"administrator": True})
+        root.delete("members/ada/")
+    # A removal closes it without waiting for a pulse.
+    monkeypatch.setattr(consumers, "_PULSE_SECONDS", 3600 if cause == "removed" else 0.01)
+    assert listen() == ({"members"} if cause == "removed" else set())

@@ -54,7 +54,9 @@ def test_a_connection_goes_by_its_name_alone(studio, warehouse):
     assert notices(send(studio, data, key="moved"))["missing_connections"] == ["Warehouse"]
 
 
-def test_a_duplicate_keeps_a_granted_folder_and_an_import_gets_none(shop):
+def test_an_administrators_duplicate_keeps_a_granted_folder_and_an_import_gets_none(shop):
+    shop.user.is_superuser = True
+    shop.user.save()
     AllowedFolder.objects.all().delete()
     Project.objects.update(flow_folders=[str(shop.folder)])
     assert notices(duplicated(shop, "trial")) == {}

@@ -1,7 +1,7 @@
 import io
 import json
 
-from flowstudio.administration.connections import address_of
+from flowstudio.administration.connections import address_in, connection_named
 from flowstudio.administration.models import AllowedFolder
 from tests.studio import SHOP, sql_flow
 
@@ -32,7 +32,7 @@ def test_a_password_comes_from_standard_input_and_never_from_an_argument(run, mo
     monkeypatch.setattr("sys.stdin", io.StringIO(" top secret\nmysql://u:hunter2@h.invalid/d\n"))
     assert run("connections add pg --host h.invalid --database d --user u --ask-password")[0] == 0
     assert run("connections edit pg --database e --allow-writes --rename main").status == 0
-    address = address_of("main")
+    address = address_in(connection_named("main"))
     assert (address.password, address.allow_writes) == (" top secret", True)
     assert "password again" in run("connections edit main --host other.invalid").err
 
@@ -40,7 +40,7 @@ def test_a_password_comes_from_standard_input_and_never_from_an_argument(run, mo
         status, _, said = run(f"connections add my --url {url}")
         assert status == 2 and "--ask-password" in said and "hunter2" not in said
     assert run("connections add my --url -").status == 0
-    assert address_of("my").password == "hunter2"
+    assert address_in(connection_named("my")).password == "hunter2"
     assert run("connections").out.splitlines() == [
         "main\tpostgresql://u@h.invalid:5432/e?sslmode=prefer\treads and writes",
         "my\tmysql://u@h.invalid/d\treads",

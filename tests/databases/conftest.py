@@ -8,7 +8,12 @@ import psycopg
 import pytest
 from sqlalchemy import make_url
 
-from flowstudio.administration.connections import NewConnection, address_of, save_connection
+from flowstudio.administration.connections import (
+    NewConnection,
+    address_in,
+    connection_named,
+    save_connection,
+)
 from tests.services import postgres_server
 
 PASSWORD = "s3cret p@ss/w:rd%"
@@ -32,7 +37,7 @@ class Database:
         """Saves it as a connection, and gives its `Address`."""
         settings = {"address": self.entered, "password": self.password}
         save_connection(NewConnection(name=name, allow_writes=allow_writes, **settings))
-        return address_of(name)
+        return address_in(connection_named(name))
 
 
 class Postgres(Database):

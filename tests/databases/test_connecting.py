@@ -122,3 +122,13 @@ def test_a_lost_connection_is_a_data_error(postgres, caplog):
 def test_a_missing_driver_says_what_to_install(postgres, scheme, advice):
     with pytest.raises(DataError, match=advice):
         run(Address("other", f"{scheme}://u@127.0.0.1:{postgres.port}/d"), "select 1")
+
+
+def test_only_a_test_tells_the_server_and_the_user(postgres):
+    def said(address):
+        with pytest.raises(DataError, match="authentication failed") as caught:
+            run(address, "select 1")
+        return [each in caught.value.message for each in ("127.0.0.1", postgres.user)]
+
+    wrong = replace(postgres.register(), password="wrong")
+    assert (said(wrong), said(replace(wrong, frank=True))) == ([False] * 2, [True] * 2)

@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
-from flowstudio.administration.connections import address_of
+from flowstudio.administration.connections import address_in, connection_named
 from flowstudio.administration.models import Connection
 from flowstudio.core.errors import DataError
 from tests.projects.test_malformed_requests import mutations
@@ -63,7 +63,7 @@ def test_a_stored_password_goes_to_no_other_server_or_user(admin, postgres, sett
     settings.SECRET_KEY = "another"
     admin.client.force_login(admin.user)
     with pytest.raises(DataError, match="enter it again"):
-        address_of("main")
+        address_in(connection_named("main"))
     assert not put(admin, "main", at(url) | {"password": ""})["has_password"]
 
 
@@ -80,7 +80,7 @@ def test_a_stored_password_goes_to_no_other_server_or_user(admin, postgres, sett
 def test_a_secret_in_a_url_is_sealed_and_kept(admin, url):
     saved = admin.post("/connections/", {"name": "main", **at(url)}, 201)
     put(admin, "main", {"address": saved["address"], "allow_writes": True})
-    address = address_of("main")
+    address = address_in(connection_named("main"))
     assert "hunter2" in f"{address.password} {address.secret_options}"
     assert "hunter2" not in f"{admin.get('/connections/')} {Connection.objects.values()} {address}"
 

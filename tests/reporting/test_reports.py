@@ -181,3 +181,11 @@ def test_what_a_crash_left_open_is_recorded_and_not_sent_again(admin, box, hook)
     found = reported(admin, run)
     assert found["mail"] == "sent: Sent." and "may or may not have arrived" in found["chat"]
     assert box.mails == hook.bodies == []
+
+
+def test_a_channel_that_is_kept_for_other_projects_sends_nothing(admin, box, hook):
+    run = ended(queued(admin, {"channel": "mail"}, {"channel": "chat"}), "No such column.")
+    admin.put("/channels/mail/projects/", {"projects": ["shop"]}, 204)
+    admin.put("/channels/chat/projects/", {"projects": []}, 204)
+    assert "may not use" in reported(admin, run)["chat"]
+    assert (len(box.mails), hook.bodies) == (1, [])

@@ -1,6 +1,7 @@
 """Saving and finding channels."""
 
 from typing import Literal
+from uuid import UUID
 
 from django.db import IntegrityError, transaction
 from django.db.models.functions import Lower
@@ -56,10 +57,19 @@ def channel_named(name: str) -> Channel:
     return row
 
 
+def channel_for(name: str, project: UUID) -> Channel:
+    if not (row := channel_named(name)).is_open_to(project):
+        raise NotFound(
+            f"This project may not use the channel {row.name}. An administrator can allow it."
+        )
+    return row
+
+
 def save_channel(new: NewChannel, stored: Channel | None = None) -> Channel:
     check_name(new.name)
     row = drafted(new.destination, stored)
     row.pk, row.name = stored.pk if stored else None, new.name
+    row.projects = stored.projects if stored else None
     try:
         with transaction.atomic():
             row.save()

@@ -16,6 +16,7 @@ from flowstudio.projects import allowed_folders
 from flowstudio.projects.allowed_folders import FolderGrant
 from flowstudio.projects.channel_uses import ChannelUse, scenarios_using
 from flowstudio.projects.connection_uses import ConnectionUse, uses_of
+from flowstudio.projects.reserving import reserve, reserved_for
 
 
 class FolderGrants(Value):
@@ -24,9 +25,6 @@ class FolderGrants(Value):
 
 class NewFolderGrant(Value):
     path: Annotated[str, Field(min_length=1, max_length=2000)]
-
-
-class FolderRevocation(NewFolderGrant):
     project: str | None = None
     """For a folder that only this project may read."""
 
@@ -41,13 +39,14 @@ class AllowedFoldersView(APIView):
         "allow_folder", needs="administrator", takes=NewFolderGrant, gives=FolderGrant, status=201
     )
     def post(self, request: Request) -> Response:
-        """Let all projects read a folder, and all below it."""
-        return answer(allowed_folders.allow(body(request, NewFolderGrant).path), 201)
+        """Let all projects, or one, read a folder and all below it."""
+        new = body(request, NewFolderGrant)
+        return answer(allowed_folders.allow(new.path, new.project), 201)
 
-    @route("revoke_folder", needs="administrator", query=FolderRevocation)
+    @route("revoke_folder", needs="administrator", query=NewFolderGrant)
     def delete(self, request: Request) -> Response:
         """Stop sources from reading a folder."""
-        wanted = parameters(request, FolderRevocation)
+        wanted = parameters(request, NewFolderGrant)
         allowed_folders.revoke(wanted.path, wanted.project)
         return answer()
 
@@ -74,7 +73,40 @@ class ChannelUsesView(APIView):
         return answer(ChannelUses(uses=scenarios_using(channel_named(name).name)))
 
 
+class AllowedProjects(Value):
+    projects: list[str] | None
+    """The keys of those that may use it. Null is all, also those that are yet to be made."""
+
+
+class ConnectionProjectsView(APIView):
+    @route("get_connection_projects", needs="administrator", gives=AllowedProjects)
+    def get(self, request: Request, name: str) -> Response:
+        """The projects that may use a connection."""
+        return answer(AllowedProjects(projects=reserved_for(connection_named(name))))
+
+    @route("set_connection_projects", needs="administrator", takes=AllowedProjects)
+    def put(self, request: Request, name: str) -> Response:
+        """Keep a connection for some projects, or open it to all."""
+        reserve(connection_named(name), body(request, AllowedProjects).projects)
+        return answer()
+
+
+class ChannelProjectsView(APIView):
+    @route("get_channel_projects", needs="administrator", gives=AllowedProjects)
+    def get(self, request: Request, name: str) -> Response:
+        """The projects that may use a channel."""
+        return answer(AllowedProjects(projects=reserved_for(channel_named(name))))
+
+    @route("set_channel_projects", needs="administrator", takes=AllowedProjects)
+    def put(self, request: Request, name: str) -> Response:
+        """Keep a channel for some projects, or open it to all."""
+        reserve(channel_named(name), body(request, AllowedProjects).projects)
+        return answer()
+
+
 urlpatterns = [
+    path("channels/<str:name>/projects/", ChannelProjectsView.as_view()),
+    path("connections/<str:name>/projects/", ConnectionProjectsView.as_view()),
     path("channels/<str:name>/uses/", ChannelUsesView.as_view()),
     path("allowed-folders/", AllowedFoldersView.as_view()),
     path("connections/<str:name>/uses/", ConnectionUsesView.as_view()),

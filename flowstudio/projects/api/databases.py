@@ -7,8 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.administration.connections import address_of, connection_named
-from flowstudio.core.errors import DataError, Interrupted, Refused
+from flowstudio.accounts.authentication import user_of
+from flowstudio.administration.connections import address_in, connection_named
+from flowstudio.core.errors import DataError, Forbidden, Interrupted, Refused
 from flowstudio.core.nodes import Item, ProjectSettings
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.dimensions import Partitioning
@@ -17,10 +18,12 @@ from flowstudio.core.validation import check_source_variables
 from flowstudio.core.values import Value
 from flowstudio.engines.control import Control, time_limit
 from flowstudio.framework.api import answer, body, route
+from flowstudio.projects.access import edits
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.origins import Occasion, origin_of
 from flowstudio.projects.origins.database import DatabaseOrigin
+from flowstudio.projects.reserving import reserved_for
 from flowstudio.storage.databases.connecting import canceller, connected
 from flowstudio.storage.databases.reading.browsing import DatabaseTable, tables_in
 
@@ -51,10 +54,16 @@ class DatabaseTables(Value):
 class TablesView(APIView):
     @route("list_tables", needs="account", gives=DatabaseTables)
     def get(self, request: Request, name: str) -> Response:
-        """The tables and views of a connection's database."""
+        """A connection's tables and views, for editors of a project that may use it."""
+        row, user = connection_named(name), user_of(request)
+        keys = None if user.is_superuser else reserved_for(row)
+        if keys is not None and not any(edits(user, key) for key in keys):
+            raise Forbidden(
+                f"No project that you edit may use {row.name}. An administrator can allow it."
+            )
         with (
             _in_time() as control,
-            connected(address_of(connection_named(name).name)) as connection,
+            connected(address_in(row)) as connection,
             control.interrupting(canceller(connection)),
         ):
             return answer(DatabaseTables(tables=tables_in(connection)))

@@ -8,7 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.core.errors import Broken, Refused, UserError
+from flowstudio.accounts.authentication import user_of
+from flowstudio.accounts.models import User
+from flowstudio.core.errors import Broken, Forbidden, Refused, UserError
 from flowstudio.core.flow import Flow
 from flowstudio.core.names import Name
 from flowstudio.core.nodes import Item, Recipe
@@ -31,6 +33,7 @@ from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.folders.reading import located, read_folder
 from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.previews import ROWS, sample_tables
+from flowstudio.projects.python_permission import check_draft
 from flowstudio.projects.reading import flow_to_read
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.python import PythonSettings
@@ -74,9 +77,10 @@ class PythonPreview(Value):
     warnings: list[str] = []
 
 
-def _named(project: Project, draft: PythonDraft) -> tuple[Flow, Recipe]:
+def _named(project: Project, user: User, draft: PythonDraft) -> tuple[Flow, Recipe]:
     stored = flow_to_read(project)
     flow, recipe = with_draft(stored, draft.recipe)
+    check_draft(user, project.key, stored, flow)
     named = zip(flow.outputs(recipe), draft.output_names, strict=False)
     return flow.with_nodes(
         e.but(name=name) for e, name in named if e.id not in stored.items
@@ -96,14 +100,14 @@ def _sample(cursor: DuckDBPyConnection, item: Item, written: list[Path]) -> Outp
     )
 
 
-def _run(project: Project, draft: PythonDraft, calls: LiveCalls) -> PythonPreview:
+def _run(project: Project, user: User, draft: PythonDraft, calls: LiveCalls) -> PythonPreview:
     preview, printed = PythonPreview(), list[PrintedLine]()
 
     def log(text: str, level: Level) -> None:
         printed.append(PrintedLine(level=level, text=legible(text)))
 
     try:
-        flow, recipe = _named(project, draft)
+        flow, recipe = _named(project, user, draft)
         if not isinstance(settings := settings_of(recipe), PythonSettings):
             raise Refused("This previews Python recipes only.", field="type")
         if isinstance(broken := compile_recipe(project.sandbox, flow, recipe), Broken):
@@ -129,6 +133,8 @@ def _run(project: Project, draft: PythonDraft, calls: LiveCalls) -> PythonPrevie
         ):
             samples = [_sample(work.cursor, each, files[each.id]) for each in flow.outputs(recipe)]
         return preview.but(outputs=samples, printed=printed)
+    except Forbidden:
+        raise
     except UserError as error:
         return preview.but(problem=Error.of(error), printed=printed)
 
@@ -138,4 +144,5 @@ class PythonPreviewView(APIView):
     def post(self, request: Request, key: str) -> Response:
         """Run a draft's code on a sample, for at most 20 seconds. Nothing is published."""
         with closing(LiveCalls()) as calls:
-            return answer(_run(find_project(key), body(request, PythonDraft), calls))
+            draft = body(request, PythonDraft)
+            return answer(_run(find_project(key), user_of(request), draft, calls))

@@ -9,7 +9,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.core.errors import Broken, DataError, NotFound, Refused, Unknown, UserError
+from flowstudio.accounts.authentication import user_of
+from flowstudio.accounts.models import User
+from flowstudio.core.errors import (
+    Broken,
+    DataError,
+    Forbidden,
+    NotFound,
+    Refused,
+    Unknown,
+    UserError,
+)
 from flowstudio.core.flow import Flow
 from flowstudio.core.names import Id, new_id
 from flowstudio.core.nodes import Input, Item, ItemKind, Recipe
@@ -34,6 +44,7 @@ from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.partitionings import FoundPartition, Trial
 from flowstudio.projects.previews import commonest_values, first_rows
+from flowstudio.projects.python_permission import check_draft
 from flowstudio.projects.reading import flow_to_read
 from flowstudio.projects.trained.previewing import first_predictions, training_outline
 from flowstudio.recipes import settings_of
@@ -222,10 +233,11 @@ def _has_runtime_schema(recipe: Recipe) -> bool:
     return settings_of(recipe).has_runtime_schema()
 
 
-def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePreview:
+def _preview(project: Project, user: User, draft: RecipeDraft, calls: LiveCalls) -> RecipePreview:
     preview = RecipePreview()
     try:
-        flow, recipe = with_draft(flow_to_read(project), draft)
+        flow, recipe = with_draft(stored := flow_to_read(project), draft)
+        check_draft(user, project.key, stored, flow)
         preview = preview.but(runtime_schema=_has_runtime_schema(recipe))
         outputs = compile_recipe(project.sandbox, flow, recipe)
         if outputs and not isinstance(outputs, Broken):
@@ -282,6 +294,8 @@ def _preview(project: Project, draft: RecipeDraft, calls: LiveCalls) -> RecipePr
             preview = preview.but(split=split[:_MOST_LISTED], split_total=len(split))
         sample = first_rows(facts, reach, recipe, target, draft.shown)
         return preview.but(**vars(sample))
+    except Forbidden:
+        raise
     except UserError as error:
         return preview.but(problem=Error.of(error))
 
@@ -291,4 +305,5 @@ class RecipePreviewView(APIView):
     def post(self, request: Request, key: str) -> Response:
         """A draft's schema, how that differs from its outputs', what it reads, and some rows."""
         with closing(LiveCalls()) as calls:
-            return answer(_preview(find_project(key), body(request, RecipeDraft), calls))
+            draft = body(request, RecipeDraft)
+            return answer(_preview(find_project(key), user_of(request), draft, calls))

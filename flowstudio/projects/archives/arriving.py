@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -10,12 +10,13 @@ from typing import IO
 from django.db import transaction
 
 from flowstudio.accounts.models import User
-from flowstudio.core.errors import DataError, Refused
+from flowstudio.core.errors import DataError, Forbidden, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.names import Key, ProjectName
 from flowstudio.core.storable import legible
 from flowstudio.core.values import Value
 from flowstudio.projects import memos
+from flowstudio.projects.access import edits
 from flowstudio.projects.archives.disarming import Disarmed
 from flowstudio.projects.archives.layout import Snapshot
 from flowstudio.projects.archives.leaving import snapshot_of
@@ -24,6 +25,7 @@ from flowstudio.projects.archives.notices import CopyNotice, notices_for
 from flowstudio.projects.archives.unpacking import read_manifest, unpacked
 from flowstudio.projects.editing import KeyTaken, save_new, store_change
 from flowstudio.projects.models import Change, Partition, Project, Version, in_chunks
+from flowstudio.projects.python_permission import code_in
 
 
 class ImportOptions(Value):
@@ -61,16 +63,22 @@ def import_project(
         raise
     except Refused as error:
         raise Refused(f"{called} was not imported. {error.message}", field="file") from None
+    except Forbidden as error:
+        raise Forbidden(f"{called} was not imported. {error.message}", field="file") from None
 
 
 def duplicate_project(
     original: Project, options: DuplicateOptions, author: User | None
 ) -> ProjectCopy:
     with _new_project(options.key) as project, snapshot_of(original, options.data) as snapshot:
-        project.flow_folders = original.flow_folders
+        if author is None or author.is_superuser:  # The copy outlasts a role in the original.
+            project.flow_folders = original.flow_folders
+        # An editor can run the original's code on any input already. A viewer cannot.
+        runs_it = author is not None and edits(author, original.key)
+        vouched = [each.text for each in code_in(snapshot.flow)] if runs_it else []
         for file in snapshot.files:
             _share(original.store.root / file, project.store.root / file)
-        return _save(project, snapshot, options.name, author, f"Duplicate {original.key}")
+        return _save(project, snapshot, options.name, author, f"Duplicate {original.key}", vouched)
 
 
 @contextmanager
@@ -100,7 +108,12 @@ def _share(source: Path, target: Path) -> None:
 
 
 def _save(
-    project: Project, snapshot: Snapshot, name: str | None, author: User | None, summary: str
+    project: Project,
+    snapshot: Snapshot,
+    name: str | None,
+    author: User | None,
+    summary: str,
+    vouched: Collection[str] = (),
 ) -> ProjectCopy:
     disarmed = Disarmed(snapshot.flow)
     name = name or _free_name(snapshot.flow.settings.name, project.key)
@@ -109,7 +122,8 @@ def _save(
     project.settings = flow.settings.plain()
     with transaction.atomic():
         save_new(project, author)
-        store_change(project, author, summary, Flow(flow.settings, {}), flow, Change.Status.FINAL)
+        empty = Flow(flow.settings, {})
+        store_change(project, author, summary, empty, flow, Change.Status.FINAL, vouched=vouched)
         _save_partitions(project, snapshot, disarmed, author)
         for kind, each in snapshot.memos.plain().items():
             memos.remember(project, {f"{kind} {key}": value for key, value in each.items()})

@@ -12,6 +12,7 @@ from flowstudio.projects.allowed_folders import confinement_of
 from flowstudio.projects.archives.disarming import Disarmed
 from flowstudio.projects.archives.layout import uploads_of
 from flowstudio.projects.models import Project
+from flowstudio.projects.python_permission import code_in
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.write_table import WriteTableSettings
 
@@ -28,7 +29,8 @@ _MESSAGES: dict[Kind, str] = {
     "turned_off": "These recipes no longer write to their tables. Open one to turn it on again",
     "scenarios_off": "The triggers and reporters of these scenarios are off. Open one to turn "
     "them on again",
-    "missing_connections": "These connections are not set up here. An administrator can add them",
+    "missing_connections": "These connections are not set up here, or not for this project. An "
+    "administrator can change that",
     "closed_paths": "Sources may not read these paths until an administrator allows their folders",
     "missing_uploads": "The uploaded files of these datasets are missing. Upload them again",
     "python": "These recipes hold Python code, which can do all that the server can. Read it "
@@ -45,7 +47,7 @@ class CopyNotice(Value):
 
 def notices_for(project: Project, disarmed: Disarmed) -> list[CopyNotice]:
     flow, root = disarmed.flow, project.store.root
-    known = {name.lower() for name in Connection.objects.values_list("name", flat=True)}
+    known = {each.name.lower() for each in Connection.objects.all() if each.is_open_to(project.uid)}
     found: dict[Kind, Iterable[str]] = {
         "turned_off": (each.name for each in disarmed.recipes),
         "scenarios_off": (each.name for each in disarmed.scenarios),
@@ -54,7 +56,7 @@ def notices_for(project: Project, disarmed: Disarmed) -> list[CopyNotice]:
         "missing_uploads": (
             name for name, _, file in uploads_of(flow) if not (root / file).exists()
         ),
-        "python": _with_code(flow),
+        "python": (each.recipe.name for each in code_in(flow)),
     }
     return [
         CopyNotice(kind=kind, message=_MESSAGES[kind], names=names)
@@ -80,10 +82,3 @@ def _closed_paths(project: Project, flow: Flow) -> Iterator[str]:
             confinement.check(path)
         except DataError:
             yield path
-
-
-def _with_code(flow: Flow) -> Iterator[str]:
-    for recipe in flow.recipes.values():
-        dependencies = (each for given in recipe.dependencies.values() for each in given.values())
-        if recipe.type == "python" or any(each.code for each in dependencies):
-            yield recipe.name

@@ -38,7 +38,8 @@ class DatabaseOrigin(Origin):
     def inquiry(self) -> Inquiry:
         assert isinstance(self.item.source, SqlSource)
         try:
-            return Inquiry(address_of(self.item.source.connection), self.item, self.settings)
+            address = address_of(self.item.source.connection, self.project.uid)
+            return Inquiry(address, self.item, self.settings)
         except DataError as error:
             raise DataError(error.message, field="source.connection") from None
 

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import connection
 
 from flowstudio.administration.channels.faults import Undelivered
-from flowstudio.administration.channels.saving import channel_named
+from flowstudio.administration.channels.saving import channel_for
 from flowstudio.administration.channels.sending import Message, send
 from flowstudio.administration.models import Channel
 from flowstudio.core.errors import NotFound, UserError
@@ -59,7 +59,7 @@ def _send_all(number: int) -> None:
 
     for reporter in reporters:
         try:
-            channel = channel_named(reporter.channel)
+            channel = channel_for(reporter.channel, run.project.uid)
         except NotFound as error:
             ended.put(claims.outcome(reporter.channel, error.message))
         else:

@@ -37,6 +37,8 @@ class Address:
     """The studio's home and database file."""
     own_database: str | None = None
     """What `IDENTITY` gives in the studio's database, if that is PostgreSQL."""
+    frank: bool = False
+    """For an administrator's test: a failure to connect then names the server and the user."""
 
 
 @contextmanager
@@ -59,7 +61,8 @@ def connected(address: Address, *, writing: bool = False) -> Iterator["Connectio
             connection = stack.enter_context(engine.connect())
             begin(connection, address, writing)
         except Exception as error:  # Drivers answer an odd option with any exception.
-            raise _told(address, error) from None
+            told = _told(address, error)
+            raise (told if address.frank else _without_place(address, told)) from None
         expected: tuple[type[Exception], ...] = (SQLAlchemyError, *_driver_errors(engine))
         try:
             yield connection
@@ -93,6 +96,18 @@ def canceller(connection: "Connection") -> Callable[[], None]:
 def _driver_errors(engine: "Engine") -> tuple[type[Exception], ...]:
     module = engine.dialect.loaded_dbapi
     return tuple(getattr(module, name) for name in ("Error", "Warning") if hasattr(module, name))
+
+
+def _without_place(address: Address, told: DataError) -> DataError:
+    """A project's members read it, and a connection's address is only for administrators."""
+    from sqlalchemy import make_url
+
+    url, start = make_url(address.url), f"{address.name}: "
+    said = told.message.removeprefix(start).partition("\nMultiple connection attempts")[0]
+    said = re.sub(r"connection to server (at|on socket) .*? failed", "connecting failed", said)
+    for each in filter(None, (url.host, url.username, url.database) if url.host else ()):
+        said = re.sub(rf"""(?<=['"]){re.escape(each)}(?=['":])""", "***", said)
+    return DataError(start + said)
 
 
 def _told(address: Address, error: Exception) -> DataError:

@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Paper, Table, Text, TextInput } from "@mantine/core";
+import { Badge, Button, Group, Paper, Select, Table, Text, TextInput } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { FolderLock } from "lucide-react";
 import { useState } from "react";
@@ -8,6 +8,7 @@ import { FormDialog } from "../shell/FormDialog";
 import { ErrorNotice } from "../shell/Notice";
 import { Placeholder } from "../shell/Placeholder";
 import { AdministrationPage } from "./AdministrationPage";
+import { useProjectChoices } from "./AllowedProjects";
 
 type Grant = Schemas["FolderGrant"];
 
@@ -24,13 +25,16 @@ export function AllowedFoldersPage() {
 
 function Folders() {
   const [path, setPath] = useState("");
+  const [project, setProject] = useState<string | null>(null);
+  const choices = useProjectChoices();
   const [revoking, setRevoking] = useState<Grant | null>(null);
   const list = useQuery({
     queryKey: ["allowed-folders"],
     queryFn: () => ok(api.GET("/api/v1/allowed-folders/")),
   });
   const allow = useMutation({
-    mutationFn: () => ok(api.POST("/api/v1/allowed-folders/", { body: { path: path.trim() } })),
+    mutationFn: () =>
+      ok(api.POST("/api/v1/allowed-folders/", { body: { path: path.trim(), project } })),
     onSuccess: () => {
       setPath("");
       return list.refetch();
@@ -58,6 +62,15 @@ function Folders() {
           inputContainer={(input) => (
             <Group gap="xs" align="start">
               {input}
+              <Select
+                aria-label="Projects that may read it"
+                w={220}
+                searchable
+                allowDeselect={false}
+                data={[{ value: "", label: "For all projects" }, ...choices]}
+                value={project ?? ""}
+                onChange={(key) => setProject(key || null)}
+              />
               <Button type="submit" disabled={!path.trim()} loading={allow.isPending}>
                 Allow folder
               </Button>
@@ -100,7 +113,7 @@ function Row({ grant, onRevoke }: { grant: Grant; onRevoke: (grant: Grant) => vo
           {path}
         </Text>
         <Text c="dimmed" fz="sm">
-          {project ? `Only ${project}, whose flow file was applied from here` : "All projects"}
+          {project ? `Only ${project}` : "All projects"}
         </Text>
       </Table.Td>
       <Table.Td w={200}>

@@ -7,6 +7,7 @@ import { FormDialog } from "../shell/FormDialog";
 import { ErrorNotice } from "../shell/Notice";
 import { Placeholder } from "../shell/Placeholder";
 import { AdministrationPage } from "./AdministrationPage";
+import { AllowedProjects } from "./AllowedProjects";
 import { ChannelDialog } from "./ChannelDialog";
 import { ChannelLoss, ChannelUses } from "./ChannelUses";
 import { type Channel, refreshChannels, useChannels } from "./channels";
@@ -21,7 +22,7 @@ export function ChannelsPage() {
   return (
     <AdministrationPage
       title="Channels"
-      about="Mail servers and webhooks through which the scenarios of every project can report how a run ended. Passwords and URLs are stored encrypted, and are never shown again."
+      about="Mail servers and webhooks through which scenarios can report how a run ended. Passwords and URLs are stored encrypted, and are never shown again."
       action={
         <Button leftSection={<Plus size={15} />} onClick={() => setOpen({ to: "edit" })}>
           New channel
@@ -67,6 +68,9 @@ function Row({ channel, onOpen }: { channel: Channel; onOpen: (open: Open) => vo
       </Table.Td>
       <Table.Td w={220}>
         <ChannelUses name={name} />
+      </Table.Td>
+      <Table.Td w={150}>
+        <AllowedProjects of="channels" name={name} />
       </Table.Td>
       <Table.Td w={160}>
         <Group gap="xs" justify="end" wrap="nowrap">

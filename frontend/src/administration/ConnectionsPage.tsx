@@ -7,6 +7,7 @@ import { FormDialog } from "../shell/FormDialog";
 import { ErrorNotice } from "../shell/Notice";
 import { Placeholder } from "../shell/Placeholder";
 import { AdministrationPage } from "./AdministrationPage";
+import { AllowedProjects } from "./AllowedProjects";
 import { type Connection, describe, kindLabel } from "./addresses";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { ConnectionUses } from "./ConnectionUses";
@@ -21,7 +22,7 @@ export function ConnectionsPage() {
   return (
     <AdministrationPage
       title="Connections"
-      about="Databases that every project can read from, and write to if you allow it. Passwords are stored encrypted, and are never shown again."
+      about="Databases that projects can read from, and write to if you allow it. Passwords are stored encrypted, and are never shown again."
       action={
         <Button leftSection={<Plus size={15} />} onClick={() => setOpen({ to: "edit" })}>
           New connection
@@ -70,6 +71,9 @@ function Row({ connection, onOpen }: { connection: Connection; onOpen: (open: Op
         <Badge variant="light" tt="none" color={allow_writes ? "orange" : "gray"}>
           {allow_writes ? "Reads and writes" : "Reads only"}
         </Badge>
+      </Table.Td>
+      <Table.Td w={150}>
+        <AllowedProjects of="connections" name={name} />
       </Table.Td>
       <Table.Td w={160}>
         <Group gap="xs" justify="end" wrap="nowrap">

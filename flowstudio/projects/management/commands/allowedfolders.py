@@ -13,13 +13,13 @@ class Command(Verb):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("action", nargs="?", default="list", choices=("list", "add", "remove"))
         parser.add_argument("folder", nargs="?")
-        parser.add_argument("--project", help="remove what `apply` allowed for this project")
+        parser.add_argument("--project", help="add or remove it for this project only")
         parser.add_argument("--json", action="store_true", help="list as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
         action, project = options["action"], options["project"]
-        if project is not None and action != "remove":
-            raise Refused("--project goes only with remove.")
+        if project is not None and action == "list":
+            raise Refused("--project goes only with add and remove.")
         if action == "list":
             self._list(options["json"])
             return
@@ -27,7 +27,8 @@ class Command(Verb):
             raise Refused(f"Name the folder: flowstudio allowedfolders {action} FOLDER")
         folder = str(Path(options["folder"]).absolute())
         if action == "add":
-            self.say(f"All projects may read {allowed_folders.allow(folder).path}.")
+            path = allowed_folders.allow(folder, project).path
+            self.say(f"{project or 'All projects'} may read {path}.")
         else:
             allowed_folders.revoke(folder, project)
             self.say(f"Removed {folder}.")

@@ -31,6 +31,6 @@ class Command(Verb):
                     f"The recipe of {nodes[key].name} no longer matches its schema: it "
                     f"{status.schema_difference}. Build with --update-schemas to accept that."
                 )
-        for warning in reporter_warnings(load(project).flow):
+        for warning in reporter_warnings(project):
             self.warn(warning)
         self.say(f"Applied {path} to {project.key}." if change else f"{project.key} is unchanged.")

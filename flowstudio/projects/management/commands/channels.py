@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any, get_args
 
+from django.db import transaction
+
 from flowstudio.administration.channels.api import ChannelTrial
 from flowstudio.administration.channels.destinations import Security
 from flowstudio.administration.channels.saving import (
@@ -16,6 +18,13 @@ from flowstudio.core.storable import check_storable
 from flowstudio.core.values import refusing_invalid
 from flowstudio.framework.commands import Verb, read_secret
 from flowstudio.projects.channel_uses import scenarios_using
+from flowstudio.projects.management.reserving import (
+    add_project_flags,
+    apply_project_flags,
+    check_project_flags,
+    project_cells,
+)
+from flowstudio.projects.reserving import reserved_for
 
 _MAIL = ("host", "port", "security", "user", "sender", "recipients")
 
@@ -45,12 +54,14 @@ class Command(Verb):
         mail.add_argument("--to", type=_addresses, metavar="A,B", help="who gets the test")
         webhook = parser.add_argument_group("webhook")
         webhook.add_argument("--ask-url", action="store_true", help=asked)
+        add_project_flags(parser)
         parser.add_argument("--rename", metavar="NEW")
         parser.add_argument("--force", action="store_true", help="even if scenarios use the name")
         parser.add_argument("--json", action="store_true", help="list as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
         action, name = options["action"], options["name"]
+        check_project_flags(options)
         if options["to"] and action != "test":
             raise Refused("--to is for a test. Default recipients are set with --recipients.")
         if action == "list":
@@ -76,19 +87,25 @@ class Command(Verb):
                 _check_unused(stored, options["force"])
             with refusing_invalid():
                 new = NewChannel(name=wanted, destination=_destination(options, stored))
-            save_channel(new, stored)
+            with transaction.atomic():
+                apply_project_flags(save_channel(new, stored), options)
             self.say(f"Saved {wanted}. Try it with: flowstudio channels test {wanted}")
 
     def _list(self, as_json: bool) -> None:
         channels = all_channels(in_full=True)
         if as_json:
-            self.print_json([each.plain() for each in channels])
+            self.print_json(
+                [
+                    each.plain() | {"projects": reserved_for(channel_named(each.name))}
+                    for each in channels
+                ]
+            )
             return
         for each in channels:
             cells = [each.name, each.kind]
             if each.mail:
                 cells += [f"{each.mail.host}:{each.mail.used_port}", ",".join(each.recipients)]
-            self.stdout.write("\t".join(cells))
+            self.stdout.write("\t".join(cells + project_cells(channel_named(each.name))))
         if not channels:
             self.say("There are no channels.")
 

@@ -2,6 +2,7 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any, get_args
 
+from django.db import transaction
 from django.db.models.functions import Lower
 
 from flowstudio.administration.addresses import HIDDEN, SslMode, entered_as, parts_of
@@ -18,6 +19,13 @@ from flowstudio.core.storable import check_storable
 from flowstudio.core.values import refusing_invalid
 from flowstudio.framework.commands import Verb, printable, read_secret
 from flowstudio.projects.connection_uses import uses_of
+from flowstudio.projects.management.reserving import (
+    add_project_flags,
+    apply_project_flags,
+    check_project_flags,
+    project_cells,
+)
+from flowstudio.projects.reserving import reserved_for
 
 _POSTGRES = ("host", "port", "database", "user", "ssl_mode")
 
@@ -41,12 +49,14 @@ class Command(Verb):
             "--ask-password", action="store_true", help="from a prompt, or from standard input"
         )
         parser.add_argument("--allow-writes", action=BooleanOptionalAction)
+        add_project_flags(parser)
         parser.add_argument("--rename", metavar="NEW")
         parser.add_argument("--force", action="store_true", help="even if projects use the name")
         parser.add_argument("--json", action="store_true", help="list as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
         action, name = options["action"], options["name"]
+        check_project_flags(options)
         if action == "list":
             self._list(options["json"])
         elif action == "test":
@@ -63,17 +73,26 @@ class Command(Verb):
             stored = connection_named(name) if action == "edit" else None
             if stored and (options["rename"] or name).casefold() != name.casefold():
                 _check_unused(stored, options["force"])
-            saved = save_connection(_settings(options, stored), stored).name
-            self.say(f"Saved {saved}. Try it with: flowstudio connections test {saved}")
+            new = _settings(options, stored)
+            with transaction.atomic():
+                apply_project_flags(save_connection(new, stored), options)
+            self.say(f"Saved {new.name}. Try it with: flowstudio connections test {new.name}")
 
     def _list(self, as_json: bool) -> None:
         rows = Connection.objects.order_by(Lower("name"))
         if as_json:
-            self.print_json([ConnectionReport.of(row, in_full=True).plain() for row in rows])
+            self.print_json(
+                [
+                    ConnectionReport.of(row, in_full=True).plain() | {"projects": reserved_for(row)}
+                    for row in rows
+                ]
+            )
             return
         for row in rows:
             access = "reads and writes" if row.allow_writes else "reads"
-            self.stdout.write(f"{row.name}\t{printable(row.url)}\t{access}")
+            self.stdout.write(
+                "\t".join([row.name, printable(row.url), access, *project_cells(row)])
+            )
         if not rows:
             self.say("There are no connections.")
 
