@@ -102,7 +102,12 @@ def pan(page: Page) -> float:
 def zoom_to(page: Page, zoom: float) -> None:
     page.mouse.move(480, 260)
     page.mouse.wheel(0, -500 * math.log2(zoom / page.evaluate("view().a")))
-    page.wait_for_function("(zoom) => Math.abs(view().a / zoom - 1) < 0.05", arg=zoom)
+    for _ in range(600):  # Playwright's own waiting uses `eval`, which the page's policy forbids.
+        if abs(page.evaluate("view().a") / zoom - 1) < 0.05:
+            break
+        page.wait_for_timeout(50)
+    else:
+        raise AssertionError("The view did not follow the wheel.")
     page.wait_for_timeout(400)
 
 

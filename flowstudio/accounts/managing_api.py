@@ -6,6 +6,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from flowstudio.accounts import managing
+from flowstudio.accounts.attempts import attempt
 from flowstudio.accounts.authentication import user_of
 from flowstudio.accounts.managing import Account, AccountSettings, NewAccount, Password
 from flowstudio.accounts.models import User
@@ -75,8 +76,10 @@ class OwnPasswordView(APIView):
     def post(self, request: Request) -> Response:
         """Change your password. This session goes on, and your others end."""
         user, change = user_of(request), body(request, PasswordChange)
-        if user.has_password and not user.check_password(change.current_password):
-            raise Refused("This is not your current password.", field="current_password")
+        if user.has_password:
+            with attempt(request, user.username):
+                if not user.check_password(change.current_password):
+                    raise Refused("This is not your current password.", field="current_password")
         return _set_password(request, user, change.password)
 
 

@@ -30,6 +30,17 @@ class ApiToken(models.Model):
         return self.name
 
 
+class PasswordAttempt(models.Model):
+    """A password that was wrong, or is being checked. See attempts.py."""
+
+    account = models.CharField(max_length=64, db_index=True)
+    address = models.CharField(max_length=50, db_index=True)
+    at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.address} at {self.at}"
+
+
 def _hash(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 

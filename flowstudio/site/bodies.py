@@ -23,6 +23,7 @@ from flowstudio.accounts.sockets import admitted
 from flowstudio.core.limits import no_room, size_text
 from flowstudio.framework.api import Error
 from flowstudio.framework.downloads import GONE
+from flowstudio.site import policy
 
 STRANGER_BYTES = 100_000
 # For the form's boundaries and other fields, so that a file of just the limit's size passes.
@@ -34,6 +35,7 @@ Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 class _Unwelcome(Exception):
     def __init__(self, status: int, code: str, message: str) -> None:
         self.response = JsonResponse(Error(code=code, message=message).plain(), status=status)
+        self.response[policy.HEADER] = policy.FOR_DATA  # It passes through no middleware.
 
 
 class _Body:

@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import sys
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -19,6 +20,12 @@ def open_home() -> Path:
 
 def secret_key(home: Path) -> str:
     if given := os.environ.get("FLOWSTUDIO_SECRET_KEY"):
+        # Django's own measure. Whoever guesses the key can make the owner's sign-in link.
+        if len(given) < 50 or len(set(given)) < 5 or given.startswith("django-insecure-"):
+            _refuse(
+                "FLOWSTUDIO_SECRET_KEY is too easy to guess. It needs 50 random characters or "
+                "more, such as `openssl rand -hex 32` prints."
+            )
         return given
     path = home / "secret_key"
     if not path.exists():
@@ -61,6 +68,19 @@ def scratch(home: Path) -> Path:
 
 def listed(name: str) -> list[str]:
     return [each.strip() for each in os.environ.get(name, "").split(",") if each.strip()]
+
+
+def switch(name: str) -> bool:
+    if (text := os.environ.get(name, "")) not in ("", "0", "1"):
+        _refuse(f'{name} must be 1 or 0, not "{text}".')
+    return text == "1"
+
+
+def networks(name: str) -> list[str]:
+    try:
+        return [str(ip_network(each, strict=False)) for each in listed(name)]
+    except ValueError:
+        _refuse(f'{name} must look like 127.0.0.1,10.0.0.0/8, not "{os.environ[name]}".')
 
 
 def public_url() -> str | None:

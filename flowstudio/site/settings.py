@@ -21,10 +21,17 @@ ASSETS = _HERE if (_HERE / "templates").is_dir() else _HERE.parent.parent
 
 SECRET_KEY = environment.secret_key(HOME)
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.listed("FLOWSTUDIO_HOSTS")]
-if os.environ.get("FLOWSTUDIO_HTTPS") == "1":
+HOSTS = environment.listed("FLOWSTUDIO_HOSTS")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *HOSTS]
+PROXIES = environment.networks("FLOWSTUDIO_PROXIES")
+if environment.switch("FLOWSTUDIO_HTTPS"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = [r"^health/", r"^metrics/?$"]  # Probes do not come through the proxy.
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Preloading commits a whole domain to HTTPS in every browser. That is for its owner to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 # Browsers share cookies between ports, so two studios on one host need different names.
 _INSTALLATION = hashlib.sha256(f"cookies {SECRET_KEY}".encode()).hexdigest()[:8]
@@ -47,6 +54,7 @@ INSTALLED_APPS = [
     "flowstudio.site",
 ]
 MIDDLEWARE = [
+    "flowstudio.site.policy.PolicyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -63,7 +71,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates"],
-        "APP_DIRS": True,
+        "OPTIONS": {"context_processors": ["django.template.context_processors.request"]},
     }
 ]
 STATIC_URL = "/static/"
@@ -112,8 +120,6 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["flowstudio.site.openapi.add_recipe_settings"],
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "/static/icon.svg",
 }
 
 LOGGING = {

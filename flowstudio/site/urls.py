@@ -1,11 +1,13 @@
+from collections.abc import Callable
+
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import LogoutView
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.urls import include, path, re_path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import TemplateView
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
+from drf_spectacular.views import SpectacularJSONAPIView
 
 import flowstudio.site.celery  # noqa: F401  Views send tasks, and Celery's default app is not ours.
 from flowstudio.accounts.views import SignInView
@@ -21,7 +23,11 @@ def no_such_route(request: HttpRequest) -> JsonResponse:
     return JsonResponse(Error(code="not_found", message=message).plain(), status=404)
 
 
-studio = login_required(never_cache(TemplateView.as_view(template_name="studio.html")))
+def page(template: str) -> Callable[..., HttpResponseBase]:
+    return login_required(never_cache(TemplateView.as_view(template_name=template)))
+
+
+studio = page("studio.html")
 
 urlpatterns = [
     path("sign-in/", SignInView.as_view()),
@@ -53,7 +59,7 @@ urlpatterns = [
         include("flowstudio.projects.api.trained"),
     ),
     path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
-    path("api/docs/", login_required(SpectacularSwaggerView.as_view())),
+    path("api/docs/", page("api_reference.html")),
     re_path(r"^api/", no_such_route),
     re_path(r"^(?:$|projects/|(?:tokens|connections|channels|allowed-folders)/?$)", studio),
 ]

@@ -9,6 +9,7 @@ import { createRoot } from "react-dom/client";
 import { RouterProvider } from "react-router/dom";
 import { queryClient } from "./api/queryClient";
 import { router } from "./routes";
+import { styleNonce } from "./shell/styleNonce";
 import { cssVariables, theme } from "./theme";
 
 // A file dropped beside the canvas would replace the page, and any unsaved edit with it.
@@ -18,8 +19,16 @@ for (const type of ["dragover", "drop"] as const) {
   });
 }
 
+// Where the scroll lock of Mantine's dialogs looks for it.
+Object.assign(window, { __webpack_nonce__: styleNonce });
+
 createRoot(document.getElementById("studio") as HTMLElement).render(
-  <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
+  <MantineProvider
+    theme={theme}
+    cssVariablesResolver={cssVariables}
+    defaultColorScheme="auto"
+    getStyleNonce={() => styleNonce}
+  >
     <QueryClientProvider client={queryClient}>
       <Notifications position="bottom-center" />
       <RouterProvider router={router} />

@@ -5,6 +5,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.services import eventually
+
 
 class Tab:
     def __init__(self, page):
@@ -27,6 +29,10 @@ class Tab:
         """For an error that the test provoked, such as a request that was refused."""
         assert any(words in error for error in self.errors)
         self.errors[:] = [error for error in self.errors if words not in error]
+
+    def wait_until(self, function, argument=None):
+        """Playwright's `wait_for_function` uses `eval`, which the page's policy forbids."""
+        eventually(lambda: self.page.evaluate(function, argument))
 
     def node(self, name):
         self.page.bring_to_front()  # A tab in the background draws one frame a second.

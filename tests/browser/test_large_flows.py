@@ -57,7 +57,7 @@ def test_a_large_flow_is_painted_from_afar_and_still_takes_the_pointer(studio, n
 
     colors = {"numbers": "source", "compute_copy1": "code", "copy1": "accent", "copy2": "surface"}
     for name, color in colors.items():
-        page.wait_for_function(PAINTED, arg=[at(name), f"--{color}"])
+        tab.wait_until(PAINTED, [at(name), f"--{color}"])
 
     # A pan keeps a part of the picture, and paints again what had left it.
     page.mouse.move(900, 600)
@@ -67,7 +67,7 @@ def test_a_large_flow_is_painted_from_afar_and_still_takes_the_pointer(studio, n
     for name, color in (colors | {"compute_copy109": "code"}).items():
         assert page.evaluate(PAINTED, [at(name), f"--{color}"]), name
     page.mouse.up(button="middle")
-    page.wait_for_function(GREEN, arg=at("copy1", 25, -25))
+    tab.wait_until(GREEN, at("copy1", 25, -25))
     assert not page.evaluate(GREEN, at("copy2", 25, -25))
 
     page.mouse.click(*at("copy12"))

@@ -112,9 +112,7 @@ class FileContentView(FileView):
         project = find_project(key)
         entry = _file(project, item, parameters(request, FileQuery))
         name = entry.path.rpartition("/")[2]
-        response = download(stored_path(project, entry).open("rb"), name, entry.size)
-        response["Content-Security-Policy"] = "sandbox; default-src 'none'"
-        return response
+        return download(stored_path(project, entry).open("rb"), name, entry.size)
 
 
 class FilesZipView(FileView):

@@ -12,6 +12,7 @@ import { AgGridReact, type AgGridReactProps } from "ag-grid-react";
 import { ChevronDown } from "lucide-react";
 import { type SyntheticEvent, useEffect, useMemo, useState } from "react";
 import type { Column } from "../api/types";
+import { styleNonce } from "../shell/styleNonce";
 import "./grid.css";
 
 ModuleRegistry.registerModules([
@@ -193,7 +194,7 @@ export function Grid({
       onKeyDown={(event) => ["Enter", " "].includes(event.key) && openMenu(event)}
     >
       <AgGridReact<Row>
-        {...{ theme, columnDefs }}
+        {...{ theme, columnDefs, styleNonce }}
         enableCellTextSelection
         ensureDomOrder
         suppressMovableColumns

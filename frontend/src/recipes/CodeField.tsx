@@ -2,6 +2,7 @@ import { diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Input, Paper, useComputedColorScheme } from "@mantine/core";
 import CodeMirror, { EditorView, type Extension, Prec } from "@uiw/react-codemirror";
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { styleNonce } from "../shell/styleNonce";
 import "./code.css";
 
 const look = EditorView.theme({
@@ -61,6 +62,7 @@ export function CodeField({
       bare ? [] : lintGutter(),
       Prec.high(look),
       EditorView.lineWrapping,
+      EditorView.cspNonce.of(styleNonce),
       EditorView.contentAttributes.of({ "aria-label": label }),
     ],
     [language, label, bare],

@@ -77,13 +77,17 @@ class Command(Verb):
         from flowstudio.site.asgi import application
 
         config = uvicorn.Config(
-            application, lifespan="off", log_config=None, timeout_graceful_shutdown=2
+            application,
+            lifespan="off",
+            log_config=None,
+            timeout_graceful_shutdown=2,
+            forwarded_allow_ips=settings.PROXIES,
         )
         self._announce(address, options)
         uvicorn.Server(config).run(sockets=[listener])
 
     def _announce(self, address: str, options: dict[str, Any]) -> None:
-        link = sign_in_link(address)
+        link = sign_in_link(_behind_proxy(address) if settings.SECURE_SSL_REDIRECT else address)
         self.stdout.write(f"Open Flow Studio at {link}")
         self.stdout.flush()
         if not options["no_browser"]:
@@ -98,6 +102,12 @@ def _listen(host: str, port: int | None) -> socket.socket:
         except (OSError, OverflowError) as error:
             problem = f"Cannot listen on {host}, port {candidate}: {error}"
     raise Refused(f"{problem}. Choose another with --host or --port.")
+
+
+def _behind_proxy(address: str) -> str:
+    """The server's own address would only be redirected, to a port that speaks no HTTPS."""
+    named = (f"https://{host.lstrip('.')}" for host in settings.HOSTS if host != "*")
+    return settings.PUBLIC_URL or next(named, address)
 
 
 def _address(host: str, port: int) -> str:
