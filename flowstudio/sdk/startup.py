@@ -12,6 +12,8 @@ from django.db import connections
 
 from flowstudio.core.errors import Refused
 from flowstudio.framework.home import migrate_if_needed
+from flowstudio.framework.releases import check_home
+from flowstudio.site.environment import home_path
 
 T = TypeVar("T")
 
@@ -32,6 +34,7 @@ def apart(work: Callable[[], T]) -> T:
 @cache
 def start_django() -> None:
     if not settings.configured:
+        check_home(home_path())  # The settings would end the whole program.
         from flowstudio.site import settings as ours
 
         # Given this way, they leave the program's time zone and logging as they are.

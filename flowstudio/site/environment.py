@@ -8,11 +8,21 @@ from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, NoReturn
 
+from flowstudio.core.errors import Refused
+from flowstudio.framework.releases import check_home
+
+
+def home_path() -> Path:
+    return Path(os.environ.get("FLOWSTUDIO_HOME") or "~/.flowstudio").expanduser().resolve()
+
 
 def open_home() -> Path:
-    home = Path(os.environ.get("FLOWSTUDIO_HOME") or "~/.flowstudio").expanduser().resolve()
+    home = home_path()
     try:
+        check_home(home)
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except Refused as error:
+        _refuse(error.message)
     except OSError as error:
         _refuse(f"Cannot use {home} as FLOWSTUDIO_HOME: {error.strerror}.")
     return home
