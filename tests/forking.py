@@ -40,13 +40,13 @@ def _verb(arguments, folder, environment, log):
     main()
 
 
-def run_forked(arguments, folder, environment):
-    """The verb must succeed. Gives all that it printed."""
+def run_forked(arguments, folder, environment, status=0):
+    """The verb must end with this status. Gives all that it printed."""
     with tempfile.NamedTemporaryFile("r") as log:
         process = _context.Process(target=_verb, args=(arguments, folder, environment, log.name))
         process.start()
         process.join(120)
         process.kill()
         output = log.read()
-        assert process.exitcode == 0, output
+        assert process.exitcode == status, output
         return output

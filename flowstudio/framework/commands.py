@@ -3,14 +3,19 @@
 import io
 import json
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from getpass import getpass
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from flowstudio.core.errors import Interrupted, Refused, UserError
 from flowstudio.framework.home import migrate_if_needed
+from flowstudio.storage.holds import Hold
 
 
 def printable(text: str, but: str = "") -> str:
@@ -27,16 +32,32 @@ def read_secret(what: str) -> str:
     return line.rstrip("\r\n")
 
 
+@contextmanager
+def interrupting_on_sigterm() -> Iterator[None]:
+    """So that `kill` leaves no half-written file, as Ctrl-C does not."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
 class Verb(BaseCommand):
     requires_system_checks = []
     suppressed_base_arguments = {
         *("--force-color", "--no-color", "--pythonpath", "--settings", "--verbosity", "--version")
     }
 
+    holds = True
+    """Whether a cleanup leaves all that it may read or write, for as long as it runs."""
+    migrates = True
+
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            migrate_if_needed()
-            return super().execute(*args, **options)
+            if self.migrates:
+                migrate_if_needed()
+            with Hold(settings.HOME) if self.holds else nullcontext():
+                return super().execute(*args, **options)
         except UserError as error:
             status = 2 if isinstance(error, Refused) else 1
             raise CommandError(error.message, returncode=status) from None

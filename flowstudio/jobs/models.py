@@ -188,4 +188,4 @@ class Runner(models.Model):
 def find_job(project: Project, number: int) -> Job:
     if job := project.jobs.select_related("author", "project").filter(pk=number).first():
         return job
-    raise NotFound(f"The project has no job {number}.")
+    raise NotFound(f"The project has no job {number}. Old jobs are removed in time.")

@@ -13,7 +13,16 @@ from flowstudio.core.flow import Flow
 from flowstudio.core.partitions import Slice
 from flowstudio.core.planning.plan import BuildRequest, Plan, Problem, Step
 from flowstudio.core.planning.planner import make_plan
-from flowstudio.jobs.models import ACTIVE, SUCCEEDED, Activity, Job, JobState, State, scenario_of
+from flowstudio.jobs.models import (
+    ACTIVE,
+    SUCCEEDED,
+    Activity,
+    Job,
+    JobState,
+    State,
+    find_job,
+    scenario_of,
+)
 from flowstudio.jobs.reports import summarize
 from flowstudio.jobs.snapshots import store_flow
 from flowstudio.projects import events, memos
@@ -83,6 +92,8 @@ def start_job(
     activities = activities_for(certain, first=0)
     with transaction.atomic():
         locked = events.lock(project.pk)
+        if retry_of:
+            find_job(locked, retry_of.pk)  # A cleanup may have removed it meanwhile.
         job = Job.objects.create(
             project=locked,
             author=author,

@@ -84,6 +84,16 @@ class Copier(NamedTuple):
             raise DataError(parts)
         return parts
 
+    def forget_lost_parts(self) -> None:
+        """A cleanup removes parts that were long out of use, which an undo can ask for again."""
+        _splits.clear()
+        with transaction.atomic():
+            own = events.lock(self.project.pk).versions.filter(item=self.item.id)
+            there = {*own.values_list("pk", flat=True)}
+            for key, parts in own.filter(parts__isnull=False).values_list("pk", "parts"):
+                if any(Current(*each).version not in there for each in (parts or {}).values()):
+                    own.filter(pk=key).delete()
+
     def _copy(self, partition: str, listing: SourceListing, key: str) -> Version:
         with (
             sources.workspace(self.timezone, self.control) as work,

@@ -56,6 +56,7 @@ def save_new(project: Project, owner: User | None) -> Project:
 def delete_project(project: Project) -> None:
     with transaction.atomic():
         events.lock(project.pk).delete()
+        project.store.mark_disposable()
     project.store.remove()
 
 

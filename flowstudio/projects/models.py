@@ -35,6 +35,8 @@ class Project(models.Model):
     sequence = models.PositiveBigIntegerField(default=0)
     # Folders that only its sources may read, as `apply` or an administrator grants them.
     flow_folders = models.JSONField(default=list)
+    # What its owners have set of a `Retention`. It is no part of the Flow.
+    retention = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -159,6 +161,10 @@ class Version(models.Model):
     job = models.PositiveBigIntegerField(null=True)
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    # When a cleanup first found it out of use. Whatever makes it current again must clear this.
+    unused_since = models.DateTimeField(null=True)
+    # How many of its partition's versions just before it were removed, so that numbers stay.
+    removed_before = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         indexes = [

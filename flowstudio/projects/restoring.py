@@ -88,6 +88,7 @@ def restore(project: Project, reference: str, number: int) -> None:
                 defaults=fields,
             )
 
+        locked.versions.filter(pk=version.pk).update(unused_since=None)
         was, record = stored.get(partition, ("", None))
         if item.kind == "model":
             # Choosing a version is no reason to retrain, which would override the choice.

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet, TextField
+from django.db.models import F, QuerySet, Sum, TextField, Window
 from django.db.models.functions import Cast
 from duckdb import DuckDBPyConnection
 
@@ -49,6 +49,12 @@ def numbered(numbers: Sequence[int]) -> list[Version]:
         for version in _VERSIONS.select(f"id IN {slots(chunk)}", *chunk)
     }
     return [found[number] for number in numbers]
+
+
+def with_numbers(versions: QuerySet[Version]) -> QuerySet[Any]:
+    """Gives each a `number` within its partition, from 1. Removing others does not change it."""
+    counted = Sum(F("removed_before") + 1)
+    return versions.annotate(number=Window(counted, partition_by="partition", order_by="id"))
 
 
 def schema_of(version: Version) -> Schema:
@@ -185,6 +191,9 @@ def publish(locked: Project, item: Item, version: Version, record: BuildRecord |
 def publish_parts(locked: Project, item: Item, written: WrittenParts, record: BuildRecord) -> None:
     """They replace all partitions. The record is kept once, in a row that has no version."""
     parts = written.save()
+    # Another job may have replaced them since this one found them current.
+    for chunk in in_chunks(each.version for each in written.kept.values()):
+        Version.objects.filter(pk__in=chunk, unused_since__isnull=False).update(unused_since=None)
     record = record.copy()
     record["yields"] = yields_digest({key: each.content for key, each in parts.items()})
     _rows_of(locked, item).delete()
@@ -234,7 +243,7 @@ def check_clearable(item: Item) -> None:
 
 
 def clear(project: Project, item: Item, partitions: Collection[str] | None = None) -> None:
-    """The item, or these of its partitions, count as never built. Versions stay in the store."""
+    """The item, or these of its partitions, count as never built. Retention removes versions."""
     check_clearable(item)
     with transaction.atomic():
         locked = events.lock(project.pk)

@@ -84,4 +84,4 @@ def find_run(project: Project, number: int) -> ScenarioRun:
     runs = project.scenario_runs.select_related("author", "project")
     if number < 2**62 and (run := runs.filter(pk=number).first()):
         return run
-    raise NotFound(f"The project has no scenario run {number}.")
+    raise NotFound(f"The project has no scenario run {number}. Old runs are removed in time.")

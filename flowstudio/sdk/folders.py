@@ -32,8 +32,11 @@ def _encoding(mode: str, encoding: str | None) -> str | None:
 
 
 class FolderReader:
-    def __init__(self, name: str, located: Located, scratch: Path | None = None) -> None:
-        self.name, self._located, self._scratch = name, located, scratch
+    def __init__(
+        self, name: str, located: Located, scratch: Path | None = None, hold: object = None
+    ) -> None:
+        """`hold` keeps the files in the store for as long as something refers to it."""
+        self.name, self._located, self._scratch, self._hold = name, located, scratch, hold
 
     @cached_property
     def _files(self) -> dict[str, str]:
@@ -56,7 +59,8 @@ class FolderReader:
         if partition not in self._located:
             hint = suggestion(partition, self._located)
             raise DataError(f'"{partition}" is not among the partitions of {self.name}.{hint}')
-        return FolderReader(self.name, {partition: self._located[partition]}, self._scratch)
+        located = {partition: self._located[partition]}
+        return FolderReader(self.name, located, self._scratch, self._hold)
 
     def list(self, pattern: str = "*") -> Paths:
         """The paths of its files at any depth, in order. In the pattern, * also matches /."""

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from django.conf import settings
+from duckdb import DuckDBPyRelation
+
 from flowstudio.core.flow import Flow
 from flowstudio.core.names import Scalar
 from flowstudio.core.nodes import Item
@@ -20,6 +23,7 @@ from flowstudio.sdk.reading import Readable
 from flowstudio.sdk.startup import apart
 from flowstudio.sdk.writing import Writer
 from flowstudio.storage.folders import files_below
+from flowstudio.storage.holds import Hold
 
 
 class Project:
@@ -52,8 +56,12 @@ class Project:
         """Its files as they are now. `partitions` is a spec: by default all that exist."""
         flow, stored = self._flow(), self._stored
         item = flow.find_folder(name)
-        held = apart(lambda: read_chosen_files(stored, flow, item, partitions))
-        return FolderReader(item.name, located(stored, held))
+        with Hold(settings.HOME):
+            places = located(
+                stored, apart(lambda: read_chosen_files(stored, flow, item, partitions))
+            )
+            hold = Hold(settings.HOME, (path for each in places.values() for path in each.values()))
+        return FolderReader(item.name, places, hold=hold)
 
     @contextmanager
     def write_folder(self, name: str, partitions: str | None = None) -> Iterator[FolderWriter]:
@@ -62,7 +70,7 @@ class Project:
         item = flow.find_folder(name)
         partition = apart(lambda: target_of(stored, flow, item, partitions))
         (scratch := stored.sandbox.spill).mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        with Hold(settings.HOME), tempfile.TemporaryDirectory(dir=scratch) as folder:
             yield (writer := FolderWriter(item.name, Path(folder) / "files"))
             files = files_below(item.name, *writer._finish())
             apart(lambda: store_files(stored, item, partition, files))
@@ -92,6 +100,11 @@ class Dataset(Readable):
         self._warn_of(reading.warnings)
         return reading.query, flow.settings.timezone
 
+    @contextmanager
+    def _result(self) -> Iterator[DuckDBPyRelation]:
+        with Hold(settings.HOME), super()._result() as result:
+            yield result
+
     def _warn(self, text: str) -> None:
         warnings.warn(text, stacklevel=2)
 
@@ -102,7 +115,9 @@ class Dataset(Readable):
     def partitions(self) -> list[str]:
         """The ids of those that it would read. Each is a spec for that one."""
         flow, item = self._now()
-        return [*filter(None, apart(lambda: named_or_all(self._stored, flow, item, self._spec)))]
+        with Hold(settings.HOME):  # A source may have to be split first.
+            named = apart(lambda: named_or_all(self._stored, flow, item, self._spec))
+        return [*filter(None, named)]
 
     def write(self, data: object, *, update_schema: bool = False) -> None:
         """Publishes a new version, whole or not at all, in place of the present rows.
@@ -114,6 +129,7 @@ class Dataset(Readable):
         partition = apart(lambda: target_of(self._stored, flow, item, self._spec))
         (scratch := self._stored.sandbox.spill).mkdir(parents=True, exist_ok=True)
         with (
+            Hold(settings.HOME),
             tempfile.TemporaryDirectory(dir=scratch) as folder,
             closing(Writer(item.name, Path(folder), dict(shape(item.columns or ())), {})) as writer,
         ):

@@ -12,8 +12,10 @@ warnings.filterwarnings("ignore", "You're running the worker with superuser priv
 
 app = Celery(
     "flowstudio",
+    task_cls="flowstudio.site.holding:HoldingTask",
     include=[
         "flowstudio.jobs.tasks",
+        "flowstudio.retention.tasks",
         "flowstudio.scenarios.tasks",
         "flowstudio.scenarios.reporting.tasks",
         "flowstudio.scenarios.triggers.tasks",

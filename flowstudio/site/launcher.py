@@ -30,6 +30,9 @@ VERBS = {
     "duplicate": "Make an independent copy of a project",
     "accounts": "List, add, edit or remove accounts",
     "members": "List a project's members, give an account a role in it, or remove one",
+    "cleanup": "Remove the versions, jobs, logs and files that projects no longer keep",
+    "backup": "Write all projects, accounts and settings to one file",
+    "restore": "Fill an empty home from a backup",
     "createsuperuser": "Add an administrator",
     "changepassword": "Set an account's password",
 }
@@ -56,7 +59,7 @@ def main() -> None:
     from django.core.management import execute_from_command_line, get_commands
     from django.db import connections
 
-    from flowstudio.core.errors import suggestion
+    from flowstudio.core.errors import Refused, suggestion
 
     django.setup()
     atexit.register(connections.close_all)  # SQLite then folds its log into the database's file.
@@ -64,8 +67,14 @@ def main() -> None:
         hint = suggestion(arguments[0], VERBS)
         print(f'Error: "{arguments[0]}" is not a verb.{hint}', file=sys.stderr)
         sys.exit(2)
-    if arguments[0] in ("createsuperuser", "changepassword"):
-        from flowstudio.framework.home import migrate_if_needed
+    from flowstudio.framework.home import checked_executor, migrate_if_needed
 
-        migrate_if_needed()
+    try:  # Django's own verbs that write to the database.
+        if arguments[0] in ("createsuperuser", "changepassword"):
+            migrate_if_needed()
+        elif arguments[0] in ("migrate", "flush", "loaddata", "clearsessions"):
+            checked_executor()
+    except Refused as error:
+        print(f"Error: {error.message}", file=sys.stderr)
+        sys.exit(2)
     execute_from_command_line(sys.argv)

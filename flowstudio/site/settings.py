@@ -63,6 +63,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "flowstudio.site.holding.hold_requests",
 ]
 ROOT_URLCONF = "flowstudio.site.urls"
 APPEND_SLASH = False

@@ -15,6 +15,7 @@ from flowstudio.framework.api import Error
 from flowstudio.projects.api.archives import ImportView
 from flowstudio.projects.api.databases import TablesView
 from flowstudio.projects.api.formulas import FunctionsView
+from flowstudio.retention.api import RetentionView
 
 
 @csrf_exempt
@@ -44,6 +45,7 @@ urlpatterns = [
     path("api/v1/projects/<str:key>/", include("flowstudio.jobs.api")),
     path("api/v1/projects/<str:key>/", include("flowstudio.scenarios.api")),
     path("api/v1/projects/<str:key>/", include("flowstudio.scenarios.triggers.api")),
+    path("api/v1/projects/<str:key>/retention/", RetentionView.as_view()),
     path("api/v1/projects/<str:key>/propagations/", include("flowstudio.jobs.propagating.api")),
     path("api/v1/projects/<str:key>/", include("flowstudio.projects.api.history")),
     path("api/v1/projects/<str:key>/", include("flowstudio.projects.data_checks.api")),

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from flowstudio.storage.holds import held
 from flowstudio.storage.store import Store
 
 FOLDER = "_passing"
@@ -53,10 +54,12 @@ def keep(store: Store, stamp: str, written: Computed) -> Computed:
 
 
 def sweep(store: Store) -> None:
+    """A file stays until all work that was under way when it was last asked for has ended."""
     now = time.time()
     with suppress(FileNotFoundError):
-        for path in (store.versions / FOLDER).iterdir():
+        paths, under_way = [*(store.versions / FOLDER).iterdir()], held(store.home)
+        for path in paths:
             lifetime = _KEPT_SECONDS if path.name.startswith(_KEPT) else _LEFT_SECONDS
             with suppress(FileNotFoundError):
-                if now - path.stat().st_mtime > lifetime:
+                if path.stat().st_mtime < under_way.horizon(now - lifetime):
                     path.unlink()

@@ -22,6 +22,23 @@ class Store:
     def versions(self) -> Path:
         return self.root / "versions"
 
+    @property
+    def home(self) -> Path:
+        return self.root.parent.parent
+
+    @property
+    def disposal(self) -> Path:
+        """Only with this file does a cleanup remove a store that has no project.
+
+        Any other may belong to a database that is not the one in use.
+        """
+        return self.root / "disposable"
+
+    def mark_disposable(self) -> None:
+        with suppress(OSError):  # A full disk must not keep a project from being deleted.
+            self.root.mkdir(parents=True, exist_ok=True)
+            self.disposal.touch()
+
     def new_version_file(self, item: str, ending: str = ".parquet") -> str:
         """A fresh name, relative to `versions`. No user's text is ever part of a path."""
         if not (folder := self.versions / item).is_dir():  # Unlike `mkdir`, this takes no lock.

@@ -66,7 +66,7 @@ def test_without_data_uploads_are_said_to_be_missing(studio, make):
     )
     project = Project.objects.get(key="bare")
     assert not project.partitions.exists()
-    assert not project.store.root.exists()
+    assert not any(project.store.root.iterdir())
     assert notices(make(other, "again"))["missing_uploads"] == ["sales"]
 
 
@@ -186,9 +186,13 @@ def test_format_1_stays_readable(studio):
 @pytest.mark.parametrize(
     ("model", "carried", "left_out"),
     [
-        (Version, {*layout.VERSION_FIELDS, "item", "partition"}, "imported_from parts job author"),
+        (
+            Version,
+            {*layout.VERSION_FIELDS, "item", "partition"},
+            "imported_from parts job author unused_since removed_before",
+        ),
         (Partition, {*layout.ArchivedPartition.model_fields}, "failure"),
-        (Project, {"key", "settings"}, "flow_folders uid revision sequence created_at"),
+        (Project, {"key", "settings"}, "flow_folders retention uid revision sequence created_at"),
     ],
 )
 def test_every_field_is_carried_or_left_out_on_purpose(model, carried, left_out):

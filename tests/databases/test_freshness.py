@@ -1,15 +1,14 @@
 """When a source in a database counts as changed, and when it is read anew."""
 
 import threading
-from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
-from django.db.models import F
 
 from flowstudio.administration.models import Connection
 from flowstudio.projects.origins import answers
 from flowstudio.projects.origins.inquiry import Inquiry
+from flowstudio.retention.cleaning import clean_up
 from tests.databases.conftest import Sqlite
 from tests.databases.sources import apply_source, keep_no_answers
 from tests.studio import in_background, outcomes, wait_until
@@ -116,11 +115,14 @@ def test_explore_and_export_tell_their_copys_age_and_refresh_it(studio, warehous
 def test_copies_do_not_pile_up(studio, warehouse):
     apply_source(studio, {"table": "t"}, copies=())
     for amount in (1, 2, 2, 3):
-        studio.project.versions.update(created_at=F("created_at") - timedelta(days=2))
         warehouse.run("update t set amount = ?", amount)
         studio.post("items/orders/refresh/", status=204)
         assert studio.rows("orders") == [["1", str(amount)]]
-    assert len([*studio.project.store.versions.rglob("*.parquet")]) == 2
+    assert len([*studio.project.store.versions.rglob("*.parquet")]) == 3
+    clean_up(at_once=True)
+    assert len([*studio.project.store.versions.rglob("*.parquet")]) == 1
+    warehouse.run("update t set amount = 4")
+    assert studio.rows("orders") == [["1", "3"]]
     assert not studio.stray_files()
 
 

@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Annotated
 
 from django.db.models import Window
-from django.db.models.functions import Lag, RowNumber
+from django.db.models.functions import Lag
 from django.http import StreamingHttpResponse
 from django.utils.http import http_date
 from pydantic import Field
@@ -30,7 +30,7 @@ from flowstudio.projects.reading import (
 from flowstudio.projects.restoring import VersionChange, change_between
 from flowstudio.projects.sorting import sorted_by
 from flowstudio.projects.states import VersionInfo
-from flowstudio.projects.versions import schema_of
+from flowstudio.projects.versions import schema_of, with_numbers
 from flowstudio.storage.writers import Format
 
 
@@ -67,7 +67,7 @@ class ListedVersion(VersionInfo):
     """Within its partition, from 1."""
     current: bool
     change: VersionChange | None
-    """From the version that was written before it in its partition."""
+    """From the version that was written before it in its partition, unless that was removed."""
     misfit: Difference | None
     """From its stored schema to the declared one, under which it would be read if restored."""
 
@@ -137,8 +137,7 @@ class VersionsView(APIView):
         built = project.versions.filter(item=found.id, imported_from="")
         if wanted.partition is not None:
             built = built.filter(partition=wanted.partition)
-        numbered = built.annotate(
-            number=Window(RowNumber(), partition_by="partition", order_by="id"),
+        numbered = with_numbers(built).annotate(
             before=Window(Lag("id"), partition_by="partition", order_by="id"),
         )
         page = [*numbered.order_by("-id").values_list("id", "number", "before")[wanted.span]]
@@ -152,9 +151,12 @@ class VersionsView(APIView):
                 **dict(VersionInfo.of(loaded[own])),
                 number=number,
                 current=own in current,
-                change=change_between(loaded[before], loaded[own]) if before else None,
+                change=change_between(loaded[before], loaded[own])
+                if before in loaded and not loaded[own].removed_before
+                else None,
                 misfit=evolution(schema_of(loaded[own]), found.columns) if found.columns else None,
             )
             for own, number, before in page
+            if own in loaded
         ]
         return answer(Versions(versions=versions, total=built.count()))

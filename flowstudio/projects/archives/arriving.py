@@ -87,12 +87,15 @@ def _new_project(key: str) -> Iterator[Project]:
     if Project.objects.filter(key=key).exists():
         raise KeyTaken(key)
     project = Project(key=key)
+    project.store.mark_disposable()
     try:
         yield project
     except OSError as error:
         raise DataError(f"The files of {key} could not be stored: {error.strerror}.") from None
     finally:
-        if not Project.objects.filter(uid=project.uid).exists():
+        if Project.objects.filter(uid=project.uid).exists():
+            project.store.disposal.unlink(missing_ok=True)
+        else:
             project.store.remove()
 
 

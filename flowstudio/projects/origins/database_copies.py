@@ -4,13 +4,10 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import timedelta
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
-from django.utils import timezone
 from filelock import FileLock, Timeout
 
 from flowstudio.core.errors import DataError
@@ -30,8 +27,6 @@ if TYPE_CHECKING:
 
 DROPPED = "dropped"
 """In place of the key of a copy that is not to be read again."""
-# Whoever began to read a copy before its successor came is surely done by then.
-_OUTLIVES = timedelta(days=1)
 _AT_ONCE = 200
 _LOCKS = 256
 
@@ -150,28 +145,20 @@ class DatabaseCopier:
         return f"SELECT * FROM ({query}) WHERE {' AND '.join(tests)}"
 
     def _save(self, written: Sequence[Version]) -> dict[str, Version]:
-        """A copy that equals the one before shares its file. Those long superseded go."""
-        new, now = {each.partition: each for each in written}, timezone.now()
-        before: dict[str, list[Version]] = {}
+        """A copy that equals the one before shares its file."""
+        new = {each.partition: each for each in written}
         spare: set[str] = set()
         with transaction.atomic():
             events.lock(self.project.pk)
             for chunk in in_chunks(new):
                 copies = copies_of(self.project, self.inquiry.item.id).filter(partition__in=chunk)
-                for each in copies.defer("digests").order_by("pk"):
-                    before.setdefault(each.partition, []).append(each)
-            expired = []
-            for partition, earlier in before.items():
-                version, last = new[partition], earlier[-1]
-                if (last.content, last.schema) == (version.content, [*map(list, version.schema)]):
-                    spare.update(version.files)
-                    version.files = last.files
-                old = [a for a, b in pairwise(earlier) if b.created_at < now - _OUTLIVES]
-                kept = {file for each in earlier[len(old) :] for file in each.files}
-                spare.update({file for each in old for file in each.files} - kept)
-                expired += [each.pk for each in old]
+                latest = copies.values("partition").annotate(last=Max("pk")).values("last")
+                for last in copies.filter(pk__in=latest).defer("digests"):
+                    version = new[last.partition]
+                    schema = [*map(list, version.schema)]
+                    if (last.content, last.schema) == (version.content, schema):
+                        spare.update(version.files)
+                        version.files = last.files
             Version.objects.bulk_create(written, batch_size=500)
-            for numbers in in_chunks(expired):
-                Version.objects.filter(pk__in=numbers).delete()
         self.project.store.discard(spare)
         return new

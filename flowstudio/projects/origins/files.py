@@ -58,7 +58,13 @@ class FileOrigin(Origin):
     def versions(self, partitions: Sequence[str]) -> list[Version]:
         if not self.item.split_by_columns:
             return self._copier.copies({each: self._files.partitions[each] for each in partitions})
-        return numbered([self._parts[each].version for each in partitions])
+        parts = self._parts
+        try:
+            return numbered([parts[each].version for each in partitions])
+        except KeyError:
+            self._copier.forget_lost_parts()
+            self._parts = parts = self._copier.parts(self._files.partitions[WHOLE])
+            return numbered([parts[each].version for each in partitions])
 
     def identities(self) -> dict[str, str]:
         return import_keys(self.item, self._files.partitions, self.settings.timezone)

@@ -2,9 +2,6 @@
 
 from datetime import datetime
 
-from django.db.models import Window
-from django.db.models.functions import RowNumber
-
 from flowstudio.core.errors import DataError, NotFound
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
@@ -13,6 +10,7 @@ from flowstudio.core.values import Value
 from flowstudio.engines.learning.reports import MetricValue, ModelReport
 from flowstudio.projects.models import Project, Version
 from flowstudio.projects.trained.stored import report_of
+from flowstudio.projects.versions import with_numbers
 from flowstudio.recipes.base import Task
 from flowstudio.recipes.train import Algorithm, Metric
 
@@ -65,13 +63,14 @@ def model_versions(
     own, pointers = project.versions.filter(item=item.id), _active(project, item)
     if partition is not None:
         own = own.filter(partition=partition)
-    numbered = own.annotate(number=Window(RowNumber(), partition_by="partition", order_by="id"))
+    numbered = with_numbers(own)
     found = [*numbered.order_by("partition" if active else "-id").values_list("id", "number")]
     found = [(key, number) for key, number in found if not active or key in pointers]
     loaded = own.select_related("author").in_bulk([key for key, _ in found[span]])
     versions = [
         _described(project, item, loaded[key], number, key in pointers)[0]
         for key, number in found[span]
+        if key in loaded
     ]
     return ModelVersions(versions=versions, total=len(found))
 
@@ -80,7 +79,8 @@ def model_version(project: Project, item: Item, key: int) -> ReportedModelVersio
     own = project.versions.filter(item=item.id)
     if (version := own.filter(pk=key).first()) is None:
         raise NotFound(f"{item.name} has no version {key}.", node=item.id)
-    number = own.filter(partition=version.partition, pk__lte=key).count()
+    up_to_it = own.filter(partition=version.partition, pk__lte=key)
+    number = sum(each + 1 for each in up_to_it.values_list("removed_before", flat=True))
     listed, report = _described(project, item, version, number, key in _active(project, item))
     return ReportedModelVersion(**dict(listed), report=report)
 

@@ -8,6 +8,7 @@ from flowstudio.projects.flows import load
 from flowstudio.projects.models import Project, find_project
 from flowstudio.projects.restoring import restore
 from flowstudio.projects.trained.listing import ModelVersion, find_model, model_versions
+from flowstudio.projects.versions import with_numbers
 
 
 class Command(Verb):
@@ -43,11 +44,11 @@ class Command(Verb):
 def _activate(project: Project, item: Item, partition: str, number: int) -> None:
     if item.dimensions and not partition:
         raise Refused(f"Each partition of {item.name} has its own versions. Add --partition.")
-    own = project.versions.filter(item=item.id, partition=partition).order_by("pk")
-    keys = [*own.values_list("pk", flat=True)]
-    if not 1 <= number <= len(keys):
+    own = project.versions.filter(item=item.id, partition=partition)
+    keys = dict(with_numbers(own).values_list("number", "pk"))
+    if number not in keys:
         raise NotFound(f"{item.name} has no version {number}{partition and f' of {partition}'}.")
-    restore(project, item.id, keys[number - 1])
+    restore(project, item.id, keys[number])
 
 
 def _cells(version: ModelVersion) -> list[str]:

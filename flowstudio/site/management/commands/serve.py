@@ -12,9 +12,9 @@ from flowstudio.core.errors import Refused
 from flowstudio.framework.commands import Verb
 from flowstudio.jobs.keeper import keeping
 from flowstudio.projects.example import create_example_once
-from flowstudio.scenarios.duties import DUTIES
 from flowstudio.site import processes
 from flowstudio.site.celery import use_broker
+from flowstudio.site.duties import DUTIES
 from flowstudio.site.server_record import Server, recorded, running_server
 
 DEFAULT_PORTS = range(8000, 8020)
@@ -22,6 +22,7 @@ DEFAULT_PORTS = range(8000, 8020)
 
 class Command(Verb):
     help = "Start the studio, with a broker and workers, and print the address to open."
+    holds = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1")

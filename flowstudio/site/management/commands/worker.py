@@ -7,14 +7,15 @@ from django.conf import settings
 from flowstudio.core.errors import Refused
 from flowstudio.framework.commands import Verb
 from flowstudio.jobs.keeper import keeping
-from flowstudio.scenarios.duties import DUTIES
 from flowstudio.site import processes
 from flowstudio.site.celery import use_broker
+from flowstudio.site.duties import DUTIES
 from flowstudio.site.server_record import running_server
 
 
 class Command(Verb):
     help = "Run activities, on any host that shares the database and the home."
+    holds = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

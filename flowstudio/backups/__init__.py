@@ -1,0 +1,1 @@
+"""A whole installation in one file, which restores into SQLite or PostgreSQL."""
