@@ -56,7 +56,11 @@ class Backup:
         rows = {each.member: each.rows for each in self.manifest.tables}
         for name, file in self.files.items():
             if not file.same_as:
-                lines = sum(chunk.count(b"\n") for chunk in self.chunks(name))
+                lines = size = 0
+                for chunk in self.chunks(name):
+                    lines, size = lines + chunk.count(b"\n"), size + len(chunk)
+                if size != file.size:
+                    raise self.damaged(f"{name} is not of the size that it lists")
                 if rows.get(name, lines) != lines:
                     raise self.damaged(f"{name} has {lines:,} rows in place of {rows[name]:,}")
 

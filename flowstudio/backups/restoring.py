@@ -24,6 +24,7 @@ from flowstudio.framework.tables import execute, fetch
 from flowstudio.jobs.models import Runner
 from flowstudio.jobs.runners import any_runner_alive
 from flowstudio.projects.models import Project
+from flowstudio.retention.orphans import entries
 from flowstudio.storage.holds import held
 
 _FILLED_BY_MIGRATING = {"django_migrations", "django_content_type", "auth_permission"}
@@ -50,7 +51,7 @@ def restore_backup(backup: Backup, *, disarm: bool = False) -> Restored:
             _load(backup)
         except BaseException as error:
             if _table_with_data() is None:  # Ctrl-C can come just after the commit.
-                shutil.rmtree(settings.HOME / "projects", ignore_errors=True)
+                _remove_stores()
                 marker.unlink()
             if isinstance(error, OSError):
                 raise DataError(f"Nothing was restored: {error.strerror}.") from None
@@ -107,12 +108,15 @@ def _check_room(backup: Backup) -> None:
         )
 
 
+def _remove_stores() -> None:
+    for store in entries(settings.HOME / "projects"):
+        shutil.rmtree(store, ignore_errors=True)
+
+
 def _unpack(backup: Backup) -> None:
     home = settings.HOME
     folders: set[Path] = set()
-    if (home / "projects").exists():
-        for leftover in (home / "projects").iterdir():
-            shutil.rmtree(leftover)
+    _remove_stores()  # Those of a restore that was killed.
     for name, file in backup.files.items():
         if layout.STORED_FILE.fullmatch(name):
             (path := home / name).parent.mkdir(parents=True, exist_ok=True)

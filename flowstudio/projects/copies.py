@@ -20,6 +20,7 @@ from flowstudio.projects import events, sources
 from flowstudio.projects.models import Project, Version, in_chunks
 from flowstudio.projects.versions import Current, writing_parts, writing_version
 from flowstudio.storage import readers
+from flowstudio.storage.holds import Hold
 from flowstudio.storage.listing import SourceListing
 from flowstudio.storage.readers.paths import sql_path
 from flowstudio.storage.readers.warnings import kept
@@ -146,7 +147,8 @@ class Copier(NamedTuple):
         keys_of(item.dimensions, item.columns)
         last = project.versions.filter(item=item.id, parts__isnull=False).last()
         before = {k: Current(*each) for k, each in ((last and last.parts) or {}).items()}
-        with sources.workspace(self.timezone, self.control) as work:
+        # Even a listing can come here, from a thread that has no hold of its own.
+        with Hold(project.store.home), sources.workspace(self.timezone, self.control) as work:
             warnings = kept(self.read(ids.WHOLE, listing, whole := work.scratch / "whole", work))
             rows = f"FROM read_parquet({sql_path(whole, work)}, hive_partitioning = false)"
             if warnings != (last and last.warnings):

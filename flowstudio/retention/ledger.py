@@ -35,7 +35,7 @@ class Ledger:
 
     def forget(self, paths: Iterable[Path]) -> None:
         for path in paths:
-            self._before.pop(str(path), None)
+            self._before.pop(self._key(path), None)
 
     def save(self) -> None:
         if not self._dry_run:
@@ -48,17 +48,21 @@ class Ledger:
         for path in orphans:
             try:
                 stamp = path.lstat().st_mtime_ns
-                since, then = self._before.get(str(path), (now, stamp))
+                since, then = self._before.get(self._key(path), (now, stamp))
                 since = since if then == stamp else now  # A name can be used again.
                 if since < horizon:
                     self._delete(path)
                 else:
-                    self._now[str(path)] = (since, stamp)
+                    self._now[self._key(path)] = (since, stamp)
                     self._tally.waiting += 1
             except FileNotFoundError:
                 continue
             except OSError as error:
                 self._tally.errors.append(f"Cannot remove {path}: {error.strerror}.")
+
+    def _key(self, path: Path) -> str:
+        """The next cleanup may run on a host that has the home at another path."""
+        return str(path).removeprefix(f"{self._path.parent}/")
 
     def _delete(self, path: Path) -> None:
         files = size = 0

@@ -1,6 +1,5 @@
 """Finding the files and folders of the home that nothing names."""
 
-import os
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -17,11 +16,15 @@ _ITEM = re.compile(r"[a-z0-9]{1,32}")
 
 
 def entries(folder: Path) -> list[Path]:
-    """None through a symbolic link."""
     try:
-        return [] if folder.is_symlink() else [folder / name for name in os.listdir(folder)]  # noqa: PTH208
+        return [*folder.iterdir()]
     except (FileNotFoundError, NotADirectoryError):
         return []
+
+
+def _inside(folder: Path) -> list[Path]:
+    """The studio makes no symbolic link there, so what lies behind one is not its own."""
+    return [] if folder.is_symlink() else entries(folder)
 
 
 def in_versions(project: Project, gone: Collection[int]) -> Iterator[Path]:
@@ -30,7 +33,7 @@ def in_versions(project: Project, gone: Collection[int]) -> Iterator[Path]:
     found = entries(project.store.root / "spark")
     for path in entries(top):
         if _ITEM.fullmatch(path.name):
-            found += entries(path)
+            found += _inside(path)
         elif path.name != passing.FOLDER:
             found.append(path)
     named: set[str] = set()
@@ -50,7 +53,7 @@ def in_scratch() -> Iterator[Path]:
     """A spill folder stays, since an idle connection expects to find it again."""
     for path in entries(settings.HOME / "scratch"):
         if _GENERATED.fullmatch(path.name):
-            yield from entries(path)
+            yield from _inside(path)
         elif path.name.startswith("tmp"):
             yield path
 

@@ -36,7 +36,8 @@ class Hold:
             fcntl.flock(descriptor, fcntl.LOCK_EX)
             if files is not None:
                 with os.fdopen(descriptor, "wb", closefd=False) as file:
-                    file.write(b"\0".join(map(os.fsencode, files)))
+                    # Another host may have the home at another path.
+                    file.write(b"\0".join(os.fsencode(e.removeprefix(f"{home}/")) for e in files))
                 os.fsync(descriptor)  # For other hosts.
         self.release = weakref.finalize(self, _release, path, descriptor, os.getpid())
 
@@ -77,7 +78,7 @@ def held(home: Path) -> Held:
                 fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
             except BlockingIOError:
                 if path.suffix == _FILES:
-                    files.update(map(os.fsdecode, file.read().split(b"\0")))
+                    files.update(f"{home}/{os.fsdecode(e)}" for e in file.read().split(b"\0"))
                 else:
                     starts.append(began)
             else:

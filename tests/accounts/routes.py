@@ -49,7 +49,7 @@ FROM = {
     ],
     "viewer": [
         *get("", "members/", "flow/", "flow-file/", "states/", "history/"),
-        *get("archive/", "archive-size/"),
+        *get("archive/", "archive-size/", "retention/"),
         *get("items/big/rows/", "items/big/rows/?version={version}", "items/big/versions/"),
         *get("items/big/export/", "items/big/export/?version={version}"),
         *get("items/big/partitions/", "items/big/lineage/?column=city"),
@@ -88,7 +88,7 @@ FROM = {
         ),
         *delete("propagations/{propagation}/"),
     ],
-    "owner": [*put("members/ada/"), *delete("members/none/", "")],
+    "owner": [Route("PATCH", "retention/"), *put("members/ada/"), *delete("members/none/", "")],
     "administrator": [
         *get("/api/v1/allowed-folders/"),
         *get("/api/v1/connections/none/uses/", "/api/v1/connections/none/projects/"),

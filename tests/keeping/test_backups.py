@@ -146,7 +146,7 @@ def test_an_older_backup_is_migrated_and_a_copy_can_be_disarmed(shop, tmp_path):
     run = "database/scenarios_scenariorun.jsonl"
     (unfit := tmp_path / "unfit.zip").write_bytes(resealed(members | {run: b"[1]\n"}))
     assert "Nothing was restored" in copy.verb("restore", unfit, status=1)
-    assert not (tmp_path / "copy/home/projects").exists()
+    assert not any((tmp_path / "copy/home/projects").iterdir())
     assert "secret key is not the backup's" in copy.verb("restore", older, "--disarm")
     copy.verb("backup", again := tmp_path / "again.zip")
     restored = rows_in(again)
