@@ -12,10 +12,12 @@ FOR_DATA = f"{_ALWAYS}; form-action 'none'; sandbox"
 
 
 def _for_page(nonce: str) -> str:
-    # The icons of the grid and the code editor are data URLs.
+    # The icons of the grid and the code editor are data URLs. Typing over highlighted code makes
+    # Chromium set a style attribute, which unlike a style sheet can select and so reveal nothing.
     return (
         f"{_ALWAYS}; form-action 'self'; script-src 'self'; worker-src 'self'; connect-src 'self'; "
-        f"style-src 'self' 'nonce-{nonce}'; font-src 'self'; img-src 'self' data:"
+        f"style-src 'self' 'nonce-{nonce}'; style-src-attr 'unsafe-inline'; "
+        "font-src 'self'; img-src 'self' data:"
     )
 
 
