@@ -12,9 +12,11 @@ RUN /opt/flowstudio/bin/pip install --no-cache-dir --no-deps /source
 
 FROM python:3.12-slim-bookworm
 COPY --from=build /opt/flowstudio /opt/flowstudio
-RUN useradd --uid 1000 --create-home flowstudio && install -d -o flowstudio -m 700 /data
+RUN useradd --uid 1000 --create-home flowstudio && install -d -o flowstudio -m 700 /data \
+    && mkdir /sources
 ENV PATH=/opt/flowstudio/bin:$PATH FLOWSTUDIO_HOME=/data
-USER flowstudio
+# By number, so that an orchestrator can tell that it is not root.
+USER 1000
 VOLUME /data
 EXPOSE 8000
 ENTRYPOINT ["flowstudio"]

@@ -38,6 +38,8 @@ bench: $(TOOLS) $(BUNDLE) peers
 	$(BIN)/python -m benchmarks.starting
 	$(BIN)/python -m benchmarks.propagation
 	$(BIN)/python -m benchmarks.job_view
+	$(BIN)/python -m benchmarks.fairness
+	$(BIN)/python -m benchmarks.crowd
 	$(BIN)/python -m benchmarks.canvas
 	$(BIN)/python -m benchmarks.importing
 	$(BIN)/python -m benchmarks.storing

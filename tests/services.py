@@ -75,7 +75,7 @@ def redis_server(port=None):
 
 
 @contextmanager
-def postgres_server():
+def postgres_server(*flags):
     folders = [*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"))), os.environ["PATH"]]
     tools = Path(program("initdb", package="postgresql", search=os.pathsep.join(folders))).parent
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
@@ -90,7 +90,7 @@ def postgres_server():
         rules = "host all studio 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
         Path(data, "pg_hba.conf").write_text(rules)
         server = [tools / "postgres", "-D", data, "-p", str(port), "-k", folder, "-h", "127.0.0.1"]
-        server += ["-F"]  # No fsync.
+        server += ["-F", *flags]  # No fsync.
         with running(server, stop=signal.SIGINT, stderr=subprocess.DEVNULL, **options):
             ready = [tools / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port), "-U", "studio"]
             eventually(lambda: subprocess.run(ready).returncode == 0)

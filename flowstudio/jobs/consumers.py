@@ -1,14 +1,16 @@
 """A project's websocket. It only sends: all edits go through the REST API."""
 
 import asyncio
+from itertools import count
 from typing import Any
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 
 from flowstudio.accounts.sockets import admitted
+from flowstudio.jobs import pulses
 from flowstudio.projects import events
-from flowstudio.projects.access import still_visible_to
+from flowstudio.projects.access import Onlooker, visible_to
 from flowstudio.projects.models import Project
 
 _PULSE_SECONDS = 1
@@ -18,17 +20,23 @@ _PULSES_BETWEEN_KEEPALIVES = 10
 class EventsConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
     project: Project | None = None
     pulse: asyncio.Task[None] | None = None
+    onlooker: Onlooker
     sequence = -1
     ended = False
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels would first visit the one thread on which all sockets wait for the database."""
+        await (self.forward if message["type"] == "forward" else super().dispatch)(message)
 
     async def connect(self) -> None:
         key = self.scope["url_route"]["kwargs"]["key"]
         if key.isprintable():
-            named = still_visible_to(self.scope["user"]).filter(key=key)
+            named = visible_to(self.scope["user"]).filter(key=key)
             self.project = await database_sync_to_async(named.first)()
         if self.project is None:
             await self.close()
             return
+        self.onlooker = Onlooker(self.scope["user"].pk, self.project.pk)
         events.listen_on_this_loop()
         await self.channel_layer.group_add(events.group_of(self.project), self.channel_name)
         await self.accept()
@@ -48,16 +56,8 @@ class EventsConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
                 return
             self.sequence = max(self.sequence, event.get("sequence", -1))
             await self.send_json(event)
-            if event["type"] == "members" and await self._latest() is None:
+            if event["type"] == "members" and await pulses.now(self.onlooker) is None:
                 await self._end()
-
-    async def _latest(self) -> int | None:
-        """The project's sequence. None when it is gone, or the user may no longer see it."""
-        assert self.project, "Only an accepted socket asks."
-        project = still_visible_to(self.scope["user"]).filter(pk=self.project.pk)
-        first = database_sync_to_async(project.values_list("sequence", flat=True).first)
-        sequence: int | None = await first()
-        return sequence
 
     async def _end(self) -> None:
         """A client can delay the closing handshake, so nothing is forwarded from now on."""
@@ -71,16 +71,21 @@ class EventsConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         That covers a broker that restarted, and commands that have no broker to send through.
         """
         try:
-            while await database_sync_to_async(admitted)(self.scope):
-                for beat in range(_PULSES_BETWEEN_KEEPALIVES):
-                    if (sequence := await self._latest()) is None or self.ended:
+            pulse, told = await pulses.now(self.onlooker), None
+            for beat in count(1):
+                if pulse is None or self.ended:
+                    return
+                workers = (pulse.workers_alive, pulse.no_worker)
+                if workers != told or pulse.sequence > self.sequence:
+                    self.sequence, told = pulse.sequence, workers
+                    await self.send_json(pulse.plain())
+                if beat % _PULSES_BETWEEN_KEEPALIVES == 0:
+                    if not await database_sync_to_async(admitted)(self.scope):
                         return
-                    if beat == 0 or sequence > self.sequence:
-                        self.sequence = sequence
-                        await self.send_json({"type": "pulse", "sequence": sequence})
-                    await asyncio.sleep(_PULSE_SECONDS)
-                # The in-memory layer forgets a group's members after a day.
-                await self.channel_layer.group_add(events.group_of(project), self.channel_name)
+                    # The in-memory layer forgets a group's members after a day.
+                    await self.channel_layer.group_add(events.group_of(project), self.channel_name)
+                    told = None
+                pulse = await pulses.following(self.onlooker, _PULSE_SECONDS)
         finally:
             if not (task := asyncio.current_task()) or not task.cancelling():
                 await self._end()

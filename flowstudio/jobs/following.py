@@ -26,6 +26,7 @@ def follow(job: Job) -> Iterator[Job]:
             if time.monotonic() - checked > 1:
                 checked = time.monotonic()
                 if alone := not runners.any_runner_alive():
+                    runners.report_serving(job)
                     recovery.sweep()
             if alone:
                 ready = job.activities.filter(state=State.QUEUED).exclude(pk__in=mine.values())
@@ -42,6 +43,8 @@ def follow(job: Job) -> Iterator[Job]:
 
 def _run(number: int) -> object:
     try:
-        return run_activity(number)
+        if not (ran := run_activity(number)):
+            time.sleep(_TICK)  # A limit may be reached, and asking takes the project's lock.
+        return ran
     finally:
         connections.close_all()

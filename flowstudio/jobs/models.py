@@ -63,7 +63,7 @@ class Job(models.Model):
     total = models.PositiveIntegerField()
     ended = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
-    # When an activity of it last started.
+    # When an activity of it last started, or a command that runs it itself last said so.
     served_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 

@@ -14,6 +14,7 @@ from flowstudio.core.planning.plan import BuildRequest
 from flowstudio.core.remedies import Remedy
 from flowstudio.core.values import Value
 from flowstudio.jobs.models import Activity, Job
+from flowstudio.jobs.runners import lacks_worker
 from flowstudio.jobs.snapshots import flow_of
 
 
@@ -94,6 +95,8 @@ class JobReport(JobSummary):
     activities: list[ActivityReport]
     """In an order that could be run."""
     warnings: list[str]
+    no_worker: bool
+    """Whether it stands still because no worker is alive. It goes on when one comes."""
     sequence: int
     """It is at least as new as the project's event of this number."""
 
@@ -146,5 +149,6 @@ def report_job(job: Job) -> JobReport:
         **dict(summarize(job)),
         activities=activities,
         warnings=job.warnings,
+        no_worker=lacks_worker(job),
         sequence=job.project.sequence,
     )

@@ -9,16 +9,17 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db import DatabaseError, connection
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from flowstudio.jobs.models import Runner
+from flowstudio.jobs.models import ACTIVE, Job, Runner
 
 logger = logging.getLogger(__name__)
 
 REPORT_SECONDS = 2.0
 TIMEOUT = timedelta(seconds=10)
 _FORGOTTEN_AFTER = timedelta(hours=1)
+_SERVED_FOR = timedelta(seconds=3)
 NAME_VARIABLE = "_FLOWSTUDIO_RUNNER"
 """Tells a worker's processes whose they are."""
 
@@ -43,6 +44,25 @@ def alive() -> QuerySet[Runner]:
 
 def any_runner_alive() -> bool:
     return alive().exists()
+
+
+def report_serving(job: Job) -> None:
+    """For a command that runs a job itself, once a second. It takes no work but its own."""
+    Job.objects.filter(pk=job.pk).update(served_at=timezone.now())
+
+
+def served() -> QuerySet[Job]:
+    return Job.objects.filter(served_at__gte=timezone.now() - _SERVED_FOR)
+
+
+def unserved() -> QuerySet[Job]:
+    """The jobs that stand still if no worker is alive."""
+    long_ago = Q(served_at=None) | Q(served_at__lt=timezone.now() - _SERVED_FOR)
+    return Job.objects.filter(long_ago, state__in=ACTIVE)
+
+
+def lacks_worker(job: Job) -> bool:
+    return job.state in ACTIVE and not any_runner_alive() and unserved().contains(job)
 
 
 def recent() -> QuerySet[Runner]:

@@ -3,12 +3,11 @@
 import logging
 
 from celery import shared_task
-from django.conf import settings
 from django.db import DatabaseError, connection
-from django.db.models import Q
 from django.utils import timezone
 
-from flowstudio.jobs.models import ACTIVE, Activity, Job, Propagation, State
+from flowstudio.jobs import limits
+from flowstudio.jobs.models import Activity, Propagation, State
 from flowstudio.jobs.propagating import driving
 from flowstudio.jobs.running import run_activity
 from flowstudio.jobs.watcher import shutting_down
@@ -19,8 +18,12 @@ logger = logging.getLogger(__name__)
 @shared_task(name="flowstudio.run_activity")  # type: ignore[untyped-decorator]
 def run(activity: int) -> None:
     try:
-        if not shutting_down.is_set() and (ran := run_activity(activity)):
-            dispatch(ran.job.project_id)
+        if shutting_down.is_set():
+            return
+        if newcomer := limits.newcomer_before(activity):
+            limits.put_back(activity)
+        if ran := run_activity(newcomer or activity):
+            dispatch(None if newcomer else ran.job.project_id)
             if ran.job.propagation_id:
                 dispatch_propagations()
     except DatabaseError:
@@ -48,18 +51,9 @@ def dispatch_propagations() -> None:
 
 def dispatch(project: int | None = None) -> None:
     """Send queued activities to the broker: a few of each job, so that none starves another."""
-    jobs = Job.objects.filter(state__in=ACTIVE).order_by("id")
-    for job in (jobs.filter(project=project) if project else jobs).values_list("id", flat=True):
-        activities = Activity.objects.filter(job=job)
-        unsent = activities.filter(state=State.QUEUED, sent_at=None).order_by("position")
-        ready = unsent.exclude(behind__state=State.RUNNING).values_list("id", flat=True)
-        if not (numbers := [*ready[: settings.JOB_CONCURRENCY]]):
-            continue
-        under_way = Q(state=State.RUNNING) | Q(state=State.QUEUED, sent_at__isnull=False)
-        room = settings.JOB_CONCURRENCY - activities.filter(under_way).count()
-        for number in numbers[: max(room, 0)]:
-            if not shutting_down.is_set() and not _send(number):
-                return
+    for number in limits.next_to_send(project):
+        if shutting_down.is_set() or not _send(number):
+            return
 
 
 def _send(number: int) -> bool:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from flowstudio.core.errors import NotFound
 from flowstudio.core.partitions import WHOLE
 from flowstudio.framework.tables import Table, execute, fetch, slots
+from flowstudio.jobs import limits, runners
 from flowstudio.jobs.models import ACTIVE, SUCCEEDED, UNFINISHED, Activity, Job, JobState, State
 from flowstudio.jobs.reports import report_activity, summarize
 from flowstudio.jobs.snapshots import flow_of, judges_now
@@ -62,7 +63,7 @@ def _transition(job: Job) -> Iterator[_Transition]:
             current.state = JobState.FAILED if failed else JobState.DONE
         if current.state not in ACTIVE:
             current.finished_at = timezone.now()
-        fields = ["state", "message", "ended", "finished_at"]
+        fields = ["state", "message", "ended", "served_at", "finished_at"]
         fields += ["total", "deferred", "warnings"] * step.replanned
         _JOBS.update([current], **{name: getattr(current, name) for name in fields})
         flow, reports = flow_of(current), None
@@ -84,14 +85,16 @@ def held(activity: Activity) -> QuerySet[Activity]:
 
 
 def claim(number: int) -> Activity | None:
-    """Take the lease on a queued activity. A second message for it finds nothing to take."""
+    """Take the lease on a queued activity, within the limits. A second message finds nothing."""
     queued = "id = %s AND state = 'queued'"
     jobs = _JOBS.select(f"id = (SELECT job_id FROM jobs_activity WHERE {queued})", number)
     if not jobs:
         return None
     with _transition(jobs[0]) as step:
-        found = _ACTIVITIES.select(queued, number)
-        return _start(step, found[0]) if found else None
+        if found := _ACTIVITIES.select(f"{queued} AND {limits.room_in(step.job)}", number):
+            return _start(step, found[0])
+        limits.put_back(number)
+        return None
 
 
 def _start(step: _Transition, activity: Activity) -> Activity | None:
@@ -100,11 +103,12 @@ def _start(step: _Transition, activity: Activity) -> Activity | None:
         message = f"Waiting for job {other.job_id}, which is building it too"
         step.set([activity], behind=other, sent_at=None, message=message)
         return None
-    step.job.state = JobState.RUNNING
+    step.job.state, step.job.served_at = JobState.RUNNING, timezone.now()
     step.set(
         [activity],
         state=State.RUNNING,
         attempt=activity.attempt + 1,
+        runner=runners.own_name(),
         lease_until=lease_end(),
         started_at=timezone.now(),
         behind=None,

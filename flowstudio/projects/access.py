@@ -1,8 +1,9 @@
 """Who may do what in a project. Every route and socket asks here."""
 
-from typing import TYPE_CHECKING, Literal, get_args
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
@@ -26,10 +27,20 @@ def visible_to(user: User) -> QuerySet[Project]:
     return projects if user.is_superuser else projects.filter(members__user=user)
 
 
-def still_visible_to(user: User) -> QuerySet[Project]:
-    """For a socket, which outlasts its `user`: each query reads the account anew."""
-    reaches = Q(is_superuser=True) | Q(memberships__project=OuterRef("pk"))
-    return Project.objects.filter(Exists(User.objects.filter(reaches, pk=user.pk, is_active=True)))
+class Onlooker(NamedTuple):
+    """The ids of a socket's user and project."""
+
+    user: int
+    project: int
+
+
+def still_seeing(onlookers: Collection[Onlooker]) -> set[Onlooker]:
+    """For sockets, which outlast their users' rights. One query reads all the accounts anew."""
+    users = User.objects.filter(pk__in={each.user for each in onlookers}, is_active=True)
+    rows = [*users.values_list("id", "is_superuser", "memberships__project")]
+    administrators = {user for user, administers, _ in rows if administers}
+    members = {(user, project) for user, _, project in rows}
+    return {each for each in onlookers if each.user in administrators or each in members}
 
 
 def role_in(user: User, key: str) -> Role | None:

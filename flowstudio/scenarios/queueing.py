@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from flowstudio.jobs import models as jobs
+from flowstudio.jobs import runners
 from flowstudio.scenarios.models import ACTIVE, RunState, ScenarioRun
 
 
@@ -34,6 +35,18 @@ def movable() -> QuerySet[ScenarioRun]:
         .exclude(propagation__state=jobs.Propagation.State.RUNNING)
         .exclude(Exists(active_runs().filter(parent=OuterRef("pk"))))
     )
+
+
+def lacks_worker(run: ScenarioRun) -> bool:
+    """Not while `flowstudio run` is itself at work on what the run waits for."""
+    if run.state not in ACTIVE or runners.any_runner_alive():
+        return False
+    chain = [each.pk for each in awaited_by(run.project_id, run.scenario)]
+    served = runners.served()
+    at_work = (
+        Q(lease_until__gt=timezone.now()) | Q(job__in=served) | Q(propagation__awaited__in=served)
+    )
+    return not ScenarioRun.objects.filter(at_work, pk__in=chain).exists()
 
 
 def awaited_by(project: int, scenario: str) -> Iterator[ScenarioRun]:

@@ -6,6 +6,7 @@ from typing import Literal
 from flowstudio.core.values import Value
 from flowstudio.scenarios.models import ScenarioRun
 from flowstudio.scenarios.outcomes import ReporterOutcome, StepOutcome, TriggerKind
+from flowstudio.scenarios.queueing import lacks_worker
 
 
 class ScenarioRunSummary(Value):
@@ -37,6 +38,8 @@ class ScenarioRunReport(ScenarioRunSummary):
     steps: list[StepOutcome]
     reports: list[ReporterOutcome]
     reported_at: datetime | None
+    no_worker: bool
+    """Whether it stands still because no worker is alive. It goes on when one comes."""
     sequence: int
     """It is at least as new as the project's event of this number."""
 
@@ -67,5 +70,6 @@ def report_run(run: ScenarioRun) -> ScenarioRunReport:
         steps=run.outcomes,
         reports=run.reports,
         reported_at=run.reported_at,
+        no_worker=lacks_worker(run),
         sequence=run.project.sequence,
     )

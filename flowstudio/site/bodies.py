@@ -28,6 +28,7 @@ from flowstudio.site import policy
 STRANGER_BYTES = 100_000
 # For the form's boundaries and other fields, so that a file of just the limit's size passes.
 _FORM_BYTES = 10_000
+_ARRIVING = "flowstudio.arriving"
 
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 
@@ -119,7 +120,7 @@ class _Arriving(io.RawIOBase):
 class GuardedHandler(ASGIHandler):
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         body = _Body(scope, receive)
-        scope[GONE] = body.gone
+        scope[GONE], scope[_ARRIVING] = body.gone, body.is_upload
         try:
             await body.check(body.announced)
             if body.is_upload:
@@ -147,6 +148,11 @@ class GuardedHandler(ASGIHandler):
         while not receive.gone.is_set():
             await receive()
         raise RequestAborted
+
+
+def is_arriving(request: HttpRequest) -> bool:
+    """Whether it is an upload that its view reads as it comes."""
+    return bool(getattr(request, "scope", {}).get(_ARRIVING))
 
 
 def _discard_spooled(request: HttpRequest) -> None:

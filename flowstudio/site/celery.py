@@ -2,9 +2,10 @@
 
 import warnings
 
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
 
+from flowstudio.site import vital_signs
 from flowstudio.site.environment import channel_layers
 
 # Its advice names an option of the celery command, which our users never run.
@@ -36,6 +37,8 @@ app.conf.update(
     worker_proc_alive_timeout=60,
     worker_redirect_stdouts=False,
 )
+app.steps["consumer"].add(vital_signs.ConsumerSign)
+signals.worker_process_init.connect(vital_signs.start_slot_sign)
 
 
 def use_broker(redis_url: str | None) -> None:

@@ -60,6 +60,17 @@ def whole_number(name: str, default: int) -> int:
     return int(text)
 
 
+def optional_number(name: str) -> int | None:
+    return whole_number(name, 1) if os.environ.get(name) else None
+
+
+def token(name: str) -> str | None:
+    text = os.environ.get(name, "").strip()
+    if text and not re.fullmatch(r"[!-~]{16,}", text):
+        _refuse(f"{name} must be 16 or more ASCII characters, without spaces.")
+    return text or None
+
+
 def byte_size(name: str, default: str) -> int:
     text = os.environ.get(name) or default
     if not (size := re.fullmatch(r"([1-9]\d*(?:\.\d+)?) ?([MGT])(i?)B", text, re.IGNORECASE)):

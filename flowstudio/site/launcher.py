@@ -8,6 +8,7 @@ import sys
 VERBS = {
     "serve": "Start the studio and print the address to open",
     "worker": "Add workers that run activities",
+    "health": "Check the home, the database, Redis and this host's worker",
     "apply": "Create a project from a flow file, or make its Flow match the file",
     "dump": "Print a project's flow file",
     "jsonschema": "Print the flow file's JSON Schema",

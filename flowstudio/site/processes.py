@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from django.conf import settings
 
 from flowstudio.core.errors import Refused
 from flowstudio.jobs import runners, watcher
+from flowstudio.site import vital_signs
 from flowstudio.site.celery import app
 
 logger = logging.getLogger(__name__)
@@ -107,20 +108,29 @@ def workers(count: int) -> Iterator[None]:
     """Celery workers: processes with Redis, and without it threads of this process."""
     if count == 0:
         yield
-    elif settings.REDIS_URL:
-        command = [
-            *(sys.executable, "-m", "celery", "--quiet", "--app", "flowstudio.site.celery"),
-            *("worker", f"--concurrency={count}", f"--hostname=flowstudio-{os.getpid()}@%h"),
-            *("--without-gossip", "--without-mingle", "--without-heartbeat"),
-        ]
-        with (
-            _child(command, gives_way=True, REDIS_URL=settings.REDIS_URL, C_FORCE_ROOT="1"),
-            runners.reporting(count, lambda: count),
-        ):
-            yield
-    else:
-        with _worker_threads(count), runners.reporting(count, lambda: count):
-            yield
+        return
+    start = _worker_processes if settings.REDIS_URL else _worker_threads
+    with start(count) as answering, runners.reporting(count, answering):
+        yield
+
+
+@contextmanager
+def _worker_processes(count: int) -> Iterator[Callable[[], int]]:
+    """Gives a function that tells how many of them answer."""
+    command = [
+        *(sys.executable, "-m", "celery", "--quiet", "--app", "flowstudio.site.celery"),
+        *("worker", f"--concurrency={count}", f"--hostname=flowstudio-{os.getpid()}@%h"),
+        *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+    ]
+    with tempfile.TemporaryDirectory(prefix="flowstudio-") as signs:
+        environment = {
+            "REDIS_URL": str(settings.REDIS_URL),
+            "C_FORCE_ROOT": "1",
+            runners.NAME_VARIABLE: runners.own_name(),
+            vital_signs.FOLDER_VARIABLE: signs,
+        }
+        with _child(command, gives_way=True, **environment):
+            yield lambda: vital_signs.answering(Path(signs), count)
 
 
 class ThreadPool(TaskPool):  # type: ignore[misc]
@@ -136,7 +146,7 @@ class ThreadPool(TaskPool):  # type: ignore[misc]
 
 
 @contextmanager
-def _worker_threads(count: int) -> Iterator[None]:
+def _worker_threads(count: int) -> Iterator[Callable[[], int]]:
     worker = app.WorkController(
         pool_cls=ThreadPool,
         concurrency=count,
@@ -145,9 +155,10 @@ def _worker_threads(count: int) -> Iterator[None]:
         without_mingle=True,
         without_heartbeat=True,
     )
-    threading.Thread(target=worker.start, name="celery", daemon=True).start()
+    thread = threading.Thread(target=worker.start, name="celery", daemon=True)
+    thread.start()
     try:
-        yield
+        yield lambda: count if thread.is_alive() else 0
     finally:
         watcher.shutting_down.set()
 

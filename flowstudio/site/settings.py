@@ -14,6 +14,9 @@ MEMORY_LIMIT = environment.memory_limit()
 UPLOAD_LIMIT = environment.byte_size("FLOWSTUDIO_UPLOAD_LIMIT", "20GB")
 LEASE_SECONDS = environment.whole_number("FLOWSTUDIO_LEASE_SECONDS", 30)
 JOB_CONCURRENCY = environment.whole_number("FLOWSTUDIO_JOB_CONCURRENCY", 8)
+TOTAL_CONCURRENCY = environment.optional_number("FLOWSTUDIO_TOTAL_CONCURRENCY")
+REQUEST_CONCURRENCY = environment.whole_number("FLOWSTUDIO_REQUEST_CONCURRENCY", 20)
+METRICS_TOKEN = environment.token("FLOWSTUDIO_METRICS_TOKEN")
 
 # A wheel carries templates/ and static/ inside this package; a checkout has them at its top.
 _HERE = Path(__file__).resolve().parent
@@ -27,7 +30,6 @@ PROXIES = environment.networks("FLOWSTUDIO_PROXIES")
 if environment.switch("FLOWSTUDIO_HTTPS"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
-    SECURE_REDIRECT_EXEMPT = [r"^health/", r"^metrics/?$"]  # Probes do not come through the proxy.
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
     # Preloading commits a whole domain to HTTPS in every browser. That is for its owner to decide.
@@ -55,8 +57,10 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "flowstudio.site.policy.PolicyMiddleware",
+    "flowstudio.site.status.probes.ProbesMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "flowstudio.site.turns.TurnsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "flowstudio.accounts.origins.SameOriginMiddleware",

@@ -16,6 +16,7 @@ from flowstudio.projects.api.archives import ImportView
 from flowstudio.projects.api.databases import TablesView
 from flowstudio.projects.api.formulas import FunctionsView
 from flowstudio.retention.api import RetentionView
+from flowstudio.site.status.api import StatusView
 
 
 @csrf_exempt
@@ -41,6 +42,7 @@ urlpatterns = [
     path("api/v1/archives/", ImportView.as_view()),
     path("api/v1/connections/<str:name>/tables/", TablesView.as_view()),
     path("api/v1/functions/", FunctionsView.as_view()),
+    path("api/v1/status/", StatusView.as_view()),
     path("api/v1/projects/", include("flowstudio.projects.api.urls")),
     path("api/v1/projects/<str:key>/", include("flowstudio.jobs.api")),
     path("api/v1/projects/<str:key>/", include("flowstudio.scenarios.api")),
@@ -63,5 +65,5 @@ urlpatterns = [
     path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs/", page("api_reference.html")),
     re_path(r"^api/", no_such_route),
-    re_path(r"^(?:$|projects/|(?:tokens|connections|channels|allowed-folders)/?$)", studio),
+    re_path(r"^(?:$|projects/|(?:tokens|status|connections|channels|allowed-folders)/?$)", studio),
 ]

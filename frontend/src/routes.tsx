@@ -11,6 +11,7 @@ import { ProjectList } from "./projects/ProjectList";
 import { SettingsPage } from "./projects/SettingsPage";
 import { Crashed, NoSuchPage, Waiting } from "./shell/Placeholder";
 import { ProjectShell } from "./shell/ProjectShell";
+import { StatusPage } from "./status/StatusPage";
 
 // The grid and the code editor are most of the bundle, and the canvas needs neither.
 const explore = async () => ({ Component: (await import("./explore/ExplorePage")).ExplorePage });
@@ -32,6 +33,7 @@ export const router = createBrowserRouter([
     children: [
       { path: "/", Component: ProjectList },
       { path: "/tokens", Component: TokensPage },
+      { path: "/status", Component: StatusPage },
       { path: "/connections", Component: ConnectionsPage },
       { path: "/channels", Component: ChannelsPage },
       { path: "/allowed-folders", Component: AllowedFoldersPage },

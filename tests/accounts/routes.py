@@ -90,7 +90,7 @@ FROM = {
     ],
     "owner": [Route("PATCH", "retention/"), *put("members/ada/"), *delete("members/none/", "")],
     "administrator": [
-        *get("/api/v1/allowed-folders/"),
+        *get("/api/v1/allowed-folders/", "/api/v1/status/"),
         *get("/api/v1/connections/none/uses/", "/api/v1/connections/none/projects/"),
         *get("/api/v1/channels/none/uses/", "/api/v1/channels/none/projects/"),
         *post("/api/v1/accounts/", "/api/v1/accounts/none/password/", "/api/v1/allowed-folders/"),

@@ -78,7 +78,7 @@ def test_an_open_page_hears_of_changes(shop, signed_in):
             return first, event
 
     assert listen() == (
-        {"type": "pulse", "sequence": 1},
+        {"type": "pulse", "sequence": 1, "workers_alive": False, "no_worker": []},
         {"type": "flow", "revision": 2, "sequence": 2},
     )
 

@@ -1,18 +1,22 @@
 """A whole build, with its live events, on each broker and database."""
 
+import http.client
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from datetime import datetime
+from itertools import accumulate
 
+import psycopg
 import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests.receivers import webhook
-from tests.services import Studio, eventually, pausing, postgres_server, redis_program, redis_server
+from tests.services import Studio, eventually, pausing, redis_program
+from tests.serving import compose
 
 
-@pytest.fixture(scope="module", params=["threads", "private Redis", "Redis and PostgreSQL"])
+@pytest.fixture(scope="module", params=["Compose", "threads", "private Redis"])
 def studio(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("studio")
     with ExitStack() as stack:
@@ -23,15 +27,13 @@ def studio(request, tmp_path_factory):
             redis_program()
             studio = stack.enter_context(Studio(folder)).serve("--workers", "2")
             assert "a private Redis" in studio.server.output()
-        else:  # As docker-compose.yml runs it.
-            urls = {
-                "REDIS_URL": stack.enter_context(redis_server()),
-                "DATABASE_URL": stack.enter_context(postgres_server()),
-            }
-            studio = stack.enter_context(Studio(folder, **urls)).serve("--workers", "0")
-            studio.worker("--workers", "2")
+        else:
+            studio = stack.enter_context(compose.running_as_processes(folder))
         yield studio
         assert "Traceback" not in "".join(log.read_text() for log in folder.glob("*.log"))
+
+
+composed = pytest.mark.parametrize("studio", ["Compose"], indirect=True)
 
 
 def socket_of(studio, key, **headers):
@@ -229,3 +231,55 @@ def test_waiting_runs_hold_no_worker_and_never_overlap(studio):
     ]
     assert times == sorted(times)
     assert studio.rows(key, "total") == [{"s": 6}]
+
+
+def test_the_status_tells_which_worker_runs_what(studio):
+    key = studio.apply({"slow": f"select n from numbers where {pausing(600_000)}"})
+    number = studio.build(key, "slow")
+    studio.activities_reach(key, number, ["running"])
+    [worker] = studio.api("GET", "status/")["workers"]
+    assert [(each["job"], each["outputs"]) for each in worker["running"]] == [(number, ["slow"])]
+    studio.api("POST", f"projects/{key}/jobs/{number}/abort/")
+    assert worker["alive"]
+
+
+@composed
+def test_the_health_checks_of_the_compose_file_pass(studio):
+    assert studio.health() == {"web": 0, "worker": 0, "redis": 0, "postgres": 0}
+
+
+@composed
+def test_projects_share_the_overall_limit(studio):
+    """It is 2, and there are three slots."""
+    queries = {f"t{n}": f"select {n} as n where {pausing(30)}" for n in range(5)}
+    keys = [studio.apply(queries), studio.apply(queries)]
+    numbers = {key: studio.build(key, all=True) for key in keys}
+    steps = sorted(
+        (datetime.fromisoformat(each[moment]), step)
+        for key in keys
+        for each in studio.ended(key, numbers[key])["activities"]
+        for moment, step in (("started_at", 1), ("finished_at", -1))
+    )
+    assert max(accumulate(step for _, step in steps)) == 2
+
+
+@composed
+def test_a_crowd_leaves_postgresql_its_connections(studio):
+    """There are 50 connections. A lock keeps the requests from ending before all have begun."""
+    token = {"Authorization": bearer(studio)}
+    url = studio.environment["DATABASE_URL"]
+    with ExitStack() as stack, psycopg.connect(url) as database:
+        sockets = [stack.enter_context(socket_of(studio, "example", **token)) for _ in range(60)]
+        database.execute("LOCK TABLE administration_allowedfolder")
+        requests = [http.client.HTTPConnection(studio.url[len("http://") :]) for _ in range(60)]
+        for each in requests:
+            stack.enter_context(closing(each)).request(
+                "GET", "/api/v1/allowed-folders/", None, token
+            )
+        blocked = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+        eventually(lambda: database.execute(blocked).fetchone()[0] >= 20)
+        assert studio.http.get("/health/ready/").status_code == 200
+        assert database.execute(blocked).fetchone() == (20,)
+        database.rollback()
+        assert {each.getresponse().status for each in requests} == {200}
+        assert {json.loads(each.recv(30))["type"] for each in sockets} == {"pulse"}

@@ -3,6 +3,7 @@ import { ListChecks } from "lucide-react";
 import { Link, useNavigate, useSearchParams } from "react-router";
 import { MODES } from "../build/modes";
 import { useGraph } from "../flow/queries";
+import { useLive } from "../live/store";
 import { StartedBy } from "../scenarios/StartedBy";
 import { formatNumber, when } from "../shell/format";
 import { ErrorNotice } from "../shell/Notice";
@@ -17,6 +18,7 @@ export function JobsPage() {
   const [search, setSearch] = useSearchParams();
   const page = Math.max(1, Number.parseInt(search.get("page") ?? "", 10) || 1);
   const { data, error } = useJobs(page);
+  const noWorker = useLive((live) => live.noWorker);
   return (
     <div className="page">
       <title>Jobs · Flow Studio</title>
@@ -80,6 +82,11 @@ export function JobsPage() {
                       <StateIcon state={job.state} />
                       {STATES[job.state].label}
                     </Group>
+                    {isActive(job) && noWorker.includes(job.id) && (
+                      <Text size="xs" c="dimmed">
+                        No worker alive
+                      </Text>
+                    )}
                   </Table.Td>
                   <Table.Td ta="right">
                     {isActive(job) && `${formatNumber(job.ended)} of `}

@@ -18,10 +18,12 @@ import type { Activity, Job, JobSummary } from "../api/types";
 import { JobWarnings } from "../checks/JobWarnings";
 import { FailureLink } from "../checks/standing";
 import { useGraph } from "../flow/queries";
+import { useLive } from "../live/store";
 import { count, duration, formatNumber } from "../shell/format";
 import { Notice } from "../shell/Notice";
 import { paths } from "../shell/paths";
 import { RemedyOffer } from "../sources/remedies";
+import { NoWorker } from "../status/NoWorker";
 import { isActive, useJobAction, useNow } from "./queries";
 
 export const STATES = {
@@ -90,8 +92,10 @@ export function JobButtons({ job, onRetried }: { job: Job; onRetried: (job: Job)
 export function JobOutcome({ job }: { job: Job }) {
   const failed = job.activities.filter((each) => each.state === "failed");
   const [first] = failed;
+  const stalled = useLive((live) => live.noWorker.includes(job.id));
   return (
     <>
+      {stalled && isActive(job) && <NoWorker what="job" />}
       {first && <Failure activity={first} others={failed.length - 1} />}
       {!first && job.message && (
         <Notice tone={job.state === "failed" ? "error" : "plain"}>

@@ -30,6 +30,13 @@ export interface ProgressEvent {
   log: LogLine[];
 }
 
+export interface Pulse {
+  type: "pulse";
+  sequence: number;
+  workers_alive: boolean;
+  no_worker: number[];
+}
+
 /** A busy job sends hundreds of events a second. They are drawn together, at most this often. */
 const BATCH_MS = { starting: 15, busy: 120, panning: 1000 };
 /** Longer than any answer with a job takes to arrive. */
@@ -104,6 +111,14 @@ function applyBatch(key: string, events: JobEvent[]) {
     if (built) fetchAgain(keys.derived(key));
   }
   useLive.setState({ percents });
+}
+
+export function applyPulse(key: string, { workers_alive: alive, no_worker: noWorker }: Pulse) {
+  const known = useLive.getState();
+  if (known.workersAlive === alive && String(known.noWorker) === String(noWorker)) return;
+  useLive.setState({ workersAlive: alive, noWorker });
+  // Whether a scenario's run lacks a worker comes with the run.
+  refresh([...keys.project(key), "run"]);
 }
 
 export function applyProgress(key: string, event: ProgressEvent) {

@@ -1,9 +1,16 @@
 /** Keeps a project's websocket open, and hands its events on in their order. */
 import { keys, refresh } from "../api/queryClient";
-import { applyEvent, applyProgress, type NumberedEvent, type ProgressEvent } from "./events";
+import {
+  applyEvent,
+  applyProgress,
+  applyPulse,
+  type NumberedEvent,
+  type ProgressEvent,
+  type Pulse,
+} from "./events";
 import { FRESH, useLive } from "./store";
 
-type Message = NumberedEvent | ProgressEvent | { type: "pulse"; sequence: number };
+type Message = NumberedEvent | ProgressEvent | Pulse;
 
 /** Two workers' events can overtake each other. One that is later than this is taken as lost. */
 const GAP_MS = 400;
@@ -25,6 +32,7 @@ function inOrder(key: string) {
 
   return (message: Message) => {
     if (message.type === "progress") return applyProgress(key, message);
+    if (message.type === "pulse") applyPulse(key, message);
     announced = Math.max(announced, message.sequence);
     if (applied === null) return snapshot();
     if (message.type !== "pulse" && message.sequence > applied)

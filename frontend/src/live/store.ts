@@ -6,9 +6,18 @@ interface Live {
   percents: Record<string, number>;
   /** The job in the drawer. */
   drawer: number | null;
+  workersAlive: boolean;
+  /** The jobs that stand still because no worker is alive. */
+  noWorker: number[];
 }
 
-export const FRESH: Live = { connection: "connecting", percents: {}, drawer: null };
+export const FRESH: Live = {
+  connection: "connecting",
+  percents: {},
+  drawer: null,
+  workersAlive: true,
+  noWorker: [],
+};
 
 export const useLive = create<Live>(() => FRESH);
 

@@ -1,5 +1,14 @@
 import { Avatar, Group, Menu, UnstyledButton, useMantineColorScheme } from "@mantine/core";
-import { BookOpen, Check, Database, FolderLock, KeyRound, LogOut, Send } from "lucide-react";
+import {
+  Activity,
+  BookOpen,
+  Check,
+  Database,
+  FolderLock,
+  KeyRound,
+  LogOut,
+  Send,
+} from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Link } from "react-router";
 import { useMe } from "../accounts/useMe";
@@ -56,6 +65,9 @@ function AccountMenu() {
           <>
             <Menu.Divider />
             <Menu.Label>Administration</Menu.Label>
+            <Menu.Item component={Link} to="/status" leftSection={<Activity size={15} />}>
+              Status
+            </Menu.Item>
             <Menu.Item component={Link} to="/connections" leftSection={<Database size={15} />}>
               Connections
             </Menu.Item>

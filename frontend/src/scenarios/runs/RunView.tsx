@@ -7,6 +7,7 @@ import { when } from "../../shell/format";
 import { Notice } from "../../shell/Notice";
 import { Placeholder, Waiting } from "../../shell/Placeholder";
 import { paths } from "../../shell/paths";
+import { NoWorker } from "../../status/NoWorker";
 import { isActive, useAbort, useRun, useStart } from "../queries";
 import { inZone } from "../times";
 import type { Run } from "../types";
@@ -42,7 +43,7 @@ export function RunView({ number }: { number: number }) {
         </div>
         {isActive(run) ? <AbortButton run={run} /> : exists && <AgainButton run={run} />}
       </Group>
-      <Outcome run={run} />
+      {run.no_worker ? <NoWorker what="run" /> : <Outcome run={run} />}
       {!exists && <Notice tone="plain">This scenario was deleted.</Notice>}
       {run.steps.length > 0 && (
         <Paper component="ol" aria-label="Steps" withBorder radius="lg" className="run-rows">

@@ -1,0 +1,1 @@
+"""How the installation is doing: the Status page, health checks and metrics."""
