@@ -103,3 +103,5 @@ FROM = {
     ],
 }
 SOCKETS = {"events/": "viewer"}
+# A middleware answers these, and takes tokens only.
+PROBES = {"/health/live": "stranger", "/health/ready": "stranger", "/metrics": "administrator"}

@@ -8,11 +8,12 @@ from django.apps import apps
 from django.conf import settings
 from django.urls import URLResolver, get_resolver, resolve
 
-from flowstudio.accounts.models import User
+from flowstudio.accounts.models import User, issue_token
 from flowstudio.projects.flows import load
 from flowstudio.scenarios.runs import request_run
 from flowstudio.site.asgi import sockets
-from tests.accounts.routes import FROM, LADDER, SOCKETS
+from flowstudio.site.status.probes import ProbesMiddleware
+from tests.accounts.routes import FROM, LADDER, PROBES, SOCKETS
 from tests.accounts.test_websocket import accepts
 from tests.studio import HOST, ORDERS, new_client
 
@@ -116,6 +117,7 @@ def test_the_table_has_every_route_and_socket():
     assert set(_routes(get_resolver().url_patterns)) == listed
     *served, catch_all = (str(each.pattern) for each in sockets.routes)
     assert (served, catch_all) == ([f"api/v1/projects/<str:key>/{each}" for each in SOCKETS], "")
+    assert ProbesMiddleware(None)._views.keys() == PROBES.keys()
 
 
 def test_each_caller_gets_as_far_as_the_table_says(studio, numbers):
@@ -125,6 +127,10 @@ def test_each_caller_gets_as_far_as_the_table_says(studio, numbers):
         headers = {"host": HOST, "cookie": f"{name}={cookie.value}" if cookie else ""}
         for path, least in SOCKETS.items():
             assert accepts(headers, url(path, {})) == (expected(who, least) == "admitted"), who
+        user = User.objects.filter(username=who).first()
+        token = {"Authorization": f"Bearer {issue_token(user, 'Probe')[1]}"} if user else {}
+        for path, least in PROBES.items():
+            assert verdict(new_client().get(path, headers=token)) == expected(who, least), who
 
     wrong = []
     # What ends the project or a session comes last.
