@@ -70,6 +70,10 @@ class DataError(UserError):
     code = "data_error"
 
 
+class NoRoom(DataError):
+    """A write failed for lack of space, which says nothing about the data."""
+
+
 class Interrupted(Exception):
     """Work was stopped from outside: an abort, a lost lease or a time limit."""
 

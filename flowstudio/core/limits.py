@@ -5,7 +5,7 @@ Each check takes `where`, which starts its message: a file's name, and perhaps a
 
 from collections.abc import Iterable, Iterator
 
-from flowstudio.core.errors import DataError
+from flowstudio.core.errors import DataError, NoRoom
 
 MAX_COLUMNS = 20_000
 MAX_CELL_CHARACTERS = 32_000_000
@@ -58,8 +58,8 @@ def too_deep(where: str) -> DataError:
     )
 
 
-def no_room(what: str) -> DataError:
-    return DataError(
+def no_room(what: str) -> NoRoom:
+    return NoRoom(
         f"The server's disk has no room for {what}. Free some space in Flow Studio's home, "
         "or ask an administrator to, and try again."
     )
@@ -67,7 +67,8 @@ def no_room(what: str) -> DataError:
 
 def is_disk_full(error: Exception) -> bool:
     """By the message, since DuckDB and XlsxWriter pass on nothing else."""
-    return any(each in str(error) for each in ("No space left on device", "Disk quota exceeded"))
+    words = ("No space left on device", "Disk quota exceeded", "File too large")
+    return any(each in str(error) for each in words)
 
 
 def check_disk(what: str, error: Exception) -> None:

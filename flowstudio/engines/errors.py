@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import duckdb
 
 from flowstudio.core.errors import DataError, Interrupted, suggestion
+from flowstudio.core.limits import check_disk
 
 
 def explain(error: duckdb.Error) -> tuple[str, int | None]:
@@ -33,4 +34,6 @@ def reporting_data_errors() -> Iterator[None]:
     except duckdb.InterruptException:
         raise Interrupted from None
     except duckdb.Error as error:
+        if isinstance(error, duckdb.IOException):
+            check_disk("the result", error)
         raise DataError(explain(error)[0]) from None

@@ -1,5 +1,6 @@
 """How the REST API reads bodies, answers and reports errors."""
 
+import logging
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -16,6 +17,9 @@ from flowstudio.core.limits import is_disk_full, no_room
 from flowstudio.core.remedies import Remedy
 from flowstudio.core.storable import check_storable
 from flowstudio.core.values import Number, Value, refusing_invalid
+from flowstudio.framework.database import is_outage
+
+logger = logging.getLogger(__name__)
 
 V = TypeVar("V", bound=Value)
 View = TypeVar("View", bound=Callable[..., Any])
@@ -111,6 +115,10 @@ def answer(value: Value | None = None, status: int = 200) -> Response:
 
 
 def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    if is_outage(error):
+        logger.warning("The database does not answer: %s", error)
+        message = "The studio's database does not answer. Try again in a moment."
+        return answer(Error(code="database_unavailable", message=message), 503)
     if isinstance(error, UnreadablePostError):
         error = Refused("The request was cut off. Send it again.")
     elif isinstance(error, OSError) and is_disk_full(error):

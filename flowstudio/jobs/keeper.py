@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db import connection
 
+from flowstudio.framework.database import is_outage, work_in_background
 from flowstudio.jobs import recovery
 from flowstudio.jobs.tasks import dispatch, dispatch_propagations
 from flowstudio.projects.models import Project
@@ -46,17 +48,21 @@ def _drop_passing_files() -> None:
 
 def _keep(ended: threading.Event, duties: Sequence[Duty]) -> None:
     swept, next_at = 0.0, dict.fromkeys(duties, 0.0)
+    suspects, sweep_every = recovery.Suspects(), min(_SWEEP_EVERY, settings.LEASE_SECONDS / 10)
+    work_in_background()
     while not ended.wait(_LOOK_EVERY):
         try:
-            if time.monotonic() - swept > _SWEEP_EVERY:
+            if time.monotonic() - swept > sweep_every:
                 swept = time.monotonic()
-                recovery.sweep()
+                recovery.sweep(suspects)
             dispatch()
             dispatch_propagations()
-        except Exception:
-            logger.exception("Cannot look for work, and will try again")
-            connection.close()
-            ended.wait(_SWEEP_EVERY)
+        except Exception as error:
+            _note(error)
+            ended.wait(sweep_every)
+            if is_outage(error):
+                suspects.forget()
+                continue
         for duty in duties:
             if time.monotonic() >= next_at[duty]:
                 pause = _perform(duty)
@@ -68,8 +74,15 @@ def _perform(duty: Duty) -> float:
     """The seconds until its next turn. One that fails holds up no other."""
     try:
         duty.do()
-    except Exception:
-        logger.exception("Cannot look for work, and will try again")
-        connection.close()
+    except Exception as error:
+        _note(error)
         return max(duty.every_seconds, _SWEEP_EVERY)
     return duty.every_seconds
+
+
+def _note(error: Exception) -> None:
+    if is_outage(error):
+        logger.warning("Waiting for the database: %s", error)
+    else:
+        logger.error("Cannot look for work, and will try again", exc_info=error)
+    connection.close()

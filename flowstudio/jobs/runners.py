@@ -10,8 +10,8 @@ from datetime import timedelta
 
 from django.db import DatabaseError, connection
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
+from flowstudio.framework import database
 from flowstudio.jobs.models import ACTIVE, Job, Runner
 
 logger = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ def own_name() -> str:
 
 
 def report_alive(slots: int = 1) -> None:
-    now = {"seen_at": timezone.now(), "slots": slots}
+    now = {"seen_at": database.now(), "slots": slots}
     if not Runner.objects.filter(name=own_name()).update(**now):
         Runner.objects.create(name=own_name(), host=socket.gethostname(), **now)
 
@@ -39,7 +39,7 @@ def report_gone() -> None:
 
 
 def alive() -> QuerySet[Runner]:
-    return Runner.objects.filter(seen_at__gt=timezone.now() - TIMEOUT)
+    return Runner.objects.filter(seen_at__gt=database.now() - TIMEOUT)
 
 
 def any_runner_alive() -> bool:
@@ -48,16 +48,16 @@ def any_runner_alive() -> bool:
 
 def report_serving(job: Job) -> None:
     """For a command that runs a job itself, once a second. It takes no work but its own."""
-    Job.objects.filter(pk=job.pk).update(served_at=timezone.now())
+    Job.objects.filter(pk=job.pk).update(served_at=database.now())
 
 
 def served() -> QuerySet[Job]:
-    return Job.objects.filter(served_at__gte=timezone.now() - _SERVED_FOR)
+    return Job.objects.filter(served_at__gte=database.now() - _SERVED_FOR)
 
 
 def unserved() -> QuerySet[Job]:
     """The jobs that stand still if no worker is alive."""
-    long_ago = Q(served_at=None) | Q(served_at__lt=timezone.now() - _SERVED_FOR)
+    long_ago = Q(served_at=None) | Q(served_at__lt=database.now() - _SERVED_FOR)
     return Job.objects.filter(long_ago, state__in=ACTIVE)
 
 
@@ -67,7 +67,7 @@ def lacks_worker(job: Job) -> bool:
 
 def recent() -> QuerySet[Runner]:
     """With those that went silent a short while ago. One that was stopped leaves no row."""
-    return Runner.objects.filter(seen_at__gt=timezone.now() - _FORGOTTEN_AFTER)
+    return Runner.objects.filter(seen_at__gt=database.now() - _FORGOTTEN_AFTER)
 
 
 @contextmanager

@@ -3,21 +3,26 @@
 import logging
 import time
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.core.exceptions import ObjectDoesNotExist
+from django.db import connection
 
-from flowstudio.core.errors import Broken, Interrupted, NotFound, UserError
+from flowstudio.core.errors import Broken, DataError, Interrupted, NotFound, UserError
+from flowstudio.core.limits import is_disk_full, no_room
 from flowstudio.core.nodes import Item
 from flowstudio.core.planning.columns import settings_digest, why_skipped
 from flowstudio.core.planning.data_checks import grounds
 from flowstudio.core.planning.facts import BuildRecord, ColumnRecord
 from flowstudio.core.planning.folded_judging import judge_of
 from flowstudio.core.planning.outdated import Judge
+from flowstudio.framework.database import is_outage
 from flowstudio.jobs import schemas, transitions
 from flowstudio.jobs.continuing import continue_jobs
 from flowstudio.jobs.models import Activity, Job, State
+from flowstudio.jobs.outages import patiently
 from flowstudio.jobs.producing import Production
-from flowstudio.jobs.snapshots import flow_of, judges_now
+from flowstudio.jobs.snapshots import flow_of, forget_flows, judges_now
 from flowstudio.jobs.watcher import Lookout, Watcher, shutting_down, storable
 from flowstudio.projects import versions
 from flowstudio.projects.data_checks.keeping import DataCheckFailed, make_current
@@ -30,13 +35,15 @@ _UP_TO_DATE = "Already up to date: nothing that it reads has changed since its l
 _THE_SAME = "What it reads came out the same as before"
 TURN_SECONDS = 0.25
 """For this long a worker may go from one activity of a job to the next, without the broker."""
+MAX_ATTEMPTS = 10
+"""An outage costs an activity no lease. This ends one that brings the outage about itself."""
 
 
 def run_activity(number: int) -> Activity | None:
     """Runs it, and others of its job while the turn lasts. Gives the last, whatever the outcome."""
     activity, turn_end = None, time.monotonic() + TURN_SECONDS
     try:
-        following = transitions.claim(number)
+        following = patiently(lambda: transitions.claim(number))
         with Lookout() as lookout:
             while following:
                 activity = following
@@ -69,19 +76,42 @@ class _Run(Production):
             with lookout.keeping(self.watcher):
                 state, message = self._work()
         except Interrupted:
-            self.discard()
-            transitions.hand_back(self.activity)
+            self._hand_back("Its worker was stopped")
             return None
         except Exception as error:
+            if is_outage(error):
+                self._cut_off(error)
+                return None
             state, message = self._fail(error)
-        finished = transitions.finish(
-            self.activity,
-            lambda job: self._end(job, state, message),
-            go_on=time.monotonic() < turn_end and not shutting_down.is_set(),
-        )
+        go_on = time.monotonic() < turn_end and not shutting_down.is_set()
+        try:
+            return self._finish(state, message, go_on=go_on)
+        except transitions.Unconfirmed as doubt:
+            connection.close()
+            if doubt.intended and patiently(lambda: transitions.took_effect(self.activity)):
+                return doubt.intended.following
+            forget_flows()
+            self._cut_off(doubt.__cause__)
+            return None
+
+    def _finish(self, state: State, message: str, *, go_on: bool = False) -> Activity | None:
+        publish = partial(self._end, state=state, message=message)
+        finished = patiently(lambda: transitions.finish(self.activity, publish, go_on=go_on))
         if not finished.held:
             self.discard()
         return finished.following
+
+    def _hand_back(self, why: str) -> None:
+        self.discard()
+        patiently(lambda: transitions.hand_back(self.activity, why))
+
+    def _cut_off(self, error: BaseException | None) -> None:
+        connection.close()
+        if self.activity.attempt < MAX_ATTEMPTS:
+            self._hand_back("The studio's database did not answer")
+        else:
+            message = f"After {MAX_ATTEMPTS} tries, the studio's database still says: {error}"
+            self._finish(*self._fail(DataError(message)))
 
     def _work(self) -> tuple[State, str]:
         activity = self.activity
@@ -179,6 +209,8 @@ class _Run(Production):
     def _explain(self, error: Exception) -> str:
         if isinstance(error, UserError):
             return error.message
+        if is_disk_full(error):
+            return no_room("the result").message
         if isinstance(error, OSError):
             return f"Cannot use the store: {error}"
         logger.exception("%s crashed", self.activity)

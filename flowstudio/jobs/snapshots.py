@@ -12,8 +12,8 @@ from flowstudio.core.planning.outdated import Judge
 from flowstudio.core.planning.plan import Plan
 from flowstudio.engines.control import Control
 from flowstudio.jobs.models import Activity, Job, JobFlow
+from flowstudio.projects import flows
 from flowstudio.projects.facts import StoredFacts
-from flowstudio.projects.flows import NODES
 from flowstudio.projects.origins import Occasion
 from flowstudio.recipes.forecasts import trainers
 
@@ -33,6 +33,12 @@ def store_flow(job: Job, plan: Plan) -> None:
 
 def flow_of(job: Job) -> Flow:
     return _load(job.project.uid, job.pk, job.schema_revision)
+
+
+def forget_flows() -> None:
+    """After a rollback, since the revisions that it had counted will stand for other Flows."""
+    _load.cache_clear()
+    flows.forget()
 
 
 def judges_now(
@@ -59,5 +65,5 @@ def judges_now(
 def _load(project: UUID, job: int, revision: int) -> Flow:
     stored = JobFlow.objects.get(job=job, job__project__uid=project)
     found = {key: {"schema": schema} for key, schema in stored.schemas.items()}
-    nodes = NODES.validate_python([each | found.get(each["id"], {}) for each in stored.nodes])
+    nodes = flows.NODES.validate_python([each | found.get(each["id"], {}) for each in stored.nodes])
     return Flow.of(ProjectSettings(**stored.settings), nodes)

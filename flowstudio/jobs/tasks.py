@@ -6,6 +6,7 @@ from celery import shared_task
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
+from flowstudio.framework import database
 from flowstudio.jobs import limits
 from flowstudio.jobs.models import Activity, Propagation, State
 from flowstudio.jobs.propagating import driving
@@ -59,7 +60,7 @@ def dispatch(project: int | None = None) -> None:
 def _send(number: int) -> bool:
     """Whether the broker can be reached."""
     row = Activity.objects.filter(pk=number, state=State.QUEUED)
-    if row.filter(sent_at=None).update(sent_at=timezone.now()):
+    if row.filter(sent_at=None).update(sent_at=database.now()):
         try:
             run.delay(number)
         except Exception as error:

@@ -7,12 +7,13 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db import transaction
+from django.db import Error, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from flowstudio.core.errors import NotFound
 from flowstudio.core.partitions import WHOLE
+from flowstudio.framework import database
 from flowstudio.framework.tables import Table, execute, fetch, slots
 from flowstudio.jobs import limits, runners
 from flowstudio.jobs.models import ACTIVE, SUCCEEDED, UNFINISHED, Activity, Job, JobState, State
@@ -76,7 +77,7 @@ def _transition(job: Job) -> Iterator[_Transition]:
 
 
 def lease_end() -> datetime:
-    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
+    return database.now() + timedelta(seconds=settings.LEASE_SECONDS)
 
 
 def held(activity: Activity) -> QuerySet[Activity]:
@@ -103,7 +104,7 @@ def _start(step: _Transition, activity: Activity) -> Activity | None:
         message = f"Waiting for job {other.job_id}, which is building it too"
         step.set([activity], behind=other, sent_at=None, message=message)
         return None
-    step.job.state, step.job.served_at = JobState.RUNNING, timezone.now()
+    step.job.state, step.job.served_at = JobState.RUNNING, database.now()
     step.set(
         [activity],
         state=State.RUNNING,
@@ -138,6 +139,14 @@ class Finished(NamedTuple):
     """The next activity of the job, on which that worker now holds the lease."""
 
 
+class Unconfirmed(Exception):
+    """The database went away after publishing had begun."""
+
+    def __init__(self, intended: Finished | None) -> None:
+        self.intended = intended
+        """If it came as far as the commit, which may then have taken effect."""
+
+
 def finish(
     activity: Activity,
     publish: Callable[[Job], tuple[State, dict[str, object]]],
@@ -149,20 +158,39 @@ def finish(
     `publish` gets the job with its project locked, and tells the activity's state and fields.
     With `go_on` it claims another, unless there is new work to share out or another job waits.
     """
-    with _transition(activity.job) as step:
-        own = "SELECT 1 FROM jobs_activity WHERE id = %s AND state = 'running' AND attempt = %s"
-        if not fetch(own, activity.pk, activity.attempt):
-            return Finished(held=False)
-        state, fields = publish(step.job)
-        released = _end(step, activity, state, **fields)
-        if not go_on or released > 1 or _another_waits(step.job):
-            return Finished(held=True)
-        unsent = _ACTIVITIES.select(
-            "state = 'queued' AND job_id = %s AND sent_at IS NULL AND behind_id IS NULL "
-            "ORDER BY position LIMIT 1",
-            step.job.pk,
-        )
-        return Finished(held=True, following=_start(step, unsent[0]) if unsent else None)
+    own = "SELECT 1 FROM jobs_activity WHERE id = %s AND state = 'running' AND attempt = %s"
+    begun, finished = False, None
+    try:
+        with _transition(activity.job) as step:
+            if not fetch(own, activity.pk, activity.attempt):
+                return Finished(held=False)
+            begun = True
+            state, fields = publish(step.job)
+            released = _end(step, activity, state, **fields)
+            finished = Finished(True, _following(step) if go_on and released <= 1 else None)
+    except Error as error:
+        if begun and database.is_outage(error):
+            raise Unconfirmed(finished) from error
+        raise
+    return finished
+
+
+def took_effect(activity: Activity) -> bool:
+    """Whether an unconfirmed `finish` did. The lock waits for a commit that is still under way."""
+    with _transition(activity.job):
+        own = Activity.objects.filter(pk=activity.pk, attempt=activity.attempt)
+        return own.filter(state=activity.state, finished_at=activity.finished_at).exists()
+
+
+def _following(step: _Transition) -> Activity | None:
+    if _another_waits(step.job):
+        return None
+    unsent = _ACTIVITIES.select(
+        "state = 'queued' AND job_id = %s AND sent_at IS NULL AND behind_id IS NULL "
+        "ORDER BY position LIMIT 1",
+        step.job.pk,
+    )
+    return _start(step, unsent[0]) if unsent else None
 
 
 def _another_waits(job: Job) -> bool:
@@ -234,16 +262,16 @@ def _awaits_plan(step: _Transition, seen: Job) -> bool:
     return step.job.deferred and step.job.state in ACTIVE and step.job.total == seen.total
 
 
-def hand_back(activity: Activity) -> None:
-    """For a worker that is shutting down: another one starts the activity over."""
+def hand_back(activity: Activity, why: str) -> None:
+    """For a worker that cannot go on, through no fault of the activity."""
     with _transition(activity.job) as step:
-        _requeue(step, [*held(activity)], "Its worker was stopped, so it starts again")
+        _requeue(step, [*held(activity)], f"{why}, so it starts again")
 
 
 def expire(activity: Activity) -> None:
     """For an activity whose worker has gone silent."""
     with _transition(activity.job) as step:
-        for lost in held(activity).filter(lease_until__lt=timezone.now()):
+        for lost in held(activity).filter(lease_until__lt=database.now()):
             if lost.lost_leases + 1 < MAX_LOST_LEASES:
                 message = "Its worker stopped answering, so it starts again"
                 _requeue(step, [lost], message, lost_leases=lost.lost_leases + 1)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Literal, Self
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 from django.utils import timezone
 
 from flowstudio.core.remedies import Remedy
@@ -37,6 +37,7 @@ class Watcher:
         self.percent = 0
         self._reported = (-1, len(self.lines))
         self._renewed = time.monotonic()
+        self._cut_off = False
 
     def log(
         self,
@@ -62,8 +63,11 @@ class Watcher:
         try:
             if shutting_down.is_set() or not self._report():
                 self.control.stop()
-        except DatabaseError as error:
-            logger.warning("Cannot renew the lease of %s: %s", self._activity, error)
+            self._cut_off = False
+        except Error as error:
+            if not self._cut_off:
+                logger.warning("Cannot renew the lease of %s: %s", self._activity, error)
+            self._cut_off = True
             connection.close()
 
     def _report(self) -> bool:

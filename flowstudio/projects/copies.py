@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from flowstudio.core.errors import Broken, DataError
+from flowstudio.core.errors import Broken, DataError, NoRoom
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import ids
 from flowstudio.core.planning.columns import settings_digest
@@ -76,6 +76,8 @@ class Copier(NamedTuple):
                 index = self.project.versions.filter(item=self.item.id, imported_from=key).last()
                 found = (index or self._split(listing, key)).parts or {}
                 parts = {partition: Current(*each) for partition, each in found.items()}
+            except NoRoom:
+                raise
             except (DataError, Broken) as error:
                 parts = error.message
             if len(_splits) >= _REMEMBERED:

@@ -42,6 +42,10 @@ def load(project: Project) -> Loaded:
             continue
 
 
+def forget() -> None:
+    _load.cache_clear()
+
+
 @lru_cache(maxsize=16)
 def _load(uid: UUID, revision: int) -> Flow:
     stored = Project.objects.filter(uid=uid, revision=revision)

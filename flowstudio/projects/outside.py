@@ -92,8 +92,8 @@ def store_written(
     try:
         runs = _checked(project, flow.with_nodes([new]), new, version)
         _publish(project, item, new, version, runs)
-    except BaseException:
-        project.store.discard(version.files)
+    except BaseException as error:
+        versions.discard_after(error, project, version.files)
         raise
     return [each.message for run in runs for each in failed(outcomes_of(run), "warning")]
 

@@ -23,6 +23,7 @@ from flowstudio.core.schema import Column, Schema
 from flowstudio.core.values import digest
 from flowstudio.engines.queries import Content, measure_file, write_parquet
 from flowstudio.engines.splitting import Part
+from flowstudio.framework.database import is_outage
 from flowstudio.framework.tables import Table, slots
 from flowstudio.projects import events
 from flowstudio.projects.models import CHUNK, Partition, Project, Version, in_chunks
@@ -161,9 +162,15 @@ def writing_parts(
             write_parquet(cursor, part.query, project.store.versions / version.files[0])
         project.store.flush(*written.fresh)  # Far quicker together than each in its turn.
         yield written
-    except BaseException:
-        project.store.discard(written.fresh)
+    except BaseException as error:
+        discard_after(error, project, written.fresh)
         raise
+
+
+def discard_after(error: BaseException, project: Project, files: Iterable[str]) -> None:
+    """Unless the error may be the lost answer to a commit that has published them."""
+    if not is_outage(error):
+        project.store.discard(files)
 
 
 def _rows_of(project: Project, item: Item) -> QuerySet[Partition]:

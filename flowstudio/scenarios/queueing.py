@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from flowstudio.framework import database
 from flowstudio.jobs import models as jobs
 from flowstudio.jobs import runners
 from flowstudio.scenarios.models import ACTIVE, RunState, ScenarioRun
@@ -30,7 +31,7 @@ def movable() -> QuerySet[ScenarioRun]:
         active_runs()
         .filter(Q(state=RunState.RUNNING) | ~Exists(ahead))
         .filter(Q(wake_at=None) | Q(wake_at__lte=now))
-        .filter(Q(lease_until=None) | Q(lease_until__lt=now))
+        .filter(Q(lease_until=None) | Q(lease_until__lt=database.now()))
         .exclude(job__state__in=jobs.ACTIVE)
         .exclude(propagation__state=jobs.Propagation.State.RUNNING)
         .exclude(Exists(active_runs().filter(parent=OuterRef("pk"))))

@@ -20,6 +20,7 @@ app = Celery(
         "flowstudio.scenarios.tasks",
         "flowstudio.scenarios.reporting.tasks",
         "flowstudio.scenarios.triggers.tasks",
+        "flowstudio.site.stopping",
     ],
 )
 app.set_default()
@@ -33,6 +34,7 @@ app.conf.update(
     task_publish_retry=False,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
+    worker_lost_wait=1,
     worker_prefetch_multiplier=1,
     worker_proc_alive_timeout=60,
     worker_redirect_stdouts=False,
@@ -41,10 +43,19 @@ app.steps["consumer"].add(vital_signs.ConsumerSign)
 signals.worker_process_init.connect(vital_signs.start_slot_sign)
 
 
+@signals.task_prerun.connect  # type: ignore[untyped-decorator]
+def _before_a_task(**_: object) -> None:
+    from flowstudio.framework.database import work_in_background
+
+    work_in_background()
+
+
 def use_broker(redis_url: str | None) -> None:
     """Route tasks and live events through Redis, or through this process's memory."""
     settings.REDIS_URL = redis_url
     settings.CHANNEL_LAYERS = channel_layers(redis_url)
+    # A busy worker must not sit on a message that an idle one could take.
+    app.conf.worker_disable_prefetch = redis_url is not None
     if redis_url is None:
         # Nothing connects to this host, but kombu warns of a URL that has none.
         app.conf.broker_url = "memory://localhost/"

@@ -138,6 +138,10 @@ def database(home: Path) -> dict[str, Any]:
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
         }
+    elif config["ENGINE"].endswith("postgresql"):
+        # Without these, a host that has vanished is waited for up to two hours.
+        limits = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5}
+        config["OPTIONS"] = limits | {"tcp_user_timeout": 25_000} | config.get("OPTIONS", {})
     return config
 
 

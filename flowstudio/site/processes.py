@@ -61,6 +61,8 @@ def _child(
                 while process.poll() is None and not ended.wait(0.1):
                     pass
             if not ended.is_set():
+                with suppress(OSError):  # If the tether itself was killed, its group lives on.
+                    os.killpg(process.pid, signal.SIGKILL)
                 logger.error("%s stopped. Starting it again.", " ".join(command))
                 ended.wait(2)
 

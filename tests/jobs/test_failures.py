@@ -52,7 +52,7 @@ def test_of_several_outputs_none_is_published_if_one_fails(shop, monkeypatch):
             raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(Store, "flush", flush)
-    assert "No space left" in shop.build("copy", ending="failed")["message"]
+    assert "disk has no room" in shop.build("copy", ending="failed")["message"]
     assert (shop.state("copy")["version"], shop.stray_files()) == (None, set())
 
 

@@ -141,6 +141,6 @@ def store_files(project: Project, item: Item, partition: str, files: Mapping[str
             locked, _ = _locked(project, item)
             versions.publish(locked, item, written.new[0], WRITTEN)
             events.announce(locked, {"type": "data"})
-    except BaseException:
-        project.store.discard(written.fresh)
+    except BaseException as error:
+        versions.discard_after(error, project, written.fresh)
         raise

@@ -10,7 +10,7 @@ from flowstudio.core.entries import Entry, check_together, content_digest
 from flowstudio.core.nodes import Item
 from flowstudio.projects.folders.reading import entries_of
 from flowstudio.projects.models import Project, Version
-from flowstudio.projects.versions import WrittenParts
+from flowstudio.projects.versions import WrittenParts, discard_after
 from flowstudio.storage.folders import Keeper
 
 
@@ -30,8 +30,8 @@ def keeping(
     keeper = Keeper(project.store, item.id, (e for v in recent for e in entries_of(v)), check)
     try:
         yield keeper
-    except BaseException:
-        project.store.discard(keeper.fresh)
+    except BaseException as error:
+        discard_after(error, project, keeper.fresh)
         raise
 
 

@@ -6,14 +6,14 @@ twice: what a lost one leaves open is recorded as unknown, since it may have bee
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime, timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from flowstudio.core.scenarios.reporters import Reporter
+from flowstudio.framework import database
+from flowstudio.jobs.transitions import lease_end
 from flowstudio.projects import events
 from flowstudio.scenarios.models import ENDED, RunState, ScenarioRun
 from flowstudio.scenarios.outcomes import ReporterOutcome
@@ -32,11 +32,11 @@ def due_reporters(run: ScenarioRun) -> list[Reporter]:
 
 
 def claim(number: int) -> bool:
-    return bool(unreported().filter(pk=number, lease_until=None).update(lease_until=_lease()))
+    return bool(unreported().filter(pk=number, lease_until=None).update(lease_until=lease_end()))
 
 
 def renew(run: ScenarioRun) -> None:
-    unreported().filter(pk=run.pk).update(lease_until=_lease())
+    unreported().filter(pk=run.pk).update(lease_until=lease_end())
 
 
 def record(run: ScenarioRun, outcomes: Sequence[ReporterOutcome]) -> None:
@@ -46,7 +46,7 @@ def record(run: ScenarioRun, outcomes: Sequence[ReporterOutcome]) -> None:
         if not (current := unreported().filter(pk=run.pk).first()):
             return
         current.reports += [each.plain() for each in outcomes]
-        current.lease_until = _lease()
+        current.lease_until = lease_end()
         if not _open_channels(current):
             current.reported_at, current.lease_until = timezone.now(), None
         current.save(update_fields=["reports", "reported_at", "lease_until"])
@@ -54,7 +54,7 @@ def record(run: ScenarioRun, outcomes: Sequence[ReporterOutcome]) -> None:
 
 
 def settle_lost_claims() -> None:
-    lost = unreported().filter(lease_until__lt=timezone.now())
+    lost = unreported().filter(lease_until__lt=database.now())
     for number, project in lost.values_list("id", "project"):
         with transaction.atomic():
             events.lock(project)
@@ -70,7 +70,3 @@ def outcome(channel: str, message: str, *, sent: bool = False) -> ReporterOutcom
 def _open_channels(run: ScenarioRun) -> list[str]:
     due = Counter(each.channel for each in due_reporters(run))
     return list((due - Counter(each["channel"] for each in run.reports)).elements())
-
-
-def _lease() -> datetime:
-    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)

@@ -1,10 +1,15 @@
 import { QueryClient, type QueryKey } from "@tanstack/react-query";
+import { ApiError } from "./client";
+
+/** News that came just before the database went away does not come again. */
+const retry = (_: number, error: Error) =>
+  error instanceof ApiError && error.code === "database_unavailable";
 
 // Nothing polls: the websocket says what to fetch again. The server is often this very computer,
 // so requests go out even when the browser believes that it is offline.
 export const queryClient = new QueryClient({
   defaultOptions: {
-    queries: { retry: false, refetchOnWindowFocus: false, networkMode: "always" },
+    queries: { retry, retryDelay: 2000, refetchOnWindowFocus: false, networkMode: "always" },
     mutations: { networkMode: "always" },
   },
 });
