@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("tests.studio")
+pytest.register_assert_rewrite("tests.studio", "tests.faults.checks")
 
-SLOWEST_FIRST = ("serving", "browser", "python")
+SLOWEST_FIRST = ("faults", "serving", "browser", "python")
 
 
 @pytest.hookimpl(trylast=True)

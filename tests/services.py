@@ -66,35 +66,54 @@ def redis_program():
 
 
 @contextmanager
-def redis_server(port=None):
+def redis_server(port=None, stop=signal.SIGTERM):
     port = port or free_port()
     command = [redis_program(), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with running(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir()):
+    with running(command, stop, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir()):
         eventually(lambda: listens(port))
         yield f"redis://127.0.0.1:{port}/0"
 
 
-@contextmanager
-def postgres_server(*flags):
-    folders = [*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"))), os.environ["PATH"]]
-    tools = Path(program("initdb", package="postgresql", search=os.pathsep.join(folders))).parent
-    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
-    with tempfile.TemporaryDirectory() as folder:
+class Postgres(ExitStack):
+    """A new cluster, which can be stopped and started again."""
+
+    def __init__(self, *flags):
+        super().__init__()
+        folders = [*sorted(Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"]]
+        search = os.pathsep.join(map(str, folders))
+        self._tools = Path(program("initdb", package="postgresql", search=search)).parent
+        folder = self.enter_context(tempfile.TemporaryDirectory())
+        user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
         if user:
             shutil.chown(folder, user)
-        port, data = free_port(), f"{folder}/data"
-        options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
-        setup = [tools / "initdb", data, "--auth=trust", "--username=studio", "--encoding=UTF8"]
-        subprocess.run([*setup, "--locale=C", "--no-sync"], check=True, **options)
+        port, data = str(free_port()), f"{folder}/data"
+        self._options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
+        setup = [self._tools / "initdb", data, "--auth=trust", "--username=studio", "--no-sync"]
+        subprocess.run([*setup, "--encoding=UTF8", "--locale=C"], check=True, **self._options)
         # Any other role needs its password.
         rules = "host all studio 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
         Path(data, "pg_hba.conf").write_text(rules)
-        server = [tools / "postgres", "-D", data, "-p", str(port), "-k", folder, "-h", "127.0.0.1"]
-        server += ["-F", *flags]  # No fsync.
-        with running(server, stop=signal.SIGINT, stderr=subprocess.DEVNULL, **options):
-            ready = [tools / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port), "-U", "studio"]
-            eventually(lambda: subprocess.run(ready).returncode == 0)
-            yield f"postgres://studio@127.0.0.1:{port}/postgres"
+        self._address = ["-h", "127.0.0.1", "-p", port]
+        self._flags = ["-D", data, "-k", folder, "-F", *flags]  # -F: no fsync.
+        self.url = f"postgres://studio@127.0.0.1:{port}/postgres"
+
+    def start(self):
+        server = [self._tools / "postgres", *self._address, *self._flags]
+        options = {"stop": signal.SIGINT, "stderr": subprocess.DEVNULL, **self._options}
+        self.process = self.enter_context(running(server, **options))
+        ready = [self._tools / "pg_isready", "-q", *self._address, "-U", "studio"]
+        eventually(lambda: subprocess.run(ready).returncode == 0)
+
+    def stop(self, number):
+        self.process.send_signal(number)
+        self.process.wait(60)
+
+
+@contextmanager
+def postgres_server(*flags):
+    with Postgres(*flags) as postgres:
+        postgres.start()
+        yield postgres.url
 
 
 class Studio(ExitStack):

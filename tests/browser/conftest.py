@@ -1,20 +1,15 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.tab import Tab
-from tests.services import Studio, program
-
-expect.set_options(timeout=30_000)
+from tests.browser.tab import Tab, launch
+from tests.services import Studio
 
 
 # Not for the whole session: while Playwright runs, Django takes the main thread for async code.
 @pytest.fixture(scope="package")
 def browser():
-    # The shell takes half the time: a whole browser draws its own window for each test as well.
-    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    chromium = program(*names, package="chromium-headless-shell")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="package")

@@ -5,7 +5,16 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.services import eventually
+from tests.services import eventually, program
+
+expect.set_options(timeout=30_000)
+
+
+def launch(playwright):
+    # The shell takes half the time: a whole browser draws its own window for each test as well.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    chromium = program(*names, package="chromium-headless-shell")
+    return playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 class Tab:

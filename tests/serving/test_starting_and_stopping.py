@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.services import Studio, eventually, free_port, pausing, redis_program, redis_server
+from tests.services import Studio, eventually, pausing, redis_program
 
 SLOW = {"slow": f"select n from numbers where {pausing(3000)}"}
 
@@ -62,30 +62,6 @@ def test_without_redis_it_starts_quietly_and_stops_quietly_with_work_waiting(stu
     studio.server.terminate()
     assert studio.server.wait(30) == 0
     assert not re.search("Traceback|WARNING", studio.server.output())
-
-
-def test_another_worker_takes_over_from_one_that_was_killed(studio):
-    redis_program()
-    key = studio.serve("--workers", "0").apply(SLOW)
-    first = studio.worker("--workers", "1")
-    assert "on Redis" in first.output()
-    number = studio.build(key, "slow")
-    studio.activities_reach(key, number, ["running"])
-    first.kill()
-    studio.worker("--workers", "1")
-    assert studio.ended(key, number)["state"] == "done"
-    assert studio.api("GET", f"projects/{key}/items/slow/versions/")["total"] == 1
-
-
-def test_a_job_that_starts_while_redis_is_down_runs_once_it_is_back(studio):
-    port = free_port()
-    with redis_server(port) as url:
-        studio.environment["REDIS_URL"] = url
-        key = studio.serve().apply({"copy_": "from numbers"})
-        studio.ended(key, studio.build(key, "copy_"))
-    number = studio.build(key, "copy_", mode="only")
-    with redis_server(port):
-        assert studio.ended(key, number)["state"] == "done"
 
 
 def test_a_second_serve_prints_a_link_to_the_first(studio):

@@ -103,17 +103,6 @@ def test_independent_activities_run_at_once_and_abort_stops_them(studio):
     assert [each["state"] for each in studio.job(key, number)["activities"]] == ["aborted"] * 2
 
 
-def test_two_jobs_build_a_partition_once(studio):
-    key = studio.apply({"a": f"select n from numbers where {pausing(2500)}", "b": "from a"})
-    numbers = [studio.build(key, "b"), studio.build(key, "b")]
-    activities = [each for number in numbers for each in studio.ended(key, number)["activities"]]
-    assert sorted(each["outputs"] for each in activities if each["state"] == "done") == [
-        ["a"],
-        ["b"],
-    ]
-    assert {each["state"] for each in activities} == {"done", "skipped"}
-
-
 def test_the_command_line_hands_its_job_to_the_workers(studio):
     key = studio.apply({"total": "select sum(n) as s from numbers"})
     with socket_of(studio, key, Authorization=bearer(studio)) as socket:
