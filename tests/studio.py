@@ -193,6 +193,11 @@ class Studio:
         operation = {"op": "update_project", "fields": fields}
         return self.change(operation, status=status, base_revision=base_revision)
 
+    def step(self, action, status=200):
+        """Undo or redo, also where that has to be confirmed."""
+        revision = self.get("flow/")[f"{action}_to_confirm"]
+        return self.post(f"{action}/", {"revision": revision}, status)
+
     def remove(self, *names, **more):
         return self.change(*({"op": "remove", "id": self.id(name)} for name in names), **more)
 

@@ -1,6 +1,6 @@
 """Every edit of a Flow is a list of operations, which has an inverse."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
@@ -92,6 +92,15 @@ def _changed(before: Value, after: Value) -> dict[str, Any]:
 class Clash(Value):
     node: str | None
     what: str
+    fields: frozenset[str] = frozenset()
+    """Empty where the node was deleted."""
+
+    def comes_from(self, operation: Operation) -> bool:
+        if isinstance(operation, UpdateProject):
+            return self.node is None and not self.fields.isdisjoint(operation.fields)
+        if isinstance(operation, Update):
+            return operation.id == self.node and not self.fields.isdisjoint(operation.fields)
+        return isinstance(operation, Remove) and operation.id == self.node
 
 
 def clash(operations: Sequence[Operation], seen: Flow, current: Flow) -> Clash | None:
@@ -102,7 +111,8 @@ def clash(operations: Sequence[Operation], seen: Flow, current: Flow) -> Clash |
     for each in operations:
         if isinstance(each, UpdateProject):
             if fields := _changed(seen.settings, current.settings).keys() & each.fields:
-                return Clash(node=None, what=f"changed the project's {_listed(fields)}")
+                what = f"changed the project's {_listed(fields)}"
+                return Clash(node=None, what=what, fields=frozenset(fields))
         elif not isinstance(each, Add) and (old := seen.nodes.get(each.id)):
             new = current.nodes.get(each.id)
             if new is None or new.kind != old.kind:
@@ -111,8 +121,28 @@ def clash(operations: Sequence[Operation], seen: Flow, current: Flow) -> Clash |
             if isinstance(each, Update):
                 fields &= each.fields.keys()
             if fields:
-                return Clash(node=old.id, what=f"changed the {_listed(fields)} of {old.name}")
+                what = f"changed the {_listed(fields)} of {old.name}"
+                return Clash(node=old.id, what=what, fields=frozenset(fields))
     return None
+
+
+def moving(node: Node) -> Clash:
+    """For taking a move back, which must leave a later one alone."""
+    return Clash(node=node.id, what=f"moved {node.name}", fields=frozenset({"position"}))
+
+
+def only_moves(operation: Operation) -> bool:
+    return isinstance(operation, Update) and operation.fields.keys() == {"position"}
+
+
+def keeping_places(operations: Iterable[Operation], moved: Container[str]) -> Iterator[Operation]:
+    """A node that an edit placed in passing stays, if it has moved since or had no place before."""
+    for each in operations:
+        if isinstance(each, Update) and (each.fields.get("position") is None or each.id in moved):
+            if fields := {k: v for k, v in each.fields.items() if k != "position"}:
+                yield each.but(fields=fields)
+        else:
+            yield each
 
 
 def _listed(fields: Iterable[str]) -> str:

@@ -24,6 +24,7 @@ from flowstudio.core.planning.links import links_of
 from flowstudio.core.scenarios.specs import check_edited_specs
 from flowstudio.core.validation import check_structure
 from flowstudio.projects import events
+from flowstudio.projects.conflicts import told
 from flowstudio.projects.flows import Loaded, load, rewind
 from flowstudio.projects.foldability import check_foldable, check_stable
 from flowstudio.projects.models import Change, Project, StoredNode
@@ -155,10 +156,8 @@ def make_change(
         if base_revision is not None and (
             found := clash(operations, rewind(project, current, base_revision), current.flow)
         ):
-            raise Conflict(
-                f"Nothing was saved: meanwhile, another tab or person {found.what}.",
-                node=found.node,
-            )
+            what = told(found, project, base_revision, author)
+            raise Conflict(f"Nothing was saved: meanwhile, {what}.", node=found.node)
         return with_names_kept(current.flow, perform(current.flow, operations))
 
     return change_flow(project, author, summary, edit, scenario=scenario)

@@ -4,10 +4,21 @@ from collections.abc import Iterator
 from typing import Any
 
 from flowstudio.accounts.models import User
-from flowstudio.core.changes import Add, Operation, Remove, Update, clash, perform
+from flowstudio.core.changes import (
+    Add,
+    Operation,
+    Remove,
+    Update,
+    clash,
+    keeping_places,
+    moving,
+    only_moves,
+    perform,
+)
 from flowstudio.core.errors import Conflict, NotFound, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.core.values import Value, canonical
+from flowstudio.projects.conflicts import maker_of, told
 from flowstudio.projects.editing import change_flow
 from flowstudio.projects.flows import OPERATIONS, Loaded, rewind
 from flowstudio.projects.models import Change, Project
@@ -38,14 +49,15 @@ def revert(project: Project, user: User, revision: int) -> None:
         removed = {each.id for each in inverse if isinstance(each, Remove)}
         seen = with_jobs_schemas(project, rewind(project, current, revision), revision, removed)
         operations = [*_still_to_do(inverse, current.flow)]
-        if not all(map(_only_moves, inverse)):
-            operations = [*_keeping_later_places(operations, seen, current.flow)]
-        elif moved := _moved_since(operations, seen, current.flow):
-            raise Refused(f"Someone has moved {moved[0]} since.")
+        moved, found = _moved_since(operations, seen, current.flow), None
+        if not all(map(only_moves, inverse)):
+            operations = [*keeping_places(operations, set(moved))]
+        elif moved:
+            found = moving(current.flow.nodes[moved[0]])
         if not operations:
             raise Refused("Nothing of it is left in the Flow.")
-        if found := clash(operations, seen, current.flow):
-            raise Refused(f"Someone has {found.what} since.", node=found.node)
+        if found := found or clash(operations, seen, current.flow):
+            raise Refused(f"Since then, {told(found, project, revision, user)}.", node=found.node)
         return perform(current.flow, operations)
 
     try:
@@ -64,9 +76,10 @@ def restore(project: Project, user: User, revision: int, base_revision: int | No
         if revision > current.revision:
             raise _unknown(revision)
         if base_revision not in (None, current.revision):
+            last = project.changes.filter(revision=current.revision).first()
             raise Conflict(
-                "Nothing was changed: meanwhile, another tab or person edited the Flow. "
-                "Look at the history again first."
+                f"Nothing was changed: meanwhile, {maker_of(last, user) if last else 'someone'} "
+                "edited the Flow. Look at the history again first."
             )
         return rewind(project, current, revision)
 
@@ -98,24 +111,6 @@ def _differing(fields: dict[str, Any], owner: Value) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if canonical(value) != canonical(now[key])}
 
 
-def _only_moves(operation: Operation) -> bool:
-    return isinstance(operation, Update) and operation.fields.keys() == {"position"}
-
-
 def _moved_since(operations: list[Operation], seen: Flow, current: Flow) -> list[str]:
-    nodes = [current.nodes[each.id] for each in operations if isinstance(each, Update)]
-    return [node.name for node in nodes if node.position != seen.nodes[node.id].position]
-
-
-def _keeping_later_places(
-    operations: list[Operation], seen: Flow, current: Flow
-) -> Iterator[Operation]:
-    """A node that an edit placed in passing stays, if it has moved since or had no place before."""
-    for each in operations:
-        if isinstance(each, Update) and (
-            each.fields.get("position") is None or _moved_since([each], seen, current)
-        ):
-            if fields := {k: v for k, v in each.fields.items() if k != "position"}:
-                yield each.but(fields=fields)
-        else:
-            yield each
+    keys = [each.id for each in operations if isinstance(each, Update) and each.id in seen.nodes]
+    return [key for key in keys if current.nodes[key].position != seen.nodes[key].position]

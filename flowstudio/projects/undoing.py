@@ -7,10 +7,19 @@ from typing import Literal
 from django.db import transaction
 
 from flowstudio.accounts.models import User
-from flowstudio.core.changes import Remove, Update, clash, perform
+from flowstudio.core.changes import (
+    Remove,
+    Update,
+    clash,
+    keeping_places,
+    moving,
+    only_moves,
+    perform,
+)
 from flowstudio.core.errors import Conflict, Refused
 from flowstudio.core.flow import Flow
 from flowstudio.projects import events
+from flowstudio.projects.conflicts import told
 from flowstudio.projects.editing import checked, store_change, undo_history
 from flowstudio.projects.flows import OPERATIONS, Loaded, load, rewind
 from flowstudio.projects.models import Change, Project
@@ -37,13 +46,27 @@ def next_to(action: Action, project: Project, user: User) -> Change | None:
     return due.filter(group=last.group).earliest("revision") if last and last.group else last
 
 
-def step_history(action: Action, project: Project, user: User) -> Change:
-    """Undo or redo the user's last change. Gives that change."""
+def step_history(
+    action: Action, project: Project, user: User, revision: int | None = None
+) -> Change:
+    """Undo or redo the user's last change. Gives that change.
+
+    One from the command line may be anybody's, so it is taken only if `revision` names it.
+    """
     with transaction.atomic():
         locked = events.lock(project.pk)
         change = next_to(action, project, user)
         if change is None:
             raise Refused(f"There is nothing to {action}.")
+        if revision not in (None, change.revision):
+            message = f'Nothing was changed: the next change to {action} is "{change.summary}".'
+            raise Conflict(message, field="revision")
+        if revision is None and change.author_id is None:
+            raise Conflict(
+                f'Nothing was changed: the next change to {action}, "{change.summary}", came from '
+                f"the command line. It is revision {change.revision}, and has to be confirmed.",
+                field="revision",
+            )
         steps = _steps(action, project, change.group) if change.group else [[change]]
         try:
             _take(action, locked, user, change.summary, steps)
@@ -102,6 +125,18 @@ def _is_own(action: Action, locked: Project, user: User | None, changes: list[Ch
     return not reversed_steps.exclude(author=user).exists()
 
 
+def _moved_since(action: Action, changes: Sequence[Change], flow: Flow) -> list[str]:
+    """The nodes that are no longer where these changes, or their undoing, put them."""
+    stored = (each.operations if action == "undo" else each.inverse for each in changes)
+    done = (one for each in stored for one in OPERATIONS.validate_python(each))
+    return [
+        each.id
+        for each in done
+        if isinstance(each, Update) and "position" in each.fields and each.id in flow.nodes
+        if flow.nodes[each.id].plain()["position"] != each.fields["position"]
+    ]
+
+
 def _take(
     action: Action,
     locked: Project,
@@ -122,10 +157,15 @@ def _take(
         then = Loaded(rewind(locked, then, since), since)
         removed = {each.id for each in operations if isinstance(each, Remove)}
         seen = with_jobs_schemas(locked, then.flow, since, removed)
-        if found := clash(operations, seen, after):
+        found = clash(operations, seen, after)
+        if not found and (moved := _moved_since(action, changes, after)):
+            if all(map(only_moves, operations)):
+                found = moving(after.nodes[moved[0]])
+            operations = [*keeping_places(operations, set(moved))]
+        if found:
             if taken and not whole:
                 break
-            raise Refused(f"Someone has {found.what} since.")
+            raise Refused(f"Since then, {told(found, locked, since, user)}.")
         after, carries_schemas = perform(after, operations), seen is not then.flow
         taken += changes
     after = checked(after, current.flow, restoring=True)

@@ -65,5 +65,8 @@ urlpatterns = [
     path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs/", page("api_reference.html")),
     re_path(r"^api/", no_such_route),
-    re_path(r"^(?:$|projects/|(?:tokens|status|connections|channels|allowed-folders)/?$)", studio),
+    re_path(
+        r"^(?:$|projects/|(?:tokens|accounts|status|connections|channels|allowed-folders)/?$)",
+        studio,
+    ),
 ]

@@ -1,4 +1,5 @@
 import { createBrowserRouter } from "react-router";
+import { AccountsPage } from "./accounts/AccountsPage";
 import { TokensPage } from "./accounts/TokensPage";
 import { AllowedFoldersPage } from "./administration/AllowedFoldersPage";
 import { ChannelsPage } from "./administration/ChannelsPage";
@@ -34,6 +35,7 @@ export const router = createBrowserRouter([
       { path: "/", Component: ProjectList },
       { path: "/tokens", Component: TokensPage },
       { path: "/status", Component: StatusPage },
+      { path: "/accounts", Component: AccountsPage },
       { path: "/connections", Component: ConnectionsPage },
       { path: "/channels", Component: ChannelsPage },
       { path: "/allowed-folders", Component: AllowedFoldersPage },

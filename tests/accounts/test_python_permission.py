@@ -92,7 +92,7 @@ def test_the_history_brings_back_no_code(bob, studio):
 
 def test_what_the_command_line_removed_stays_removed(bob):
     bob.apply("".join(each for each in FLOW.splitlines(True) if "compute_made" not in each))
-    bob.post("undo/", status=403)
+    bob.step("undo", status=403)
 
 
 def test_a_draft_runs_no_code_of_someone_who_may_not_save_it(bob, studio):

@@ -187,7 +187,7 @@ def test_the_history_follows_edits_and_takes_them_back(studio, new_tab):
     expect(rows.first).to_contain_text("Changed the dataset totaldescription<b>sum→all")
     rows.nth(1).get_by_role("button", name="Revert…").click()
     tab.click("Revert")
-    expect(tab.dialog).to_contain_text("Someone has changed the description of total since")
+    expect(tab.dialog).to_contain_text("you changed the description of total")
     tab.forgive("409")
     tab.click("Cancel")
     rows.last.get_by_role("button", name="Go back to here…").click()

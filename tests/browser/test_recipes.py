@@ -70,7 +70,7 @@ def test_a_stale_edit_is_refused_and_kept(studio, new_tab):
     expect(second.page.get_by_text("changed the settings of compute_a")).to_be_visible()
     second.forgive("409")
     expect(second.page.get_by_role("textbox", name="Query")).to_contain_text("n > 2")
-    second.click("Save")
+    second.click("Overwrite theirs")
     expect(first.page.get_by_role("textbox", name="Query")).to_contain_text("n > 2")
 
 
@@ -128,9 +128,7 @@ def test_two_tabs_that_edit_different_variables_keep_both(studio, new_tab):
     second.page.get_by_role("button", name="Remove variable").last.click()
     first.click("Save")
     expect(first.page.get_by_text("Saved", exact=True)).to_be_visible()
-    second.click("Save")
-    expect(second.page.get_by_role("alert")).to_contain_text("changed the project's variables")
-    second.forgive("409")
+    expect(second.page.get_by_text("changed this while you were editing")).to_be_visible()
     second.click("Save")
     expect(second.page.get_by_text("Saved", exact=True)).to_be_visible()
     assert studio.api("GET", f"projects/{key}/flow/")["settings"]["variables"] == {"a": 2, "b": 2}

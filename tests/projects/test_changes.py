@@ -83,9 +83,10 @@ def test_a_declared_schema_never_changes_silently(shop):
 
 def test_a_stale_edit_is_refused_and_loses_nothing(shop):
     shop.colleague().update("big", description="Bob's")
+    shop.update("big", tags=["later"])
     error = shop.update("big", description="Ada's", base_revision=1, status=409)
     assert error["node"] == shop.id("big")
-    assert "changed the description of big" in error["message"]
+    assert "bob changed the description of big" in error["message"]
     shop.remove("compute_totals", "totals", "compute_big", "big", base_revision=1, status=409)
     assert shop.nodes()["big"]["description"] == "Bob's"
 
@@ -101,7 +102,7 @@ def test_stale_edits_of_settings_and_of_deleted_nodes(shop):
     rename = {"op": "update", "id": shop.id("copy"), "fields": {"name": "twin"}}
     shop.remove("copy", "compute_copy")
     shop.configure(variables={"floor": 1})
-    assert "deleted copy" in shop.change(rename, base_revision=1, status=409)["message"]
+    assert "you deleted copy" in shop.change(rename, base_revision=1, status=409)["message"]
     assert shop.change(rename, status=404)["code"] == "not_found"
     shop.configure(variables={"floor": 2}, base_revision=1, status=409)
     shop.configure(name="Future", base_revision=99, status=400)

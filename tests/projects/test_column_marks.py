@@ -68,7 +68,7 @@ def test_a_renamed_column_reads_its_stored_data(studio):
     assert records(studio) == [{"new": 1}]
     studio.build("d")
     assert records(studio) == [{"new": 2}]
-    studio.post("undo/")
+    studio.step("undo")
     assert records(studio) == [{"old": 2}]
 
 
@@ -85,10 +85,10 @@ def test_two_columns_swap_their_names(studio):
     studio.build("d")
     apply_for_good(studio, built("select 10 as b, 20 as a", b="a", a="b"))
     assert records(studio) == [{"b": 1, "a": 2}]
-    studio.post("undo/")
+    studio.step("undo")
     assert records(studio) == [{"a": 1, "b": 2}]
-    studio.post("redo/")
+    studio.step("redo")
     studio.build("d")
     assert records(studio) == [{"b": 10, "a": 20}]
-    studio.post("undo/")
+    studio.step("undo")
     assert records(studio) == [{"a": 10, "b": 20}]

@@ -97,9 +97,9 @@ def test_a_second_job_skips_what_the_first_has_built_under_a_new_schema(pivot):
 def test_setting_a_schema_is_no_step_of_undo_and_stands_in_the_way_of_none(pivot):
     pivot.build("last")
     assert pivot.get("flow/")["undo"] == "Apply"
-    pivot.post("undo/")
+    pivot.step("undo")
     assert pivot.nodes() == {}
-    pivot.post("redo/")
+    pivot.step("redo")
     assert (pivot.state("last")["state"], pivot.outdated()) == ("up_to_date", {})
 
 

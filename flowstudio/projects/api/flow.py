@@ -16,6 +16,7 @@ from flowstudio.core.schema import Text
 from flowstudio.core.values import Value
 from flowstudio.framework.api import answer, body, route
 from flowstudio.framework.downloads import FileView
+from flowstudio.projects.access import Role, role_in
 from flowstudio.projects.editing import make_change
 from flowstudio.projects.flowfile.dumping import dump
 from flowstudio.projects.flows import load
@@ -35,6 +36,10 @@ class LastEdit(Value):
 
 class FlowSnapshot(Value):
     key: str
+    role: Role
+    """Yours."""
+    writes_python: bool
+    """Whether you may write Python recipes and dependency functions."""
     revision: int
     settings: ProjectSettings
     zones: list[Zone]
@@ -46,6 +51,14 @@ class FlowSnapshot(Value):
     undo: str | None
     """The summary of the change that you would undo."""
     redo: str | None
+    undo_to_confirm: int | None
+    """That change's revision, if it came from the command line. `undo/` then needs it."""
+    redo_to_confirm: int | None
+
+
+class HistoryStep(Value):
+    revision: Annotated[int, Field(ge=0)] | None = None
+    """The change that you mean. Needed for one from the command line. If another is next: 409."""
 
 
 class NewChange(Value):
@@ -68,6 +81,8 @@ def snapshot(project: Project, user: User) -> FlowSnapshot:
     undo, redo = next_to("undo", project, user), next_to("redo", project, user)
     return FlowSnapshot(
         key=project.key,
+        role=role_in(user, project.key) or "viewer",
+        writes_python=user.may_write_python,
         revision=revision,
         settings=flow.settings,
         zones=[*flow.zones.values()],
@@ -81,6 +96,8 @@ def snapshot(project: Project, user: User) -> FlowSnapshot:
         },
         undo=undo.summary if undo else None,
         redo=redo.summary if redo else None,
+        undo_to_confirm=undo.revision if undo and undo.author_id is None else None,
+        redo_to_confirm=redo.revision if redo and redo.author_id is None else None,
     )
 
 
@@ -118,19 +135,19 @@ class ChangesView(APIView):
 
 def _step(action: Literal["undo", "redo"], request: Request, key: str) -> Response:
     project = find_project(key)
-    step_history(action, project, user_of(request))
+    step_history(action, project, user_of(request), body(request, HistoryStep).revision)
     return answer(snapshot(project, user_of(request)))
 
 
 class UndoView(APIView):
-    @route("undo", needs="editor", gives=FlowSnapshot)
+    @route("undo", needs="editor", takes=HistoryStep, gives=FlowSnapshot)
     def post(self, request: Request, key: str) -> Response:
         """Take back your last change. One that others have built on is skipped, with 409."""
         return _step("undo", request, key)
 
 
 class RedoView(APIView):
-    @route("redo", needs="editor", gives=FlowSnapshot)
+    @route("redo", needs="editor", takes=HistoryStep, gives=FlowSnapshot)
     def post(self, request: Request, key: str) -> Response:
         """Make the change again that you last undid."""
         return _step("redo", request, key)

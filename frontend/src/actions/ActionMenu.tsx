@@ -84,7 +84,9 @@ interface Props {
   children: ReactNode;
 }
 
+/** With nothing to offer, its button is left out too. */
 export function ActionMenu({ groups, position = "bottom-start", children }: Props) {
+  if (!groups.some((group) => group.length)) return null;
   return (
     <Menu position={position} clickOutsideEvents={OUTSIDE} transitionProps={{ duration: 0 }}>
       <Menu.Target>{children}</Menu.Target>

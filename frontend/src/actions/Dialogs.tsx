@@ -4,9 +4,12 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import type { BuildRequest, FlowNode, Item } from "../api/types";
 import { BuildDialog } from "../build/BuildDialog";
+import { useGraph } from "../flow/queries";
+import type { ForeignStep } from "../flow/undoing";
 import { FolderUploadDialog } from "../folders/FolderUploadDialog";
 import { NewFolderDialog } from "../folders/NewFolderDialog";
 import type { Picked } from "../folders/picking";
+import { StepDialog } from "../history/StepDialog";
 import {
   DeleteScenarioDialog,
   type NewScenario,
@@ -38,6 +41,7 @@ type Dialog =
   | { kind: "folder-upload"; item: Item; files: Picked[]; partition?: string }
   | ({ kind: "new-scenario" } & NewScenario)
   | { kind: "rename-scenario" | "delete-scenario"; scenario: Scenario }
+  | ({ kind: "step" } & ForeignStep)
   | { kind: "palette" | "shortcuts" }
   | { kind: "server-files" | "database"; place?: Place };
 
@@ -49,7 +53,10 @@ const onClose = () => useDialog.setState({ dialog: null });
 
 export function Dialogs() {
   const dialog = useDialog((state) => state.dialog);
-  useEffect(() => onClose, []);
+  const { editable } = useGraph();
+  // One that is open when the user's role changes goes too.
+  useEffect(() => onClose, [editable]);
+  if (!editable && dialog?.kind !== "palette" && dialog?.kind !== "shortcuts") return null;
   switch (dialog?.kind) {
     case "build":
       return <BuildDialog {...dialog} onClose={onClose} />;
@@ -83,6 +90,8 @@ export function Dialogs() {
       return <RenameScenarioDialog {...dialog} onClose={onClose} />;
     case "delete-scenario":
       return <DeleteScenarioDialog {...dialog} onClose={onClose} />;
+    case "step":
+      return <StepDialog {...dialog} onClose={onClose} />;
     case "palette":
       return <Palette onClose={onClose} />;
     case "shortcuts":

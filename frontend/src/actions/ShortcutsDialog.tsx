@@ -1,4 +1,5 @@
 import { Group, Kbd, Modal, SimpleGrid, Stack, Text } from "@mantine/core";
+import { useGraph } from "../flow/queries";
 import { useFocusBack } from "../shell/useFocusBack";
 
 const SHORTCUTS: Record<string, [string, string][]>[] = [
@@ -32,14 +33,24 @@ const SHORTCUTS: Record<string, [string, string][]>[] = [
   },
 ];
 
+const EDITING = /^(Paste|Undo|Redo|Build|Rename|Delete|Move|Save)/;
+
 export function ShortcutsDialog({ onClose }: { onClose: () => void }) {
   useFocusBack();
+  const { editable } = useGraph();
+  const applying = (column: Record<string, [string, string][]>) =>
+    Object.entries(column)
+      .map(
+        ([title, rows]) =>
+          [title, rows.filter(([what]) => editable || !EDITING.test(what))] as const,
+      )
+      .filter(([, rows]) => rows.length);
   return (
     <Modal opened title="Keyboard shortcuts" size={720} onClose={onClose}>
       <SimpleGrid cols={2} spacing={40}>
         {SHORTCUTS.map((column, index) => (
           <Stack key={index} gap="lg">
-            {Object.entries(column).map(([title, rows]) => (
+            {applying(column).map(([title, rows]) => (
               <Stack key={title} component="section" gap={8}>
                 <h3 className="caption">{title}</h3>
                 {rows.map(([what, keys]) => (

@@ -25,6 +25,7 @@ import {
   Upload,
 } from "lucide-react";
 import { type NavigateFunction, useNavigate } from "react-router";
+import { offered } from "../access/offered";
 import type { FlowNode, Item, Recipe, Status, Zone } from "../api/types";
 import type { Link } from "../canvas/Arrow";
 import { useCanvas } from "../canvas/store";
@@ -68,6 +69,8 @@ export interface Action {
   value?: string;
   key?: string;
   checked?: boolean;
+  /** It changes nothing, so a viewer is offered it. */
+  forViewers?: boolean;
   /** Also a button in the side panel. */
   main?: "primary" | "secondary";
   /** That button's label, where the whole one is too long. */
@@ -88,7 +91,19 @@ class Actions {
     private readonly navigate: NavigateFunction,
   ) {}
 
+  private offered(groups: Action[][]): Action[][] {
+    return groups.map((group) => offered(this.graph, group)).filter((group) => group.length);
+  }
+
   forNodes(ids: string[]): Action[][] {
+    return this.offered(this.allForNodes(ids));
+  }
+
+  forCanvas(place: Place): Action[][] {
+    return this.offered(this.allForCanvas(place));
+  }
+
+  private allForNodes(ids: string[]): Action[][] {
     const node = ids.length === 1 ? this.graph.node(ids[0] as string) : undefined;
     if (!node) return this.forSelection(ids);
     if (node.kind === "zone") {
@@ -106,7 +121,7 @@ class Actions {
     return node.kind === "recipe" ? this.forRecipe(node) : this.forItem(node);
   }
 
-  forCanvas(place: Place): Action[][] {
+  private allForCanvas(place: Place): Action[][] {
     const zone = this.graph.zones.get(place.zone ?? "");
     const adding = [
       { label: "New dataset", icon: Plus, children: this.newDataset(place) },
@@ -136,17 +151,18 @@ class Actions {
 
   wholeFlow(place?: Place): Action[] {
     const run = () => openDialog({ kind: "zone", ids: [], place });
-    return [
+    return offered(this.graph, [
       this.buildAll(),
       this.check([]),
       { label: "Create zone…", icon: Frame, run },
       collapsing(this.graph, [...this.graph.zones.keys()], " all zones"),
       this.tidy(),
       pasting(this.graph, place),
-    ];
+    ]);
   }
 
   newDataset(place?: Place): Action[] {
+    if (!this.graph.editable) return [];
     return [
       {
         label: "Upload files…",
@@ -175,7 +191,7 @@ class Actions {
   }
 
   newRecipe(ids: string[], arrival?: ArrivalQuery): Action[] {
-    return newRecipes(this.graph, this.navigate, ids, arrival);
+    return offered(this.graph, newRecipes(this.graph, this.navigate, ids, arrival));
   }
 
   insertRecipe(links: Link[]): Action {
@@ -191,6 +207,7 @@ class Actions {
     if (item.kind === "folder") {
       return {
         label: "Export as a zip",
+        forViewers: true,
         icon: Download,
         disabled: !this.statuses[item.id]?.version && "It has no files yet",
         run: () => saveUrl(fileUrl(this.graph.key, item, "zip", { partitions })),
@@ -198,6 +215,7 @@ class Actions {
     }
     return {
       label: "Export",
+      forViewers: true,
       icon: Download,
       disabled: this.whyNoData(item),
       children: FORMATS.map(([format, label]) => ({
@@ -238,6 +256,7 @@ class Actions {
     };
     const partitions: Action = {
       label: "Partitions",
+      forViewers: true,
       icon: Layers,
       run: () => this.navigate(paths.dataset(graph.key, item.id, "partitions")),
     };
@@ -255,6 +274,7 @@ class Actions {
       [
         {
           label: isModel ? "Open" : "Explore",
+          forViewers: true,
           icon: { dataset: Table2, folder: FolderOpen, model: Brain }[item.kind],
           key: "Enter",
           main: "secondary",
@@ -310,6 +330,7 @@ class Actions {
       [
         {
           label: "Open",
+          forViewers: true,
           icon: SquarePen,
           key: "Enter",
           main: "secondary",

@@ -1,6 +1,8 @@
 /** Actions that open the editor of a new recipe. */
+
 import { Plus } from "lucide-react";
 import type { NavigateFunction } from "react-router";
+import { NO_PYTHON } from "../access/reasons";
 import type { Link } from "../canvas/Arrow";
 import type { Graph } from "../flow/graph";
 import { RECIPE_KINDS, reads, recipeKind, writes } from "../recipes/kinds";
@@ -28,6 +30,7 @@ export function newRecipes(
       ...{ label, icon, family },
       value: hint,
       disabled:
+        (type === "python" && !graph.snapshot.writes_python && NO_PYTHON) ||
         (!!arrival.before &&
           !writes(type, "dataset") &&
           `It writes a ${recipeKind(type).writes?.[0]}`) ||

@@ -167,7 +167,7 @@ const failing = (what: string) => (error: Error) =>
 
 export function copying(graph: Graph, ids: string[], noun = ""): Action {
   const run = () => copy(graph, ids).catch(failing("copied"));
-  return { label: `Copy${noun}`, icon: ClipboardCopy, key: "Ctrl+C", run };
+  return { label: `Copy${noun}`, icon: ClipboardCopy, key: "Ctrl+C", forViewers: true, run };
 }
 
 export function pasting(graph: Graph, place?: Place): Action {

@@ -1,4 +1,5 @@
 /** What the command palette offers for some typed text. */
+
 import {
   CalendarClock,
   FolderOpen,
@@ -12,12 +13,13 @@ import {
   Workflow,
 } from "lucide-react";
 import { useMatch, useNavigate } from "react-router";
+import { offered } from "../access/offered";
 import { goTo, useCanvas } from "../canvas/store";
 import { appearance } from "../flow/appearance";
-import { stepHistory } from "../flow/editing";
 import { labelOf } from "../flow/graph";
 import { useGraph } from "../flow/queries";
 import { findNodes, folded } from "../flow/search";
+import { stepHistory } from "../flow/undoing";
 import { scenarioCommands } from "../scenarios/commands";
 import { paths } from "../shell/paths";
 import { type Action, useActions } from "./actions";
@@ -65,7 +67,7 @@ export function useCommands(search: string): [title: string, actions: Action[]][
     actions.newFolder(),
     ...(selection.length ? [] : [{ label: "Add recipe", children: actions.newRecipe([]) }]),
   ];
-  const whole = [actions.wholeFlow(), adding, [step("undo"), step("redo")]];
+  const whole = [...actions.wholeFlow(), ...adding, step("undo"), step("redo")];
   const nodes = findNodes(graph, search).map(
     ({ node, note }): Action => ({
       label: labelOf(node),
@@ -93,10 +95,10 @@ export function useCommands(search: string): [title: string, actions: Action[]][
       `For ${listed(graph, selection)}`,
       selection.length ? matching(flattened(actions.forNodes(selection))) : [],
     ],
-    ["The Flow", matching(flattened(onCanvas ? whole : [[actions.buildAll()]]))],
+    ["The Flow", matching(flattened([offered(graph, onCanvas ? whole : [actions.buildAll()])]))],
     ["Pages", matching(pages)],
     ["Nodes and columns", nodes.slice(0, NODES_LISTED)],
-    ["Scenarios", matching(scenarioCommands(graph, navigate, edited))],
+    ["Scenarios", matching(offered(graph, scenarioCommands(graph, navigate, edited)))],
   ];
   // Enter takes the first, which must be the one whose very name was typed.
   const named = ([, list]: [string, Action[]]) =>

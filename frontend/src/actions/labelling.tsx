@@ -75,8 +75,10 @@ export function RenameDialog({ node, onClose }: Props) {
   );
 }
 
-export function DescribeDialog({ node, onClose }: Props) {
+export function DescribeDialog({ node: picked, onClose }: Props) {
   const graph = useGraph();
+  // The menu may have been open since before another person's edit.
+  const [node] = useState(graph.node(picked.id) ?? picked);
   const [description, setDescription] = useState(node.description);
   const [tags, setTags] = useState(node.tags);
   const edit = () => ({

@@ -20,6 +20,7 @@ export function tracing(graph: Graph, ids: string[]): Action {
   });
   return {
     label: "View",
+    forViewers: true,
     icon: Route,
     children: [false, true].flatMap((hide) => [offer("upstream", hide), offer("downstream", hide)]),
   };
@@ -40,6 +41,7 @@ export function collapsing(graph: Graph, zones: string[], noun = ""): Action {
   const expand = zones.length > 0 && zones.every((zone) => collapsed.includes(zone));
   return {
     label: `${expand ? "Expand" : "Collapse"}${noun}`,
+    forViewers: true,
     icon: expand ? ChevronsUpDown : ChevronsDownUp,
     disabled: !zones.length && "There is no zone",
     run: () => collapse(graph, zones, !expand),

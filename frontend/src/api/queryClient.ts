@@ -58,6 +58,7 @@ export async function refreshAtLeisure(queryKey: QueryKey) {
 export const keys = {
   project: (key: string) => ["project", key],
   flow: (key: string) => ["project", key, "flow"],
+  members: (key: string) => ["project", key, "members"],
   /** All that follows from the Flow and its data. */
   derived: (key: string, ...rest: unknown[]) => ["project", key, "derived", ...rest],
   jobs: (key: string, ...page: number[]) => ["project", key, "jobs", ...page],

@@ -14,6 +14,7 @@ export type Source = NonNullable<Item["source"]>;
 export type SqlSource = Schemas["SqlSource"];
 export type FileSource = Exclude<Source, SqlSource>;
 export type SourceDraft = Schemas["SourceDraftRequest"]["source"];
+export type Role = Schemas["ProjectInfo"]["role"];
 export type Status = Schemas["Status"];
 export type Problem = Schemas["Error"];
 export type Operation = Schemas["NewChangeRequest"]["operations"][number];

@@ -1,6 +1,7 @@
 import { Background, MiniMap, type NodeChangeset, ReactFlow, useReactFlow } from "@xyflow/react";
 import { type DragEvent, type MouseEvent as ReactMouseEvent, useEffect, useState } from "react";
 import { useNavigate } from "react-router";
+import { VIEW_ONLY } from "../access/reasons";
 import { ContextMenu, type MenuAt } from "../actions/ActionMenu";
 import { type Action, useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
@@ -78,7 +79,7 @@ export function Canvas({ graph, positions, selection }: Props) {
   }
 
   function show({ clientX: x, clientY: y }: Pointing, ...groups: Action[][]) {
-    setMenu({ x, y, groups });
+    if (groups.some((group) => group.length)) setMenu({ x, y, groups });
   }
 
   function openMenu(event: ReactMouseEvent | MouseEvent, ids: string[]) {
@@ -104,7 +105,7 @@ export function Canvas({ graph, positions, selection }: Props) {
 
   function openEdgeMenu(event: ReactMouseEvent, { data }: ArrowEdge) {
     event.preventDefault();
-    show(event, [actions.insertRecipe(data?.links ?? [])]);
+    if (graph.editable) show(event, [actions.insertRecipe(data?.links ?? [])]);
   }
 
   function link(item: string, at: Pointing) {
@@ -148,12 +149,15 @@ export function Canvas({ graph, positions, selection }: Props) {
       onMoveStart={(event) => event && setMenu(null)}
       minZoom={minZoomOf(scene)}
       maxZoom={2}
+      nodesDraggable={graph.editable}
+      nodesConnectable={graph.editable}
+      data-editable={graph.editable}
       connectOnClick={false}
       connectionRadius={0}
       connectionDragThreshold={4}
       onConnectEnd={(event, { fromNode }) => {
         const at = "changedTouches" in event ? event.changedTouches[0] : event;
-        if (fromNode && at) link(fromNode.id, at);
+        if (fromNode && at && graph.editable) link(fromNode.id, at);
       }}
       edgesFocusable={false}
       elevateNodesOnSelect={false}
@@ -193,7 +197,7 @@ export function Canvas({ graph, positions, selection }: Props) {
       }}
       onPointerLeave={forgetPointer}
       onDragOver={(event) => {
-        if (!event.dataTransfer.types.includes("Files")) return;
+        if (!graph.editable || !event.dataTransfer.types.includes("Files")) return;
         const item = dropTarget(event);
         if (item?.kind === "folder") {
           setDropHint(whyNotFillable(graph, item) || `Drop to upload to ${item.name}`);
@@ -205,7 +209,8 @@ export function Canvas({ graph, positions, selection }: Props) {
         const [files, item] = [[...event.dataTransfer.files], dropTarget(event)];
         setDropHint("");
         if (!files.length) return;
-        if (item?.kind === "folder") {
+        if (!graph.editable) notifyError(new Error(`Nothing was uploaded. ${VIEW_ONLY}`));
+        else if (item?.kind === "folder") {
           const refusal = whyNotFillable(graph, item);
           if (refusal) notifyError(new Error(`Nothing was uploaded to ${item.name}. ${refusal}.`));
           else uploadTo(item, dropped(event.dataTransfer));

@@ -1,7 +1,7 @@
 import "./canvas.css";
 import { Button } from "@mantine/core";
 import { ReactFlowProvider } from "@xyflow/react";
-import { Upload } from "lucide-react";
+import { Upload, Workflow } from "lucide-react";
 import { useEffect, useMemo } from "react";
 import { useLocation, useSearchParams } from "react-router";
 import { useActions } from "../actions/actions";
@@ -60,13 +60,21 @@ export function FlowPage() {
           </ReactFlowProvider>
           {graph.shapes.length + graph.zones.size === 0 && (
             <div className="overlay">
-              <Placeholder
-                icon={Upload}
-                title="Drop a CSV, Excel, JSON or Parquet file here"
-                text="It becomes a dataset. Then right-click it to add a recipe."
-              >
-                <Button onClick={() => actions.chooseFiles()}>Choose files…</Button>
-              </Placeholder>
+              {graph.editable ? (
+                <Placeholder
+                  icon={Upload}
+                  title="Drop a CSV, Excel, JSON or Parquet file here"
+                  text="It becomes a dataset. Then right-click it to add a recipe."
+                >
+                  <Button onClick={() => actions.chooseFiles()}>Choose files…</Button>
+                </Placeholder>
+              ) : (
+                <Placeholder
+                  icon={Workflow}
+                  title="The Flow is empty"
+                  text="What its editors add shows here at once."
+                />
+              )}
             </div>
           )}
         </div>

@@ -2,6 +2,8 @@ import { ActionIcon, Anchor, Badge, Button, Group, Stack, Text, Title } from "@m
 import { Ellipsis } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import { ForEditors } from "../access/readOnly";
+import { VIEW_ONLY } from "../access/reasons";
 import { ActionMenu } from "../actions/ActionMenu";
 import { type Action, useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
@@ -134,7 +136,7 @@ function Facts({
 }
 
 function Overview({ buttons }: { buttons: ReactNode }) {
-  const { settings, items, recipes } = useGraph();
+  const { settings, items, recipes, editable } = useGraph();
   const statuses = Object.values(useStatuses() ?? {});
   const labels = {
     up_to_date: "Up to date",
@@ -170,7 +172,12 @@ function Overview({ buttons }: { buttons: ReactNode }) {
       {items.size > 0 && (
         <Text size="sm" c="dimmed">
           Click a node for its details, double-click to open it, and right-click for all that it can
-          do. Drag a dataset's + to add a recipe. Press ? for the shortcuts.
+          do. {editable && "Drag a dataset's + to add a recipe. "}Press ? for the shortcuts.
+        </Text>
+      )}
+      {!editable && (
+        <Text size="sm" c="dimmed">
+          {VIEW_ONLY}
         </Text>
       )}
     </>
@@ -214,10 +221,20 @@ function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) 
             ))}
           </Group>
         )}
-        <Anchor component="button" size="sm" onClick={() => openDialog({ kind: "describe", node })}>
-          {node.description || node.tags.length ? "Edit description" : "Add a description"}
-        </Anchor>
-        {node.kind === "dataset" && graph.parents.has(node.id) && <StorageLine item={node} />}
+        <ForEditors>
+          <Anchor
+            component="button"
+            size="sm"
+            onClick={() => openDialog({ kind: "describe", node })}
+          >
+            {node.description || node.tags.length ? "Edit description" : "Add a description"}
+          </Anchor>
+        </ForEditors>
+        {node.kind === "dataset" && graph.parents.has(node.id) && (
+          <ForEditors>
+            <StorageLine item={node} />
+          </ForEditors>
+        )}
       </Stack>
       <ScenariosNaming id={node.id} />
       {node.kind === "recipe" ? (

@@ -1,10 +1,11 @@
 import { ActionIcon, Button, Group, Tooltip } from "@mantine/core";
 import { Panel, useReactFlow, useViewportStore } from "@xyflow/react";
 import { ChevronDown, type LucideIcon, Maximize, Minus, Plus, Redo2, Undo2 } from "lucide-react";
+import { ForEditors } from "../access/readOnly";
 import { ActionMenu } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
-import { stepHistory } from "../flow/editing";
 import { useGraph } from "../flow/queries";
+import { stepHistory } from "../flow/undoing";
 import type { Fit } from "./useFit";
 
 function IconButton(props: {
@@ -46,22 +47,24 @@ export function Toolbar({ selection }: { selection: string[] }) {
             Recipe
           </Button>
         </ActionMenu>
-        <ActionIcon.Group>
-          <IconButton
-            icon={Undo2}
-            label="Undo"
-            hint={snapshot.undo ? `Undo: ${snapshot.undo}` : "Nothing to undo"}
-            off={!snapshot.undo}
-            run={() => stepHistory(key, "undo")}
-          />
-          <IconButton
-            icon={Redo2}
-            label="Redo"
-            hint={snapshot.redo ? `Redo: ${snapshot.redo}` : "Nothing to redo"}
-            off={!snapshot.redo}
-            run={() => stepHistory(key, "redo")}
-          />
-        </ActionIcon.Group>
+        <ForEditors>
+          <ActionIcon.Group>
+            <IconButton
+              icon={Undo2}
+              label="Undo"
+              hint={snapshot.undo ? `Undo: ${snapshot.undo}` : "Nothing to undo"}
+              off={!snapshot.undo}
+              run={() => stepHistory(key, "undo")}
+            />
+            <IconButton
+              icon={Redo2}
+              label="Redo"
+              hint={snapshot.redo ? `Redo: ${snapshot.redo}` : "Nothing to redo"}
+              off={!snapshot.redo}
+              run={() => stepHistory(key, "redo")}
+            />
+          </ActionIcon.Group>
+        </ForEditors>
         <ActionMenu groups={[actions.wholeFlow()]}>
           <Button variant="default" rightSection={<ChevronDown size={15} />}>
             Flow actions

@@ -113,7 +113,7 @@ export function useCanvasNodes(graph: Graph, stored: Positions, selection: strin
   }
 
   function onMove(moves: Extract<NodeChange, { type: "position" }>[]) {
-    if (!moves.length) return;
+    if (!moves.length || !graph.editable) return;
     const next = new Map(pending.current.moved);
     for (const { id, position } of moves) {
       const frame = frames.get(id);

@@ -1,8 +1,8 @@
 import { useWindowEvent } from "@mantine/hooks";
 import { useActions } from "../actions/actions";
 import { pasting } from "../actions/clipboard";
-import { stepHistory } from "../flow/editing";
 import { useGraph } from "../flow/queries";
+import { stepHistory } from "../flow/undoing";
 import { notify } from "../shell/notify";
 import { pointer } from "./store";
 import { setView } from "./view";
@@ -34,11 +34,11 @@ export function useShortcuts(selection: string[]) {
       if (actions.press(name, ids)) event.preventDefault();
     };
     if (event.ctrlKey || event.metaKey) {
-      if (key === "z" || key === "y") {
+      if (graph.editable && (key === "z" || key === "y")) {
         event.preventDefault();
         stepHistory(graph.key, key === "y" || event.shiftKey ? "redo" : "undo");
       } else if (key === "c" && !event.shiftKey && !getSelection()?.toString()) press("Ctrl+C");
-      else if (key === "v" && !event.repeat) {
+      else if (graph.editable && key === "v" && !event.repeat) {
         const { disabled, run } = pasting(graph, pointer.place?.());
         if (disabled) notify(disabled);
         else run?.();

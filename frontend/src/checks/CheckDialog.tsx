@@ -14,13 +14,21 @@ import { count } from "../shell/format";
 import { same } from "../shell/lists";
 import { ErrorNotice, Notice } from "../shell/Notice";
 import { CheckFields } from "./CheckFields";
-import { type CheckType, checkOf, columnsOf, type Draft, TYPES, type Wanted } from "./drafts";
+import {
+  type CheckType,
+  checkOf,
+  columnsOf,
+  type DataCheck,
+  type Draft,
+  TYPES,
+  type Wanted,
+} from "./drafts";
 import { Offenders } from "./Offenders";
 
 interface Props {
   item: Item;
-  /** For a new check, the length of the list. */
-  position: number;
+  /** As it was stored when the dialog opened. Nothing for a new one. */
+  check?: DataCheck;
   initial: Draft;
   onClose: () => void;
 }
@@ -43,8 +51,10 @@ function useTrial(item: Item, wanted: Wanted | string) {
   return { trial: text ? data : undefined, error, busy: !!text && (isFetching || asked !== text) };
 }
 
-export function CheckDialog({ item, initial, onClose, ...props }: Props) {
-  const [{ checks, position }] = useState({ checks: item.checks, position: props.position });
+export function CheckDialog({ item, check, initial, onClose }: Props) {
+  const { revision } = useGraph();
+  const { checks } = item;
+  const [opened] = useState({ at: checks.indexOf(check as DataCheck), length: checks.length });
   const [draft, setDraft] = useState(initial);
   const set = (fields: Partial<Draft>) => setDraft({ ...draft, ...fields });
   const saving = useSave();
@@ -53,8 +63,15 @@ export function CheckDialog({ item, initial, onClose, ...props }: Props) {
   const problem = trial?.problem;
   const errorAt = (field: string) =>
     `${problem?.field}.`.startsWith(`${field}.`) ? problem?.message : undefined;
-  const isNew = position === checks.length;
+  const isNew = !check;
   async function submit() {
+    // It goes into the list as that is now, so only an edit of this very check is a conflict.
+    const found = same(checks[opened.at], check)
+      ? opened.at
+      : checks.findIndex((each) => same(each, check));
+    if (isNew || found >= 0) saving.rebase(revision);
+    const replaced = checks.length === opened.length ? opened.at : checks.length;
+    const position = isNew ? checks.length : found >= 0 ? found : replaced;
     const list = [...checks.slice(0, position), wanted, ...checks.slice(position + 1)];
     const summary = `${isNew ? "Add a data check to" : "Edit a data check of"} ${item.name}`;
     if (await saving.save({ summary, operations: [update(item.id, { checks: list })] })) onClose();

@@ -1,6 +1,7 @@
 import { ActionIcon, Anchor, Group, Switch, Text } from "@mantine/core";
 import { Pencil, Trash2 } from "lucide-react";
 import { Link } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import type { Item, Schemas } from "../api/types";
 import { Listing } from "../explore/tables";
 import { quickEdit, update } from "../flow/editing";
@@ -37,6 +38,7 @@ export function CheckList({ item, summaries, onEdit }: Props) {
         size="xs"
         aria-label={`Run ${name || rule}`}
         checked={enabled}
+        disabled={!graph.editable}
         onChange={() =>
           store(enabled ? "Disable" : "Enable", patched(item.checks, at, { enabled: !enabled }))
         }
@@ -47,24 +49,26 @@ export function CheckList({ item, summaries, onEdit }: Props) {
       </Text>,
       check.level === "error" ? "Error" : "Warning",
       enabled ? summary && <Result key="result" {...{ item, summary }} /> : "Disabled",
-      <Group key="actions" gap={2} justify="end" wrap="nowrap">
-        <ActionIcon
-          variant="subtle"
-          color="gray"
-          aria-label={`Edit ${name || rule}`}
-          onClick={() => onEdit(at)}
-        >
-          <Pencil size={15} />
-        </ActionIcon>
-        <ActionIcon
-          variant="subtle"
-          color="gray"
-          aria-label={`Remove ${name || rule}`}
-          onClick={() => store("Remove", without(item.checks, at))}
-        >
-          <Trash2 size={15} />
-        </ActionIcon>
-      </Group>,
+      <ForEditors key="actions">
+        <Group gap={2} justify="end" wrap="nowrap">
+          <ActionIcon
+            variant="subtle"
+            color="gray"
+            aria-label={`Edit ${name || rule}`}
+            onClick={() => onEdit(at)}
+          >
+            <Pencil size={15} />
+          </ActionIcon>
+          <ActionIcon
+            variant="subtle"
+            color="gray"
+            aria-label={`Remove ${name || rule}`}
+            onClick={() => store("Remove", without(item.checks, at))}
+          >
+            <Trash2 size={15} />
+          </ActionIcon>
+        </Group>
+      </ForEditors>,
     ];
   });
   return <Listing head={["On", "Check", "Level", "Current data", ""]} body={body} />;

@@ -1,7 +1,9 @@
 import { Button, Group, Stack, Text, Title } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Plus, ShieldCheck } from "lucide-react";
+import { useState } from "react";
 import { useSearchParams } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import { api, ok } from "../api/client";
 import { keys, refresh } from "../api/queryClient";
 import type { Item, Schemas } from "../api/types";
@@ -43,9 +45,11 @@ export function ChecksTab({ item }: { item: Item }) {
     ? "They run when a build reads new data from it. On an error, that build stops."
     : "They run on new data before it is published. On an error, the previous data stays.";
   const add = (
-    <Button leftSection={<Plus size={15} />} onClick={() => setParams({ add: BLANK.type })}>
-      Add a check
-    </Button>
+    <ForEditors>
+      <Button leftSection={<Plus size={15} />} onClick={() => setParams({ add: BLANK.type })}>
+        Add a check
+      </Button>
+    </ForEditors>
   );
   return (
     <Stack gap="sm" pb="md">
@@ -58,14 +62,16 @@ export function ChecksTab({ item }: { item: Item }) {
                 {when}
               </Text>
             </div>
-            <Button
-              variant="default"
-              loading={checking.isPending}
-              disabled={!item.checks.some((each) => each.enabled)}
-              onClick={() => checking.mutate()}
-            >
-              Check now
-            </Button>
+            <ForEditors>
+              <Button
+                variant="default"
+                loading={checking.isPending}
+                disabled={!item.checks.some((each) => each.enabled)}
+                onClick={() => checking.mutate()}
+              >
+                Check now
+              </Button>
+            </ForEditors>
             {add}
           </Group>
           <ErrorNotice error={checking.error ?? error} />
@@ -117,7 +123,8 @@ function Notices({ item, overview }: { item: Item; overview: Schemas["DataCheckO
       )}
       {unchecked > 0 && (
         <Notice tone="info">
-          {subject} not been checked against these checks. Choose Check now.
+          {subject} not been checked against these checks.
+          <ForEditors> Choose Check now.</ForEditors>
         </Notice>
       )}
     </>
@@ -126,15 +133,21 @@ function Notices({ item, overview }: { item: Item; overview: Schemas["DataCheckO
 
 function Opened({ item }: { item: Item }) {
   const [params, setParams] = useSearchParams();
+  const { editable } = useGraph();
   const shared = { item, onClose: () => setParams({}, { replace: true }) };
   const number = (name: string) =>
     /^\d+$/.test(params.get(name) ?? "") ? Number(params.get(name)) : undefined;
   const [type, run, position] = [params.get("add") ?? "", number("run"), number("edit") ?? -1];
-  if (Object.hasOwn(TYPES, type)) {
+  if (editable && Object.hasOwn(TYPES, type)) {
     const initial = { ...BLANK, type: type as CheckType, columns: params.getAll("column") };
-    return <CheckDialog {...shared} position={item.checks.length} initial={initial} />;
+    return <CheckDialog {...shared} initial={initial} />;
   }
-  const edited = item.checks[position];
-  if (edited) return <CheckDialog {...shared} position={position} initial={draftOf(edited)} />;
+  if (editable && position >= 0) return <Editing key={position} {...shared} position={position} />;
   return run ? <RunDialog key={run} {...shared} run={run} position={number("check")} /> : null;
+}
+
+/** It keeps to the check that was opened, whatever others do to the list. */
+function Editing({ position, ...shared }: { item: Item; position: number; onClose: () => void }) {
+  const [check] = useState(shared.item.checks[position]);
+  return check && <CheckDialog {...shared} check={check} initial={draftOf(check)} />;
 }

@@ -66,7 +66,7 @@ interface Props {
 }
 
 function Rows({ explored: { item, filter }, found, inspected }: Props) {
-  const { key } = useGraph();
+  const { key, editable } = useGraph();
   const [params] = useSearchParams();
   const setParams = useSetParams();
   const navigate = useNavigate();
@@ -133,7 +133,7 @@ function Rows({ explored: { item, filter }, found, inspected }: Props) {
   const forColumn = (column: Column) => [
     { label: "Statistics", icon: Sigma, run: () => setParams({ column: column.name }, true) },
     tracingColumn(key, navigate, item, column.name),
-    checkingColumn(key, navigate, item, column),
+    ...(editable ? [checkingColumn(key, navigate, item, column)] : []),
   ];
 
   function openHeaderMenu(event: ReactMouseEvent) {

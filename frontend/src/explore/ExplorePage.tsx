@@ -1,13 +1,14 @@
 import { Button, Tabs } from "@mantine/core";
 import { Download, Play, Plus } from "lucide-react";
 import { Link, Navigate, useLocation, useNavigate, useParams } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import { ActionMenu } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
 import type { Item } from "../api/types";
 import { ChecksTab } from "../checks/ChecksTab";
 import { appearance, NodeIcon } from "../flow/appearance";
-import { NotInFlow } from "../flow/NotInFlow";
+import { ItemPage } from "../flow/ItemPage";
 import { useGraph, useStatuses } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
 import { ANY } from "../partitions/ids";
@@ -39,8 +40,11 @@ export function ExplorePage() {
       <Navigate replace to={paths[item.kind](graph.key, id, tab === "data" ? "" : tab) + search} />
     );
   }
-  if (item) return <Explore key={id} item={item} tab={tab} />;
-  return <NotInFlow kind="dataset" />;
+  return (
+    <ItemPage key={id} id={id} kind="dataset">
+      {(item) => <Explore {...{ item, tab }} />}
+    </ItemPage>
+  );
 }
 
 function Explore({ item, tab }: { item: Item; tab: string }) {
@@ -124,14 +128,16 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
           </Button>
         </ActionMenu>
         {parent && (
-          <Button
-            leftSection={<Play size={15} />}
-            onClick={() =>
-              openDialog({ kind: "build", request: { targets: [item.id], partitions } })
-            }
-          >
-            Build…
-          </Button>
+          <ForEditors>
+            <Button
+              leftSection={<Play size={15} />}
+              onClick={() =>
+                openDialog({ kind: "build", request: { targets: [item.id], partitions } })
+              }
+            >
+              Build…
+            </Button>
+          </ForEditors>
         )}
       </TitleBar>
       <Tabs

@@ -2,6 +2,7 @@ import { Anchor, Button, Stack } from "@mantine/core";
 import { Play, SearchX, Table2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import { openDialog } from "../actions/Dialogs";
 import { ApiError } from "../api/client";
 import { useGraph } from "../flow/queries";
@@ -40,12 +41,14 @@ export function ExploredRows({ explored, tools, children }: Props) {
         text={explained ? status?.explanation : "Build it to see its rows."}
       >
         {buildable && (
-          <Button
-            leftSection={<Play size={15} />}
-            onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
-          >
-            Build it now…
-          </Button>
+          <ForEditors>
+            <Button
+              leftSection={<Play size={15} />}
+              onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
+            >
+              Build it now…
+            </Button>
+          </ForEditors>
         )}
       </Placeholder>
     );
@@ -78,12 +81,14 @@ export function ExploredRows({ explored, tools, children }: Props) {
       >
         {error instanceof ApiError && <RemedyOffer remedy={error.remedy} />}
         {item.virtual && status?.reason && (
-          <Button
-            leftSection={<Play size={15} />}
-            onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
-          >
-            Build what it reads…
-          </Button>
+          <ForEditors>
+            <Button
+              leftSection={<Play size={15} />}
+              onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
+            >
+              Build what it reads…
+            </Button>
+          </ForEditors>
         )}
         {!error && item.source && item.partitioning && <BrokenRemedy item={item} />}
         {item.source?.type === "sql" && (

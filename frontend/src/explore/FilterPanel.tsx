@@ -1,6 +1,7 @@
 import { Button, Group, Text, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { useNavigate } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import { EditDialog } from "../actions/EditDialog";
 import { addRecipe } from "../actions/recipeEdits";
 import { newId } from "../flow/graph";
@@ -47,15 +48,17 @@ export function FilterPanel({ explored, found, onClose }: Props) {
         columns={found.columns}
         errorAt={(field) => (field === at && !explored.behind ? problem?.message : undefined)}
       />
-      <Button
-        variant="default"
-        size="xs"
-        mt="auto"
-        disabled={!explored.filtered || !!problem || !!explored.question.version}
-        onClick={() => setMaking(true)}
-      >
-        Make a filter recipe of this…
-      </Button>
+      <ForEditors>
+        <Button
+          variant="default"
+          size="xs"
+          mt="auto"
+          disabled={!explored.filtered || !!problem || !!explored.question.version}
+          onClick={() => setMaking(true)}
+        >
+          Make a filter recipe of this…
+        </Button>
+      </ForEditors>
       {making && <RecipeDialog {...{ explored, found }} onClose={() => setMaking(false)} />}
     </Panel>
   );

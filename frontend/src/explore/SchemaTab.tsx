@@ -1,6 +1,7 @@
 import { Button, Group, Text } from "@mantine/core";
 import { Columns3, Pencil } from "lucide-react";
 import { Link } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import type { Item } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { TraceButton } from "../schema/lineage/entry";
@@ -12,14 +13,16 @@ import { Listing } from "./tables";
 export function SchemaTab({ item }: { item: Item }) {
   const { key } = useGraph();
   const edit = (
-    <Button
-      component={Link}
-      to={paths.schemaEditor(key, item.id)}
-      variant="default"
-      leftSection={<Pencil size={14} />}
-    >
-      Edit the schema
-    </Button>
+    <ForEditors>
+      <Button
+        component={Link}
+        to={paths.schemaEditor(key, item.id)}
+        variant="default"
+        leftSection={<Pencil size={14} />}
+      >
+        Edit the schema
+      </Button>
+    </ForEditors>
   );
   if (!item.schema) {
     const text = item.source

@@ -3,6 +3,7 @@ import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { History } from "lucide-react";
 import { useState } from "react";
 import { Link, useSearchParams } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import { api, ok } from "../api/client";
 import { keys, refresh } from "../api/queryClient";
 import type { Item, Schemas } from "../api/types";
@@ -144,14 +145,16 @@ function Versions({ item, partition }: { item: Item; partition?: string }) {
             Current
           </Badge>
         ) : (
-          <Button
-            variant="default"
-            size="compact-xs"
-            disabled={locked}
-            onClick={() => setRestoring(version)}
-          >
-            Restore…
-          </Button>
+          <ForEditors>
+            <Button
+              variant="default"
+              size="compact-xs"
+              disabled={locked}
+              onClick={() => setRestoring(version)}
+            >
+              Restore…
+            </Button>
+          </ForEditors>
         )}
       </Group>,
     ];

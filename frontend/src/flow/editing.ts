@@ -3,7 +3,7 @@ import { useRef } from "react";
 import { ApiError, api, ok } from "../api/client";
 import { keys, queryClient, refresh } from "../api/queryClient";
 import type { Operation } from "../api/types";
-import { notify, notifyError } from "../shell/notify";
+import { notifyError } from "../shell/notify";
 import type { Graph } from "./graph";
 import { latestGraph, newest, useGraph } from "./queries";
 
@@ -42,33 +42,15 @@ export async function quickEdit(graph: Graph, edit: Edit | Promise<Edit>) {
   }
 }
 
-let stepping = Promise.resolve();
-
-/** One after the other, so that each knows which change it takes back. */
-export function stepHistory(key: string, action: "undo" | "redo") {
-  stepping = stepping.then(() => step(key, action));
-}
-
-async function step(key: string, action: "undo" | "redo") {
-  const summary = latestGraph(key)?.snapshot[action];
-  if (!summary) return;
-  try {
-    const options = { params: { path: { key } }, parseAs: "text" } as const;
-    accept(key, await ok(api.POST(`/api/v1/projects/{key}/${action}/`, options)));
-    notify(`${action === "undo" ? "Undone" : "Redone"}: ${summary}`);
-  } catch (error) {
-    notifyError(error as Error);
-    refresh(keys.flow(key));
-  }
-}
-
 /**
  * Saving a form. It is based on the Flow as it stood when the form opened. After a conflict the
- * form keeps what was typed, and saving again knowingly overwrites the other edit.
+ * form keeps what was typed, and saving again knowingly overwrites the other edit. A form that
+ * `asks` has a button for that, which calls `overrule` first.
  */
-export function useSave() {
+export function useSave({ asks = false } = {}) {
   const { key, revision } = useGraph();
   const base = useRef(revision);
+  const refused = useRef(revision);
   const mutation = useMutation({
     mutationFn: async (edit: Edit | Promise<Edit>) => {
       try {
@@ -78,7 +60,11 @@ export function useSave() {
       } catch (error) {
         if (!(error instanceof ApiError) || error.code !== "conflict") throw error;
         await queryClient.refetchQueries({ queryKey: keys.flow(key) });
-        base.current = latestGraph(key).revision;
+        const latest = latestGraph(key);
+        refused.current = latest.revision;
+        const gone = error.node && !latest.node(error.node) && !latest.scenarios.has(error.node);
+        if (asks || gone) throw error;
+        base.current = latest.revision;
         const advice = "What you entered is still here. Save again to put it in place of theirs.";
         throw new ApiError(`${error.message} ${advice}`, error.code);
       }
@@ -90,6 +76,10 @@ export function useSave() {
     /** For a form that has just taken its values from this revision. */
     rebase: (to: number) => {
       base.current = to;
+    },
+    /** The next save overwrites what the last conflict was about, but no later edit. */
+    overrule: () => {
+      base.current = refused.current;
     },
     reset: mutation.reset,
     error: mutation.error,

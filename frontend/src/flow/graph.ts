@@ -32,6 +32,11 @@ export class Graph {
     }
   }
 
+  /** Whether the user may edit and build. */
+  get editable(): boolean {
+    return this.snapshot.role !== "viewer";
+  }
+
   /** What is drawn as a shape on the canvas. */
   get shapes(): (Item | Recipe)[] {
     return [...this.snapshot.items, ...this.snapshot.recipes];

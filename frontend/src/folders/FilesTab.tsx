@@ -67,7 +67,7 @@ export function FilesTab({ item, browsed }: { item: Item; browsed: Browsed }) {
     ];
     return [
       { label: isFile ? "Download" : "Download as a zip", icon: Download, run: () => saveUrl(url) },
-      ...edits.map((each) => ({ ...each, disabled: fixed })),
+      ...(graph.editable ? edits : []).map((each) => ({ ...each, disabled: fixed })),
     ];
   }
 

@@ -1,13 +1,14 @@
 import { Button, Tabs } from "@mantine/core";
 import { Download, Play, Plus, Upload } from "lucide-react";
 import { Link, useNavigate, useParams } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import { ActionMenu } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
 import type { Item } from "../api/types";
 import { VersionsTab } from "../explore/VersionsTab";
 import { appearance, NodeIcon } from "../flow/appearance";
-import { NotInFlow } from "../flow/NotInFlow";
+import { ItemPage } from "../flow/ItemPage";
 import { useGraph, useStatuses } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
 import { PartitionsTab } from "../partitions/PartitionsTab";
@@ -21,11 +22,12 @@ import { useBrowsed } from "./useBrowsed";
 import "./folders.css";
 
 export function FolderPage() {
-  const graph = useGraph();
   const { id = "", tab = "files" } = useParams();
-  const item = graph.items.get(id);
-  if (item?.kind === "folder") return <Folder key={id} item={item} tab={tab} />;
-  return <NotInFlow kind="folder" />;
+  return (
+    <ItemPage key={id} id={id} kind="folder">
+      {(item) => <Folder {...{ item, tab }} />}
+    </ItemPage>
+  );
 }
 
 function Folder({ item, tab }: { item: Item; tab: string }) {
@@ -90,22 +92,26 @@ function Folder({ item, tab }: { item: Item; tab: string }) {
           </Button>
         )}
         {parent ? (
-          <Button
-            leftSection={<Play size={15} />}
-            onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
-          >
-            Build…
-          </Button>
-        ) : (
-          <ActionMenu groups={[uploads]} position="bottom-end">
+          <ForEditors>
             <Button
-              leftSection={<Upload size={15} />}
-              disabled={!!fixed}
-              title={fixed || undefined}
+              leftSection={<Play size={15} />}
+              onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
             >
-              Upload
+              Build…
             </Button>
-          </ActionMenu>
+          </ForEditors>
+        ) : (
+          <ForEditors>
+            <ActionMenu groups={[uploads]} position="bottom-end">
+              <Button
+                leftSection={<Upload size={15} />}
+                disabled={!!fixed}
+                title={fixed || undefined}
+              >
+                Upload
+              </Button>
+            </ActionMenu>
+          </ForEditors>
         )}
       </TitleBar>
       <Tabs

@@ -27,6 +27,7 @@ export const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 export const inside = (under: string, path: string) => (under ? `${under}/${path}` : path);
 
 export function whyNotFillable(graph: Graph, item: Item): string | false {
+  if (!graph.editable) return "You are a viewer of this project";
   if (graph.parents.has(item.id)) return "Its recipe writes its files";
   return item.rebuild === "protected" && "It is write-protected";
 }

@@ -1,3 +1,4 @@
+import { ForEditors } from "../access/readOnly";
 import "./history.css";
 import { Badge, Button, Group, Pagination, Paper, Text, Title } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
@@ -96,18 +97,22 @@ function Row({ change, current, onAsk }: RowProps) {
             </Text>
           </div>
         </button>
-        <Button variant="subtle" size="xs" flex="none" onClick={() => onAsk("revert")}>
-          Revert…
-        </Button>
+        <ForEditors>
+          <Button variant="subtle" size="xs" flex="none" onClick={() => onAsk("revert")}>
+            Revert…
+          </Button>
+        </ForEditors>
         <Group w={124} flex="none" justify="center">
           {current ? (
             <Badge variant="light" color="gray" tt="none" fw={550}>
               Current
             </Badge>
           ) : (
-            <Button variant="subtle" size="xs" px={8} onClick={() => onAsk("restore")}>
-              Go back to here…
-            </Button>
+            <ForEditors>
+              <Button variant="subtle" size="xs" px={8} onClick={() => onAsk("restore")}>
+                Go back to here…
+              </Button>
+            </ForEditors>
           )}
         </Group>
       </Group>

@@ -68,7 +68,7 @@ export function JobFacts({ job }: { job: JobSummary | Job }) {
 export function JobButtons({ job, onRetried }: { job: Job; onRetried: (job: Job) => void }) {
   const abort = useJobAction(job.id, "abort");
   const retry = useJobAction(job.id, "retry", onRetried);
-  if (job.state === "done") return null;
+  if (!useGraph().editable || job.state === "done") return null;
   const [action, label, Icon] = isActive(job)
     ? [abort, "Abort", Square]
     : [retry, "Retry", RotateCw];

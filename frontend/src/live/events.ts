@@ -19,6 +19,7 @@ export type NumberedEvent =
   | { type: "flow"; sequence: number; revision: number }
   | { type: "scenario"; sequence: number; run: RunSummary }
   | { type: "data"; sequence: number }
+  | { type: "members"; sequence: number }
   | { type: "propagation"; sequence: number };
 
 export interface ProgressEvent {
@@ -73,6 +74,9 @@ export function applyEvent(key: string, event: NumberedEvent) {
     else applyBatch(key, [event]);
   } else if (event.type === "scenario") {
     refreshRuns(key, event.run);
+  } else if (event.type === "members") {
+    // The Flow comes with the user's role.
+    refresh(keys.flow(key)).then(() => refresh(keys.members(key)));
   } else if (event.type === "propagation") {
     refresh(keys.derived(key, "propagation"));
   } else if (event.type === "data" || event.revision > latestGraph(key).revision) {

@@ -1,11 +1,12 @@
 import { Button, Tabs } from "@mantine/core";
 import { Play, Plus } from "lucide-react";
 import { Link, useNavigate, useParams, useSearchParams } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import { ActionMenu } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
 import type { Item } from "../api/types";
 import { appearance, NodeIcon } from "../flow/appearance";
-import { NotInFlow } from "../flow/NotInFlow";
+import { ItemPage } from "../flow/ItemPage";
 import { useGraph, useStatuses } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
 import { PartitionsTab } from "../partitions/PartitionsTab";
@@ -19,9 +20,11 @@ import "./models.css";
 
 export function ModelPage() {
   const { id = "", tab = "results" } = useParams();
-  const item = useGraph().items.get(id);
-  if (item?.kind === "model") return <Model key={id} model={item} tab={tab} />;
-  return <NotInFlow kind="model" />;
+  return (
+    <ItemPage key={id} id={id} kind="model">
+      {(model) => <Model {...{ model, tab }} />}
+    </ItemPage>
+  );
 }
 
 function Model({ model, tab }: { model: Item; tab: string }) {
@@ -60,9 +63,11 @@ function Model({ model, tab }: { model: Item; tab: string }) {
           </Button>
         </ActionMenu>
         {parent && (
-          <Button leftSection={<Play size={15} />} onClick={train.run}>
-            {train.label}
-          </Button>
+          <ForEditors>
+            <Button leftSection={<Play size={15} />} onClick={train.run}>
+              {train.label}
+            </Button>
+          </ForEditors>
         )}
       </TitleBar>
       <Tabs

@@ -1,6 +1,8 @@
 /** Score and evaluate: the recipes that apply a model to a dataset. */
+
 import { Button, Text, TextInput } from "@mantine/core";
 import { Brain, Play } from "lucide-react";
+import { ForEditors } from "../access/readOnly";
 import type { Item, Schemas } from "../api/types";
 import { useGraph, useStatuses } from "../flow/queries";
 import { useActiveJobs } from "../flow/useActiveJobs";
@@ -89,9 +91,11 @@ function Untrained({ model }: { model: Item }) {
   return (
     <Placeholder icon={Brain} title={`${model.name} is not trained yet`} text={text}>
       {buildable && (
-        <Button leftSection={<Play size={15} />} loading={underWay} onClick={training(model).run}>
-          Train it…
-        </Button>
+        <ForEditors>
+          <Button leftSection={<Play size={15} />} loading={underWay} onClick={training(model).run}>
+            Train it…
+          </Button>
+        </ForEditors>
       )}
     </Placeholder>
   );

@@ -1,9 +1,11 @@
 /** What the tabs of a model's page share. */
+
 import { Badge, Button, Group, Select, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Brain, Check, Play, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { useSearchParams } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import { listed } from "../actions/edits";
 import { api, ok } from "../api/client";
 import { keys, refresh } from "../api/queryClient";
@@ -62,12 +64,14 @@ export function NotTrained({ model, partition }: TabProps) {
         }
       >
         {buildable && (
-          <Button
-            leftSection={<Play size={15} />}
-            onClick={training(model, undefined, partition).run}
-          >
-            Train it now…
-          </Button>
+          <ForEditors>
+            <Button
+              leftSection={<Play size={15} />}
+              onClick={training(model, undefined, partition).run}
+            >
+              Train it now…
+            </Button>
+          </ForEditors>
         )}
       </Placeholder>
     </>
@@ -110,14 +114,16 @@ export function Activation(props: { model: Item; version: ModelVersion; compact?
           Active
         </Badge>
       ) : (
-        <Button
-          variant="default"
-          size={compact ? "compact-xs" : "sm"}
-          disabled={!version.summary}
-          onClick={() => setAsking(true)}
-        >
-          Make active…
-        </Button>
+        <ForEditors>
+          <Button
+            variant="default"
+            size={compact ? "compact-xs" : "sm"}
+            disabled={!version.summary}
+            onClick={() => setAsking(true)}
+          >
+            Make active…
+          </Button>
+        </ForEditors>
       )}
       {asking && <Activate {...{ model, version }} onClose={() => setAsking(false)} />}
     </>

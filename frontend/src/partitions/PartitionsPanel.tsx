@@ -1,6 +1,7 @@
 import { Anchor, Button, Group, Stack, Text, UnstyledButton } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import { api, ok } from "../api/client";
 import type { Item } from "../api/types";
 import { useGraph } from "../flow/queries";
@@ -148,18 +149,20 @@ function Orphans({ item, orphans }: { item: Item; orphans: number }) {
   return (
     <Notice tone="warning" title={count(orphans, "orphaned partition")}>
       An orphan's inputs no longer exist, so it cannot be built again. It is still read.
-      <Button
-        size="compact-sm"
-        variant="default"
-        display="block"
-        mt={6}
-        loading={clear.isPending}
-        disabled={locked}
-        title={locked ? "It is write-protected" : undefined}
-        onClick={() => clear.mutate(orphans)}
-      >
-        Clear orphans
-      </Button>
+      <ForEditors>
+        <Button
+          size="compact-sm"
+          variant="default"
+          display="block"
+          mt={6}
+          loading={clear.isPending}
+          disabled={locked}
+          title={locked ? "It is write-protected" : undefined}
+          onClick={() => clear.mutate(orphans)}
+        >
+          Clear orphans
+        </Button>
+      </ForEditors>
     </Notice>
   );
 }

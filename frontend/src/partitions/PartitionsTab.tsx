@@ -1,3 +1,4 @@
+import { ForEditors } from "../access/readOnly";
 import "./partitions.css";
 import { Button, CloseButton, Group, Text, TextInput } from "@mantine/core";
 import { useElementSize } from "@mantine/hooks";
@@ -78,6 +79,9 @@ function Partitions({ item, listing }: { item: Item; listing: Listing }) {
   }));
   const actions = useSelectionActions(item, selected, partitions);
   const { build, explore, clear } = actions;
+  const { editable } = useGraph();
+  const reading = [explore, actions.exports];
+  const buttons = editable ? [build, ...reading, ...(item.source ? [] : [clear])] : reading;
 
   function selectAndShow(chosen: string[]) {
     select(new Set(chosen));
@@ -119,7 +123,7 @@ function Partitions({ item, listing }: { item: Item; listing: Listing }) {
             <CloseButton size="sm" aria-label="Select none" onClick={() => select(new Set())} />
           )}
           <Group gap={8} wrap="nowrap" role="group" aria-label="For the selection">
-            {[build, explore, actions.exports, ...(item.source ? [] : [clear])].map((action) => {
+            {buttons.map((action) => {
               const button = (
                 <Button
                   key={action.label}
@@ -154,7 +158,7 @@ function Partitions({ item, listing }: { item: Item; listing: Listing }) {
             <Board
               {...{ sheet, partitions, states, selected, shown }}
               onSelect={select}
-              keys={{ b: build.run, Enter: explore.run, Delete: clear.run }}
+              keys={{ Enter: explore.run, ...(editable && { b: build.run, Delete: clear.run }) }}
               onOpen={explore.run}
               describe={(id) => (
                 <PartitionFacts id={id} state={states.get(id)} partition={partitions.get(id)} />
@@ -190,12 +194,14 @@ function NoPartitions({ item, unmatched }: { item: Item; unmatched: string[] }) 
         }
       >
         {buildable ? (
-          <Button
-            leftSection={<Play size={15} />}
-            onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
-          >
-            Build it now…
-          </Button>
+          <ForEditors>
+            <Button
+              leftSection={<Play size={15} />}
+              onClick={() => openDialog({ kind: "build", request: { targets: [item.id] } })}
+            >
+              Build it now…
+            </Button>
+          </ForEditors>
         ) : (
           <Button component={Link} to={paths.dataset(key, item.id, "settings")} variant="default">
             Open its settings

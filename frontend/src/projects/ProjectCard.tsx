@@ -2,6 +2,7 @@ import { ActionIcon, Card, Group, Menu, Text, Title } from "@mantine/core";
 import { Archive, Copy, Ellipsis, Workflow } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
+import { ROLES } from "../access/roles";
 import type { Schemas } from "../api/types";
 import { count, when } from "../shell/format";
 import { paths } from "../shell/paths";
@@ -41,7 +42,7 @@ export function ProjectCard({ project }: { project: Schemas["ProjectInfo"] }) {
         {count(project.datasets, "dataset")} · {count(project.recipes, "recipe")}
       </Text>
       <Text c="dimmed" size="xs">
-        Edited {when(project.edited_at)}
+        {ROLES[project.role].label} · Edited {when(project.edited_at)}
       </Text>
       {dialog === "export" && <ExportProject {...opened} />}
       {dialog === "duplicate" && <DuplicateProject {...opened} />}

@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Plus, Upload, Workflow } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
+import { useMe } from "../accounts/useMe";
 import { api, ok } from "../api/client";
 import { FormDialog } from "../shell/FormDialog";
 import { Header } from "../shell/Header";
@@ -15,6 +16,7 @@ import { ProjectCard } from "./ProjectCard";
 
 export function ProjectList() {
   const { data, error } = useProjects();
+  const { data: me } = useMe();
   const [creating, setCreating] = useState(false);
   const [importing, setImporting] = useState(false);
   return (
@@ -40,7 +42,7 @@ export function ProjectList() {
           <Placeholder
             icon={Workflow}
             title="No projects yet"
-            text="A project holds one Flow. Create one, then drop a file on its canvas."
+            text={`A project holds one Flow. Create one, then drop a file on its canvas.${me && !me.administrator ? ` To work in someone else's, ask its owner to add ${me.username} as a member.` : ""}`}
           />
         )}
         <SimpleGrid cols={{ base: 1, sm: 2, md: 3 }}>

@@ -14,7 +14,10 @@ import { useMutation } from "@tanstack/react-query";
 import { Archive, Copy, Download, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
+import { Members } from "../access/Members";
+import { Editable, ForEditors } from "../access/readOnly";
 import { api, ok } from "../api/client";
+import { DraftNotice } from "../flow/DraftNotice";
 import { useGraph } from "../flow/queries";
 import { useDraft } from "../flow/useDraft";
 import { FormDialog } from "../shell/FormDialog";
@@ -33,10 +36,23 @@ function edits(before: Record<string, unknown>, after: Record<string, unknown>) 
   );
 }
 
+type Values = Record<string, unknown>;
+
+/** Whether two versions of `base` have each changed or removed the same entry. */
+function overlap(base: Values, mine: Values, theirs: Values) {
+  const differs = (values: Values, name: string) => !same(values[name], base[name]);
+  return Object.keys({ ...base, ...mine }).some(
+    (name) => differs(mine, name) && differs(theirs, name),
+  );
+}
+
 export function SettingsPage() {
-  const { key, settings } = useGraph();
+  const { key, settings, snapshot } = useGraph();
   const stored = { ...settings, variables: toRows(settings.variables) };
-  const { draft, original, setDraft, dirty, save, discard, error, busy } = useDraft(stored);
+  const { draft, original, setDraft, dirty, save, discard, error, busy, standing } = useDraft(
+    stored,
+    [null],
+  );
   const [dialog, setDialog] = useState<"export" | "duplicate" | "delete" | null>(null);
   const opened = { project: { key, name: settings.name }, onClose: () => setDialog(null) };
   const rows = draft.variables.filter((row) => row.name || row.text);
@@ -52,7 +68,15 @@ export function SettingsPage() {
     const fields = edits({ ...original, variables: before }, { ...draft, variables: after });
     if (fields.variables) fields.variables = Object.fromEntries(variables);
     const operations = [{ op: "update_project" as const, fields }];
-    if (await save({ summary: "Change the project's settings", operations })) notify("Saved");
+    const merged =
+      !overlap(before, after, settings.variables) &&
+      !overlap(
+        { ...original, variables: null },
+        { ...draft, variables: null },
+        { ...settings, variables: null },
+      );
+    const summary = "Change the project's settings";
+    if (await save({ summary, operations }, merged)) notify("Saved");
   }
 
   return (
@@ -61,49 +85,61 @@ export function SettingsPage() {
       <Stack maw={820} mx="auto">
         <Group gap="xs">
           <Title mr="auto">Settings</Title>
-          {dirty && (
-            <Button variant="default" onClick={discard}>
-              Discard
+          <ForEditors>
+            {" "}
+            {dirty && (
+              <Button variant="default" onClick={discard}>
+                Discard
+              </Button>
+            )}
+            <Button onClick={submit} disabled={!dirty || invalid} loading={busy}>
+              Save
             </Button>
-          )}
-          <Button onClick={submit} disabled={!dirty || invalid} loading={busy}>
-            Save
-          </Button>
+          </ForEditors>{" "}
         </Group>
+        <DraftNotice standing={standing} onDiscard={discard} onSave={submit} />
         <ErrorNotice error={error} />
-        <Section title="Variables">
-          <Text c="dimmed" size="sm">
-            Write <Code>{"${name}"}</Code> in a query or a filter. Changing a variable outdates only
-            what uses it.
-          </Text>
-          <VariablesEditor
-            rows={draft.variables}
-            saved={Object.keys(settings.variables)}
-            onChange={(variables) => setDraft({ ...draft, variables })}
-          />
-        </Section>
-        <Section title="Project">
-          <Group grow align="start">
-            <TextInput
-              label="Name"
-              description={`Its key is ${key}.`}
-              value={draft.name}
-              onChange={(event) => setDraft({ ...draft, name: event.target.value })}
+        <Editable>
+          {" "}
+          <Section title="Variables">
+            <Text c="dimmed" size="sm">
+              Write <Code>{"${name}"}</Code> in a query or a filter. Changing a variable outdates
+              only what uses it.
+            </Text>
+            <VariablesEditor
+              rows={draft.variables}
+              saved={Object.keys(settings.variables)}
+              onChange={(variables) => setDraft({ ...draft, variables })}
             />
-            <Select
-              label="Time zone"
-              description="Changing it outdates every built dataset."
-              searchable
-              data={[...new Set(["UTC", settings.timezone, ...Intl.supportedValuesOf("timeZone")])]}
-              value={draft.timezone}
-              onChange={(timezone) => timezone && setDraft({ ...draft, timezone })}
+          </Section>
+          <Section title="Project">
+            <Group grow align="start">
+              <TextInput
+                label="Name"
+                description={`Its key is ${key}.`}
+                value={draft.name}
+                onChange={(event) => setDraft({ ...draft, name: event.target.value })}
+              />
+              <Select
+                label="Time zone"
+                description="Changing it outdates every built dataset."
+                searchable
+                data={[
+                  ...new Set(["UTC", settings.timezone, ...Intl.supportedValuesOf("timeZone")]),
+                ]}
+                value={draft.timezone}
+                onChange={(timezone) => timezone && setDraft({ ...draft, timezone })}
+              />
+            </Group>
+            <Textarea
+              label="Description"
+              value={draft.description}
+              onChange={(event) => setDraft({ ...draft, description: event.target.value })}
             />
-          </Group>
-          <Textarea
-            label="Description"
-            value={draft.description}
-            onChange={(event) => setDraft({ ...draft, description: event.target.value })}
-          />
+          </Section>
+        </Editable>
+        <Section title="Members">
+          <Members />
         </Section>
         <Group gap="xs">
           <Button
@@ -129,15 +165,17 @@ export function SettingsPage() {
           >
             Download the flow file
           </Button>
-          <Button
-            variant="default"
-            c="red"
-            ml="auto"
-            leftSection={<Trash2 size={15} />}
-            onClick={() => setDialog("delete")}
-          >
-            Delete project…
-          </Button>
+          {snapshot.role === "owner" && (
+            <Button
+              variant="default"
+              c="red"
+              ml="auto"
+              leftSection={<Trash2 size={15} />}
+              onClick={() => setDialog("delete")}
+            >
+              Delete project…
+            </Button>
+          )}
         </Group>
       </Stack>
       <UnsavedGuard dirty={dirty} />

@@ -3,6 +3,8 @@ import { Input, Paper, useComputedColorScheme } from "@mantine/core";
 import CodeMirror, { EditorView, type Extension, Prec } from "@uiw/react-codemirror";
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { styleNonce } from "../shell/styleNonce";
+
+import { useLocked } from "../access/readOnly";
 import "./code.css";
 
 const look = EditorView.theme({
@@ -56,6 +58,7 @@ export function CodeField({
   latest.current = onChange;
   const changed = useCallback((code: string) => latest.current(code), []);
   const [view, setView] = useState<EditorView | null>(null);
+  const locked = useLocked();
   const extensions = useMemo(
     () => [
       language,
@@ -83,6 +86,8 @@ export function CodeField({
         <CodeMirror
           {...{ extensions, ...rest }}
           onChange={changed}
+          readOnly={locked}
+          editable={!locked}
           basicSetup={bare ? BARE : SETUP}
           theme={useComputedColorScheme("light", { getInitialValueInEffect: false })}
           indentWithTab={false}

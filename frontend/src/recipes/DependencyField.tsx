@@ -1,7 +1,10 @@
 import { python } from "@codemirror/lang-python";
 import { Code, Group, Input, Select, Stack, Text } from "@mantine/core";
 import { Check } from "lucide-react";
+import { PythonCode } from "../access/PythonCode";
+import { NO_PYTHON } from "../access/reasons";
 import type { Item, Problem } from "../api/types";
+import { useGraph } from "../flow/queries";
 import type { Dimension } from "../settings/dimensions";
 import { CodeField } from "./CodeField";
 import {
@@ -30,9 +33,11 @@ interface Props {
 export function DependencyField({ input, dimension, output, value, onChange, problem }: Props) {
   const usual = defaultFunction(dimension, output);
   const chosen = value?.function ?? usual;
-  const functions = functionsFor(dimension, output, chosen).map((each) =>
-    each.value === usual ? { ...each, label: `${each.label} (default)` } : each,
-  );
+  const locked = !useGraph().snapshot.writes_python;
+  const functions = functionsFor(dimension, output, chosen).map((each) => {
+    if (locked && each.value === "python") return { ...each, hint: NO_PYTHON, disabled: true };
+    return each.value === usual ? { ...each, label: `${each.label} (default)` } : each;
+  });
   const error = problem?.message;
   return (
     <Stack gap={6} role="group" aria-label={`${dimension.name} of ${input.name}`}>
@@ -77,14 +82,16 @@ export function DependencyField({ input, dimension, output, value, onChange, pro
       )}
       {value?.function === "python" ? (
         <>
-          <CodeField
-            label="Python function"
-            language={PYTHON}
-            value={value.code ?? ""}
-            onChange={(code) => onChange({ ...value, code })}
-            error={error}
-            line={problem?.line}
-          />
+          <PythonCode>
+            <CodeField
+              label="Python function"
+              language={PYTHON}
+              value={value.code ?? ""}
+              onChange={(code) => onChange({ ...value, code })}
+              error={error}
+              line={problem?.line}
+            />
+          </PythonCode>
           <Text size="xs" c="dimmed">
             <Code>partition</Code> has the values of the partition being built, by dimension, as
             text. Return one {dimension.period ?? "value"} or a list. The global{" "}

@@ -1,3 +1,4 @@
+import { ForEditors } from "../access/readOnly";
 import { Select, Text } from "@mantine/core";
 import type { Input, Item } from "../api/types";
 import type { Graph } from "../flow/graph";
@@ -130,7 +131,7 @@ function InputList({ kind, inputs, outputs, onChange, showAliases }: Props) {
       {inputs.length < most && (
         <FieldRow key={`new ${inputs.length}`}>
           {role(inputs.length)}
-          <Select
+          <ForEditors><Select
             flex={1}
             aria-label="Add input"
             placeholder={
@@ -145,7 +146,7 @@ function InputList({ kind, inputs, outputs, onChange, showAliases }: Props) {
             data={data}
             value={null}
             onChange={(item) => put(inputs.length, item)}
-          />
+          /></ForEditors>
         </FieldRow>
       )}
     </Section>

@@ -3,12 +3,16 @@ import { useHotkeys } from "@mantine/hooks";
 import { Play } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useLocation, useParams, useSearchParams } from "react-router";
+import { Editable, ForEditors } from "../access/readOnly";
 import { arrivalOf, whyNotInput } from "../actions/arriving";
 import { InsertionNotice } from "../actions/InsertionNotice";
 import type { Input } from "../api/types";
 import { NodeIcon } from "../flow/appearance";
+import { DraftNotice } from "../flow/DraftNotice";
 import type { Graph } from "../flow/graph";
 import { useGraph } from "../flow/queries";
+import { useLastChange } from "../history/queries";
+import { useMaker } from "../history/useMaker";
 import { ReturnNotice } from "../schema/propagation/ReturnNotice";
 import { SchemaOffer } from "../schema/SchemaOffer";
 import { namesOf } from "../settings/dimensions";
@@ -52,7 +56,7 @@ function Opened() {
   const { id = "" } = useParams();
   const [search] = useSearchParams();
   const [start] = useState(() =>
-    search.has("type") ? newRecipe(graph, search) : graph.recipes.get(id),
+    search.has("type") ? graph.editable && newRecipe(graph, search) : graph.recipes.get(id),
   );
   return start ? (
     <RecipeEditor start={start} />
@@ -84,6 +88,8 @@ function RecipeEditor({ start }: { start: Start }) {
   } = editing;
   const { inputs, settings } = draft;
   const tables = tablesOf(graph, inputs);
+  const since = start.id && !stored ? editing.standing.since : graph.revision;
+  const deleter = useMaker(useLastChange([start.id ?? ""], since));
   const lacksInputs = inputs.length < kind.inputs[0];
   const dimensions = draft.partitioning?.dimensions ?? [];
   const target = useTarget(settings.redispatch ? null : draft.partitioning);
@@ -100,7 +106,7 @@ function RecipeEditor({ start }: { start: Start }) {
   const sound = !problem || (problem.code === "data_error" && graph.items.has(problem.node ?? ""));
   const mismatch = !!stored && !result.stale && !!result.preview?.updates.length;
   const incomplete = lacksInputs || !!lacking || outputs.some((each) => each.error);
-  const saveable = !incomplete && (!stored || dirty || mismatch);
+  const saveable = graph.editable && !incomplete && (!stored || dirty || mismatch);
   useHotkeys([["mod+S", () => saveable && !busy && submit(false)]], [], true);
   const form: FormProps<Record<string, unknown>> = {
     ...{ settings, tables, dimensions, problem },
@@ -157,24 +163,29 @@ function RecipeEditor({ start }: { start: Start }) {
         title={stored?.name ?? `New ${recipeLabel(type)}`}
         subtitle={stored ? `${recipeLabel(type)}${dirty ? " · Unsaved changes" : ""}` : kind.hint}
       >
-        {stored && dirty && (
-          <Button variant="subtle" color="gray" onClick={discard}>
-            Discard
+        <ForEditors>
+          {" "}
+          {stored && dirty && (
+            <Button variant="subtle" color="gray" onClick={discard}>
+              Discard
+            </Button>
+          )}
+          <Button variant="default" disabled={!saveable || busy} onClick={() => submit(false)}>
+            {stored ? "Save" : "Create"}
           </Button>
-        )}
-        <Button variant="default" disabled={!saveable || busy} onClick={() => submit(false)}>
-          {stored ? "Save" : "Create"}
-        </Button>
-        <Button
-          leftSection={<Play size={15} />}
-          disabled={incomplete || busy}
-          onClick={() => submit(true)}
-        >
-          {!stored ? "Create and run…" : dirty ? "Save and run…" : "Run…"}
-        </Button>
+          <Button
+            leftSection={<Play size={15} />}
+            disabled={incomplete || busy}
+            onClick={() => submit(true)}
+          >
+            {!stored ? "Create and run…" : dirty ? "Save and run…" : "Run…"}
+          </Button>
+        </ForEditors>{" "}
       </TitleBar>
       <Stack gap={8} className="notices">
+        <DraftNotice standing={editing.standing} onDiscard={discard} onSave={() => submit(false)} />
         <ErrorNotice error={error} />
+
         {stored && (
           <ReturnNotice
             recipe={stored.id}
@@ -184,10 +195,10 @@ function RecipeEditor({ start }: { start: Start }) {
         <InsertionNotice {...{ arrival, dimensions }} output={outputs[0]?.name ?? ""} />
         {start.id && !stored && (
           <Notice tone="warning">
-            {start.name} was deleted in another tab. You can create it again from here.
+            {deleter} deleted {start.name}.{graph.editable && " You can create it again from here."}
           </Notice>
         )}
-        {mismatch && !dirty && (
+        {mismatch && !dirty && graph.editable && (
           <Notice tone="warning">
             The recipe's columns differ from its output's schema. Save to see the difference.
           </Notice>
@@ -202,34 +213,42 @@ function RecipeEditor({ start }: { start: Start }) {
           flex="none"
           style={{ overflow: "auto", borderRight: "1px solid var(--line)" }}
         >
-          <InputsField
-            kind={kind}
-            inputs={inputs}
-            outputs={stored?.outputs ?? arrival.readers.flatMap((reader) => reader.outputs)}
-            showAliases={type === "sql" || type === "python"}
-            onChange={setInputs}
-          />
-          <Section title={outputs.length > 1 ? "Outputs" : "Output"}>
-            <OutputsField editing={editing} free={editor.outputs === "free"} roles={editor.roles} />
-            {editing.concernsPartitions && !settings.redispatch && (
-              <Text size="xs" c="dimmed">
-                {dimensions.length ? `Partitioned by ${namesOf(dimensions)}` : "Not partitioned"} ·{" "}
-                <Anchor
-                  component="button"
-                  inherit
-                  onClick={() => partitions.current?.scrollIntoView({ behavior: "smooth" })}
-                >
-                  Partitions and dependencies
-                </Anchor>
-              </Text>
+          <Editable>
+            {" "}
+            <InputsField
+              kind={kind}
+              inputs={inputs}
+              outputs={stored?.outputs ?? arrival.readers.flatMap((reader) => reader.outputs)}
+              showAliases={type === "sql" || type === "python"}
+              onChange={setInputs}
+            />
+            <Section title={outputs.length > 1 ? "Outputs" : "Output"}>
+              <OutputsField
+                editing={editing}
+                free={editor.outputs === "free"}
+                roles={editor.roles}
+              />
+              {editing.concernsPartitions && !settings.redispatch && (
+                <Text size="xs" c="dimmed">
+                  {dimensions.length ? `Partitioned by ${namesOf(dimensions)}` : "Not partitioned"}{" "}
+                 <ForEditors> ·{" "}
+                  <Anchor
+                    component="button"
+                    inherit
+                    onClick={() => partitions.current?.scrollIntoView({ behavior: "smooth" })}
+                  >
+                    Partitions and dependencies
+                  </Anchor></ForEditors>
+                </Text>
+              )}
+            </Section>
+            <editor.Form {...form} />
+            {editing.concernsPartitions && (
+              <div ref={partitions}>
+                <PartitionsSection {...{ editing, result }} picker={picker("Try it for")} />
+              </div>
             )}
-          </Section>
-          <editor.Form {...form} />
-          {editing.concernsPartitions && (
-            <div ref={partitions}>
-              <PartitionsSection {...{ editing, result }} picker={picker("Try it for")} />
-            </div>
-          )}
+          </Editable>{" "}
         </Stack>
         {editor.Preview ? <editor.Preview {...form} pane={pane} /> : <PreviewPane {...pane} />}
       </div>

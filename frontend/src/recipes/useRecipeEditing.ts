@@ -66,7 +66,10 @@ export function useRecipeEditing(start: Start, arrival: Arrival) {
   const { inputs, settings, dependencies = {} } = stored ?? start;
   const editor = editorFor(type);
   const own = (stored ?? start).outputs ?? [{}];
-  const editing = useDraft<Fields>({ inputs, settings, dependencies, outputs: own });
+  const editing = useDraft<Fields>(
+    { inputs, settings, dependencies, outputs: own },
+    start.id ? [start.id] : [],
+  );
   function rolesOf({ settings, inputs, outputs }: Fields): Role[] {
     if (typeof editor.outputs === "function")
       return editor.outputs(settings, tablesOf(graph, inputs));
@@ -191,6 +194,8 @@ export function useRecipeEditing(start: Start, arrival: Arrival) {
     outputs,
     outputDrafts: outputs.map((_, index) => drafts[index] ?? {}),
     dirty: editing.dirty,
+    // The page has its own notice for a recipe that was deleted.
+    standing: { ...editing.standing, overtaken: !!stored && editing.standing.overtaken },
     discard: editing.discard,
     submit: check.mutate,
     busy: check.isPending || editing.busy,

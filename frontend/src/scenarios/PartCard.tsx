@@ -1,7 +1,9 @@
 /** What the cards of steps, triggers and reporters share. */
-import { ActionIcon, UnstyledButton } from "@mantine/core";
+
+import { ActionIcon } from "@mantine/core";
 import { CircleAlert, type LucideIcon, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { Opener } from "../access/readOnly";
 import type { Fault } from "./faults";
 
 /** Which card of a list is open. One that is found at fault opens by itself. */
@@ -52,11 +54,11 @@ export function PartCard({ label, icon: Icon, faults = [], isOpen, onRemove, ...
       data-disabled={props.disabled || undefined}
     >
       <div className="step-head">
-        <UnstyledButton className="step-summary" aria-expanded={isOpen} onClick={props.onToggle}>
+        <Opener className="step-summary" aria-expanded={isOpen} onClick={props.onToggle}>
           <Icon size={16} />
           <span>{props.summary}</span>
           {props.note && <small>{props.note}</small>}
-        </UnstyledButton>
+        </Opener>
         {props.control}
         {onRemove && (
           <ActionIcon

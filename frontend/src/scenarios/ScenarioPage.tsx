@@ -2,7 +2,11 @@ import { Button, Stack, Text, Textarea } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { useRef, useState } from "react";
 import { useNavigate, useParams } from "react-router";
+import { Editable, ForEditors } from "../access/readOnly";
+import { DraftNotice } from "../flow/DraftNotice";
 import { useGraph } from "../flow/queries";
+import { useLastChange } from "../history/queries";
+import { useMaker } from "../history/useMaker";
 import { Section } from "../recipes/form";
 import { ErrorNotice, Notice } from "../shell/Notice";
 import { paths } from "../shell/paths";
@@ -25,10 +29,13 @@ export function ScenarioPage() {
 }
 
 function Editor({ scenario }: { scenario: Scenario }) {
-  const { key } = useGraph();
+  const { key, editable, revision } = useGraph();
   const navigate = useNavigate();
   const { draft, set, dirty, deleted, faults, error, busy, ...editing } =
     useScenarioEditing(scenario);
+  const deleter = useMaker(
+    useLastChange([scenario.id], deleted ? editing.standing.since : revision),
+  );
   const page = useRef<HTMLDivElement>(null);
   const { start, starting } = useStart(scenario.id, (run) =>
     navigate(paths.run(key, scenario.id, run.id)),
@@ -42,7 +49,7 @@ function Editor({ scenario }: { scenario: Scenario }) {
     if (!saved) setTimeout(showFault, 20);
     return saved;
   }
-  useHotkeys([["mod+S", () => busy || save()]], []);
+  useHotkeys([["mod+S", () => busy || !editable || save()]], []);
 
   if (deleted && !dirty) return <NoSuchScenario />;
   const listOf = <K extends Exclude<keyof Draft, "description">>(field: K) => ({
@@ -64,52 +71,57 @@ function Editor({ scenario }: { scenario: Scenario }) {
       </ScenarioBar>
       <Stack className="notices" gap="xs">
         {deleted && (
-          <Notice tone="warning" title="This scenario was deleted">
+          <Notice tone="warning" title={`${deleter} deleted this scenario`}>
             What you entered is still here. Saving brings the scenario back.
           </Notice>
         )}
+        <DraftNotice standing={editing.standing} onDiscard={editing.discard} onSave={save} />{" "}
         <ErrorNotice error={error} />
       </Stack>
-      <div ref={page} className="scenario-editor">
-        <Section title="Steps">
-          <StepList {...listOf("steps")} />
-        </Section>
-        <Stack gap="lg">
-          <Section title="Triggers">
-            <TriggerList scenario={scenario} {...listOf("triggers")} />
+      <Editable>
+        <div ref={page} className="scenario-editor">
+          <Section title="Steps">
+            <StepList {...listOf("steps")} />
           </Section>
-          <Section title="Reporters">
-            <ReporterList {...listOf("reporters")} />
-          </Section>
-          <Section title="Description">
-            <Textarea
-              aria-label="Description"
-              placeholder="What it is for"
-              autosize
-              minRows={2}
-              value={draft.description}
-              onChange={(event) => set({ description: event.target.value })}
-            />
-          </Section>
-        </Stack>
-      </div>
-      <div className="scenario-foot">
-        <Text size="sm" c={faults.length ? "var(--bad)" : "dimmed"} mr="auto" role="status">
-          {faults.length
-            ? "Not saved. Correct what is marked."
-            : dirty
-              ? "Unsaved changes"
-              : "Saved"}
-        </Text>
-        {dirty && (
-          <Button variant="default" onClick={editing.discard}>
-            Discard
+          <Stack gap="lg">
+            <Section title="Triggers">
+              <TriggerList scenario={scenario} {...listOf("triggers")} />
+            </Section>
+            <Section title="Reporters">
+              <ReporterList {...listOf("reporters")} />
+            </Section>
+            <Section title="Description">
+              <Textarea
+                aria-label="Description"
+                placeholder="What it is for"
+                autosize
+                minRows={2}
+                value={draft.description}
+                onChange={(event) => set({ description: event.target.value })}
+              />
+            </Section>
+          </Stack>
+        </div>
+      </Editable>
+      <ForEditors>
+        <div className="scenario-foot">
+          <Text size="sm" c={faults.length ? "var(--bad)" : "dimmed"} mr="auto" role="status">
+            {faults.length
+              ? "Not saved. Correct what is marked."
+              : dirty
+                ? "Unsaved changes"
+                : "Saved"}
+          </Text>
+          {dirty && (
+            <Button variant="default" onClick={editing.discard}>
+              Discard
+            </Button>
+          )}
+          <Button disabled={!dirty} loading={busy} onClick={save}>
+            Save
           </Button>
-        )}
-        <Button disabled={!dirty} loading={busy} onClick={save}>
-          Save
-        </Button>
-      </div>
+        </div>
+      </ForEditors>
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { Anchor, Button, Group, Paper, Table, Text, Title, Tooltip } from "@mantine/core";
 import { CalendarClock, Plus } from "lucide-react";
 import { Link } from "react-router";
+import { ForEditors } from "../access/readOnly";
 import { useGraph } from "../flow/queries";
 import { STATES, StateIcon } from "../jobs/parts";
 import { count, when } from "../shell/format";
@@ -21,9 +22,11 @@ export function ScenariosPage() {
   const scenarios = byName(graph);
   const { data, error } = useOverview();
   const add = (
-    <Button leftSection={<Plus size={15} />} onClick={newScenario}>
-      New scenario
-    </Button>
+    <ForEditors>
+      <Button leftSection={<Plus size={15} />} onClick={newScenario}>
+        New scenario
+      </Button>
+    </ForEditors>
   );
   return (
     <div className="page scenario-list">

@@ -49,6 +49,7 @@ export function scenarioCommands(
       label: name,
       icon: CalendarClock,
       value: "Scenario",
+      forViewers: true,
       run: () => navigate(paths.scenario(key, id)),
     })),
     ...others.map(({ id, name, steps }) => ({

@@ -1,4 +1,5 @@
 /** The small pieces that the scenarios' pages share. */
+import { ForEditors } from "../access/readOnly";
 import "../recipes/prepare/prepare.css";
 import "./scenarios.css";
 import { ActionIcon, Button, type ButtonProps, Switch, ThemeIcon, Tooltip } from "@mantine/core";
@@ -33,6 +34,7 @@ export function ActiveSwitch({ scenario, label }: { scenario: Scenario; label?: 
         aria-label="Active"
         withThumbIndicator={false}
         checked={active}
+        disabled={!graph.editable}
         onChange={() => quickEdit(graph, edit)}
       />
     </Tooltip>
@@ -45,6 +47,7 @@ interface RunProps extends ButtonProps {
 }
 
 export function RunButton({ hasSteps, onClick, children = "Run", ...props }: RunProps) {
+  if (!useGraph().editable) return null;
   return (
     <Tooltip label={NO_STEPS} disabled={hasSteps}>
       <Button
@@ -62,11 +65,13 @@ export function RunButton({ hasSteps, onClick, children = "Run", ...props }: Run
 
 export function ScenarioMenu(props: { scenario: Scenario; unsaved?: boolean; size: number }) {
   return (
-    <ActionMenu groups={[housekeeping(props.scenario, props.unsaved)]} position="bottom-end">
-      <ActionIcon variant="default" size={props.size} aria-label="Scenario actions">
-        <Ellipsis size={16} />
-      </ActionIcon>
-    </ActionMenu>
+    <ForEditors>
+      <ActionMenu groups={[housekeeping(props.scenario, props.unsaved)]} position="bottom-end">
+        <ActionIcon variant="default" size={props.size} aria-label="Scenario actions">
+          <Ellipsis size={16} />
+        </ActionIcon>
+      </ActionMenu>
+    </ForEditors>
   );
 }
 
@@ -78,7 +83,7 @@ interface BarProps {
 
 /** The head of a scenario's editor, and of its runs. */
 export function ScenarioBar({ scenario, unsaved, children }: BarProps) {
-  const { key, settings, scenarios } = useGraph();
+  const { key, settings, scenarios, editable } = useGraph();
   const { id } = scenario;
   const { current, last, next_runs: [next] = [] } = useOverview().data?.get(id) ?? {};
   const facts = [
@@ -103,7 +108,7 @@ export function ScenarioBar({ scenario, unsaved, children }: BarProps) {
         <>
           <nav className="scenario-views" aria-label="Views">
             <NavLink to={paths.scenario(key, id)} end>
-              Edit
+              {editable ? "Edit" : "Steps"}
             </NavLink>
             <NavLink to={paths.run(key, id)}>Runs</NavLink>
           </nav>
@@ -121,7 +126,7 @@ export function NoSuchScenario() {
     <Placeholder
       icon={SearchX}
       title="This scenario is not in the project"
-      text="If it was deleted, Undo in the Flow brings it back."
+      text="If it was deleted, Revert in History brings it back."
     >
       <Button component={Link} to={paths.scenarios(useGraph().key)} variant="default">
         Go to the scenarios

@@ -11,7 +11,7 @@ import type { Draft, Scenario } from "./types";
 export function useScenarioEditing(scenario: Scenario) {
   const { id, name, description, steps, triggers, reporters } = scenario;
   const deleted = !useGraph().scenarios.has(id);
-  const editing = useDraft<Draft>({ description, steps, triggers, reporters });
+  const editing = useDraft<Draft>({ description, steps, triggers, reporters }, [id]);
   const { draft, original, dirty } = editing;
   /** The draft as it was when saving was last tried. */
   const [tried, setTried] = useState<Draft | null>(null);
@@ -45,6 +45,7 @@ export function useScenarioEditing(scenario: Scenario) {
   return {
     ...{ draft, dirty, deleted, save },
     busy: editing.busy,
+    standing: editing.standing,
     faults: tried ? [...gaps, ...standing] : [],
     /** One that belongs to no field. */
     error: refused.length ? null : editing.error,

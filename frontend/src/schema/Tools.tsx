@@ -15,13 +15,15 @@ const TOOLS = new Map<string, ComponentType>([
 
 /** The open tool, or else the children. */
 export function Tools({ children }: { children: ReactNode }) {
-  const { key } = useGraph();
+  const { key, editable } = useGraph();
+  const toolOf = (name: string | null) =>
+    editable || name === "lineage" ? TOOLS.get(name ?? "") : undefined;
   const [search] = useSearchParams();
-  const Tool = TOOLS.get(search.get("tool") ?? "");
+  const Tool = toolOf(search.get("tool"));
   // A link to the Flow brings the tool back. Back and Forward show just what their address says.
   const linked = useNavigationType() !== NavigationType.Pop;
   const remembered = rememberedTool(key);
-  const returning = !Tool && linked && TOOLS.has(remembered.get("tool") ?? "");
+  const returning = !Tool && linked && !!toolOf(remembered.get("tool"));
   useEffect(() => {
     if (returning) return;
     const query = new URLSearchParams(Tool ? search : "");

@@ -1,8 +1,12 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
+import { ForEditors } from "../access/readOnly";
+import { DraftNotice } from "../flow/DraftNotice";
+import { useGraph } from "../flow/queries";
+import type { Standing } from "../flow/useDraft";
 import { ErrorNotice } from "../shell/Notice";
 
 interface Props {
-  dirty: boolean;
+  standing: Standing;
   /** What has to be done before saving. */
   unfinished: string | false | null | undefined;
   saveable: boolean;
@@ -12,23 +16,27 @@ interface Props {
   onSave: () => void;
 }
 
-export function SaveBar({ dirty, unfinished, saveable, busy, error, onDiscard, onSave }: Props) {
+export function SaveBar({ standing, unfinished, saveable, busy, error, onDiscard, onSave }: Props) {
+  const { dirty } = standing;
+  if (!useGraph().editable && !dirty) return null;
   return (
     <Stack gap="xs" className="settings-bar">
-      <ErrorNotice error={error} />
-      <Group gap="xs" justify="end" wrap="nowrap">
-        <Text size="sm" c="dimmed" mr="auto">
-          {dirty && (unfinished || "Unsaved changes")}
-        </Text>
-        {dirty && (
-          <Button variant="default" onClick={onDiscard}>
-            Discard
+      <DraftNotice {...{ standing, onDiscard, onSave }} /> <ErrorNotice error={error} />
+      <ForEditors>
+        <Group gap="xs" justify="end" wrap="nowrap">
+          <Text size="sm" c="dimmed" mr="auto">
+            {dirty && (unfinished || "Unsaved changes")}
+          </Text>
+          {dirty && (
+            <Button variant="default" onClick={onDiscard}>
+              Discard
+            </Button>
+          )}
+          <Button disabled={!saveable} loading={busy} onClick={onSave}>
+            Save
           </Button>
-        )}
-        <Button disabled={!saveable} loading={busy} onClick={onSave}>
-          Save
-        </Button>
-      </Group>
+        </Group>
+      </ForEditors>
     </Stack>
   );
 }

@@ -1,6 +1,7 @@
 import { Button, Stack, Text } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { Link, useSearchParams } from "react-router";
+import { Editable, ForEditors } from "../access/readOnly";
 import type { Item } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { SchemaEditor } from "../schema/editor/SchemaEditor";
@@ -27,56 +28,60 @@ export function SettingsTab({ item }: { item: Item }) {
 }
 
 function Settings({ item }: { item: Item }) {
-  const { key, parents } = useGraph();
+  const { key, parents, editable } = useGraph();
   const editing = useSettings(item);
-  const { draft, dirty, saveable, busy, error, submit, offer } = editing;
+  const { draft, dirty, saveable, busy, error, submit, offer, standing } = editing;
   const { source } = draft;
   useHotkeys([["mod+S", () => saveable && !busy && submit()]], [], true);
   return (
     <div className="settings">
       <div className="settings-columns">
-        <Stack gap="md">
-          {source?.type === "sql" ? (
-            <DatabaseSettings {...{ item, source, editing }} />
-          ) : (
-            source && <FilesFields {...{ item, source, editing }} />
-          )}
-          <PartitioningFields {...{ item, editing }} />
-          {source && source.type !== "sql" && <ReadingFields {...{ item, source, editing }} />}
-          {item.kind === "dataset" && parents.has(item.id) && <StorageCard item={item} />}
-          {item.kind === "dataset" && (
-            <Card
-              title="Schema"
-              aside={
-                <Button
-                  component={Link}
-                  to={paths.schemaEditor(key, item.id)}
-                  variant="default"
-                  size="xs"
-                >
-                  Edit the schema
-                </Button>
-              }
-            >
-              <Text size="sm" c="dimmed">
-                Rename, retype, describe, reorder, add and remove columns.
-              </Text>
-            </Card>
-          )}
-        </Stack>
-        <Stack gap="lg" className="settings-outcome">
-          {source && <SourceSummary {...{ item, source, editing }} />}
-          <PartitioningOutcome {...{ item, editing }} />
-        </Stack>
+        <Editable>
+          <Stack gap="md">
+            {source?.type === "sql" ? (
+              <DatabaseSettings {...{ item, source, editing }} />
+            ) : (
+              source && <FilesFields {...{ item, source, editing }} />
+            )}
+            <PartitioningFields {...{ item, editing }} />
+            {source && source.type !== "sql" && <ReadingFields {...{ item, source, editing }} />}
+            {item.kind === "dataset" && parents.has(item.id) && <StorageCard item={item} />}
+            {editable && item.kind === "dataset" && (
+              <Card
+                title="Schema"
+                aside={
+                  <Button
+                    component={Link}
+                    to={paths.schemaEditor(key, item.id)}
+                    variant="default"
+                    size="xs"
+                  >
+                    Edit the schema
+                  </Button>
+                }
+              >
+                <Text size="sm" c="dimmed">
+                  Rename, retype, describe, reorder, add and remove columns.
+                </Text>
+              </Card>
+            )}
+          </Stack>
+        </Editable>
+        <ForEditors>
+          <Stack gap="lg" className="settings-outcome">
+            {source && <SourceSummary {...{ item, source, editing }} />}
+            <PartitioningOutcome {...{ item, editing }} />
+          </Stack>
+        </ForEditors>
       </div>
       <SaveBar
-        {...{ dirty, saveable, busy }}
+        {...{ standing, saveable, busy }}
         unfinished={editing.unfinished}
         error={offer ? null : error}
         onDiscard={editing.discard}
         onSave={submit}
       />
-      {offer && <DetectionOffer {...offer} {...{ item, busy, error }} />}
+      {offer && <DetectionOffer {...offer} {...{ item, busy }} error={editing.failure} />}
       <UnsavedGuard dirty={dirty} />
     </div>
   );

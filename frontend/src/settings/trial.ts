@@ -9,7 +9,7 @@ export type Trial = Schemas["PartitioningPreview"];
 
 /** Follows a partitioning as it is typed. `stale` is whether the answer is about an earlier one. */
 export function useTrial(draft: Schemas["PartitioningDraftRequest"] | null) {
-  const { key, items } = useGraph();
+  const { key, items, editable } = useGraph();
   const wanted = JSON.stringify(draft);
   const [asked] = useDebouncedValue(wanted, 250);
   const { data, error, isPending, isPlaceholderData } = useQuery({
@@ -23,9 +23,9 @@ export function useTrial(draft: Schemas["PartitioningDraftRequest"] | null) {
         }),
       ),
     placeholderData: keepPreviousData,
-    enabled: asked !== "null",
+    enabled: editable && asked !== "null",
     gcTime: 0,
   });
-  if (!draft) return { trial: undefined, error: null, stale: false };
+  if (!draft || !editable) return { trial: undefined, error: null, stale: false };
   return { trial: data, error, stale: asked !== wanted || isPending || isPlaceholderData };
 }

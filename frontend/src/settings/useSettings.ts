@@ -35,7 +35,7 @@ export function useSettings(item: Item) {
     partitioning: item.partitioning,
     redispatch: splittable ? !!setting : null,
   };
-  const editing = useDraft(stored);
+  const editing = useDraft(stored, parent ? [item.id, parent.id] : [item.id]);
   const { draft, dirty, original } = editing;
   const { source, partitioning, redispatch } = draft;
   const edited = (field: keyof Settings) => !same(draft[field], original[field]);
@@ -121,6 +121,7 @@ export function useSettings(item: Item) {
       ? [dataNote(graph, item, partitioning, status) ?? [], change.notes].flat()
       : [],
     saveable:
+      graph.editable &&
       dirty &&
       !unfinished &&
       !stale &&

@@ -1,15 +1,17 @@
 import { Button, Group, Menu, Text } from "@mantine/core";
-import { ChevronDown, Radio, WifiOff } from "lucide-react";
+import { ChevronDown, Lock, Radio, WifiOff } from "lucide-react";
 import { useEffect } from "react";
 import { Link, Outlet, useLocation, useParams } from "react-router";
+import { RoleMark } from "../access/RoleMark";
 import { Dialogs } from "../actions/Dialogs";
+import { ApiError } from "../api/client";
 import { GraphContext, useFlowQuery } from "../flow/queries";
 import { follow } from "../live/socket";
 import { useLive } from "../live/store";
 import { useProjects } from "../projects/known";
 import { Header } from "./Header";
 import { PaletteButton } from "./PaletteButton";
-import { NoSuchPage, Waiting } from "./Placeholder";
+import { NoSuchPage, Placeholder, Waiting } from "./Placeholder";
 import { paths } from "./paths";
 
 export function ProjectShell() {
@@ -18,7 +20,9 @@ export function ProjectShell() {
 }
 
 function Shell({ projectKey: key }: { projectKey: string }) {
-  const { data: graph, error } = useFlowQuery(key);
+  const { data, error } = useFlowQuery(key);
+  const lost = !!data && error instanceof ApiError && error.code === "not_found";
+  const graph = lost ? undefined : data;
   const exists = graph !== undefined;
   useEffect(() => (exists ? follow(key) : undefined), [key, exists]);
   return (
@@ -27,6 +31,7 @@ function Shell({ projectKey: key }: { projectKey: string }) {
         status={
           graph && (
             <>
+              <RoleMark role={graph.snapshot.role} />
               <PaletteButton />
               <Connection problem={error?.message} />
             </>
@@ -42,6 +47,16 @@ function Shell({ projectKey: key }: { projectKey: string }) {
           </main>
           <Dialogs />
         </GraphContext>
+      ) : lost ? (
+        <Placeholder
+          icon={Lock}
+          title={`You can no longer open ${data.settings.name}`}
+          text="Your role in it was removed, or the project was deleted. One of its owners can add you again."
+        >
+          <Button component={Link} to="/" variant="default">
+            Go to the projects
+          </Button>
+        </Placeholder>
       ) : error ? (
         <NoSuchPage text={error.message} />
       ) : (

@@ -1,9 +1,11 @@
 import { type DragEvent, useState } from "react";
+import { useLocked } from "../access/readOnly";
 
 /** Dragging the cards of a list of steps. Gives the props of the list, its items and their handles. */
 export function useReordering(move: (from: number, to: number) => void) {
   /** `gap` is the position of the step above which it would land. */
   const [drag, setDrag] = useState<{ from: number; gap: number } | null>(null);
+  const locked = useLocked();
 
   function onDragOver(event: DragEvent) {
     if (!drag) return;
@@ -29,7 +31,7 @@ export function useReordering(move: (from: number, to: number) => void) {
       "data-gap": drag?.gap === index ? "above" : drag?.gap === index + 1 ? "below" : undefined,
     }),
     handle: (index: number) => ({
-      draggable: true,
+      draggable: !locked,
       onDragStart(event: DragEvent) {
         event.dataTransfer.effectAllowed = "move";
         event.dataTransfer.setData("application/x-step", String(index));

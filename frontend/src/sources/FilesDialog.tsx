@@ -22,8 +22,11 @@ interface Props {
 }
 
 /** New files for an uploaded dataset: beside the present ones, or in place of some or all. */
-export function FilesDialog({ item, files, onClose }: Props) {
+export function FilesDialog({ item: picked, files, onClose }: Props) {
   const graph = useGraph();
+  // Files that someone else has added since are among the present ones.
+  const latest = graph.items.get(picked.id);
+  const item = latest?.source?.type === "upload" ? latest : picked;
   const saving = useSave();
   const uploads = useUploads(files);
   const present = item.source as Schemas["UploadSource"];

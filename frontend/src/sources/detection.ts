@@ -11,7 +11,7 @@ export function useDetection(
   item?: string,
   partitioning?: Partitioning | null,
 ) {
-  const { key, items } = useGraph();
+  const { key, items, editable } = useGraph();
   const wanted = JSON.stringify(source && { source, partitioning });
   const [asked] = useDebouncedValue(wanted, 300);
   const { data, error } = useQuery({
@@ -23,7 +23,7 @@ export function useDetection(
           body: { ...JSON.parse(asked), item },
         }),
       ),
-    enabled: asked !== "null",
+    enabled: editable && asked !== "null",
     gcTime: 0,
   });
   // An answer about earlier settings must not pass for one about these.

@@ -16,6 +16,7 @@ import { type Doubts, idOf, type Question, reasonOf, Warnings } from "./Question
 type Remedy = Schemas["Remedy"];
 
 export function SourceDoubts({ item, doubts }: { item: Item; doubts: Doubts }) {
+  if (!useGraph().editable) return <Warnings doubts={{ ...doubts, questions: [] }} />;
   return (
     <>
       {doubts.questions.map((question) => (
@@ -81,7 +82,7 @@ interface Props {
 
 /** Stands beside an error. The error may be old, so it offers only what the source still lacks. */
 export function RemedyOffer({ remedy, next }: Props) {
-  const { key, revision, items } = useGraph();
+  const { key, revision, items, editable } = useGraph();
   const item = items.get(remedy?.item ?? "");
   const schema = item?.schema ?? [];
   const mending = useMutation({
@@ -93,7 +94,7 @@ export function RemedyOffer({ remedy, next }: Props) {
     },
     onError: notifyError,
   });
-  if (!remedy || !item?.source) return null;
+  if (!editable || !remedy || !item?.source) return null;
   const source: Record<string, unknown> = item.source;
   const missing = remedy.missing.filter(({ name, candidates }) => {
     const column = schema.find((each) => each.name === name);

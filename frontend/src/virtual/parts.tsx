@@ -1,6 +1,7 @@
 import { Anchor, Button, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Ghost } from "lucide-react";
+import { ForEditors } from "../access/readOnly";
 import type { Item, Status } from "../api/types";
 import { useGraph } from "../flow/queries";
 import { Card } from "../settings/Card";
@@ -70,9 +71,11 @@ export function NotStored({ item, text }: { item: Item; text: string }) {
   const { label, run } = useToggle(item);
   return (
     <Placeholder icon={Ghost} title={`${item.name} is virtual`} text={text}>
-      <Button variant="default" onClick={run}>
-        {label}
-      </Button>
+      <ForEditors>
+        <Button variant="default" onClick={run}>
+          {label}
+        </Button>
+      </ForEditors>
     </Placeholder>
   );
 }

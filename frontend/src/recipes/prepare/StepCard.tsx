@@ -1,4 +1,4 @@
-import { ActionIcon, Switch, Tooltip, UnstyledButton } from "@mantine/core";
+import { ActionIcon, Switch, Tooltip } from "@mantine/core";
 import {
   ArrowDown,
   ArrowUp,
@@ -11,6 +11,7 @@ import {
   Trash2,
 } from "lucide-react";
 import { type ComponentProps, type KeyboardEvent, useEffect, useRef } from "react";
+import { Opener } from "../../access/readOnly";
 import { ActionMenu } from "../../actions/ActionMenu";
 import type { Action } from "../../actions/actions";
 import type { FormProps } from "../form";
@@ -121,7 +122,7 @@ export function StepCard({ drag, ...props }: Props & { drag: ComponentProps<"div
           <span>{index + 1}</span>
           <GripVertical size={15} />
         </span>
-        <UnstyledButton
+        <Opener
           className="step-summary"
           aria-expanded={isOpen}
           aria-keyshortcuts="Alt+ArrowUp Alt+ArrowDown"
@@ -132,7 +133,7 @@ export function StepCard({ drag, ...props }: Props & { drag: ComponentProps<"div
           }}
         >
           <span>{kind.summary(step)}</span>
-        </UnstyledButton>
+        </Opener>
         <Tooltip label={isPreviewed ? "Show the result" : "Show the rows after this step"}>
           <ActionIcon
             aria-label="Preview this step"

@@ -1,8 +1,10 @@
 import { Anchor } from "@mantine/core";
 import { CircleAlert, Eye, MousePointerClick, Search } from "lucide-react";
 import { useState } from "react";
+import { ForEditors } from "../../access/readOnly";
 import { ContextMenu, type MenuAt } from "../../actions/ActionMenu";
 import type { Column } from "../../api/types";
+import { useGraph } from "../../flow/queries";
 import { ColumnSelect, type FormProps } from "../form";
 import { type PaneProps, PreviewPane } from "../PreviewPane";
 import { columnMenu } from "./columnMenu";
@@ -18,6 +20,7 @@ export function StepsPreview({ pane, ...form }: FormProps<Settings> & { pane: Pa
   const [menu, setMenu] = useState<MenuAt | null>(null);
   const [sought, setSought] = useState<{ name: string }>();
   const { steps } = form.settings;
+  const { editable } = useGraph();
 
   function onMenu(column: Column, at: { x: number; y: number }) {
     const { columns = [], rows = [] } = preview ?? {};
@@ -61,7 +64,7 @@ export function StepsPreview({ pane, ...form }: FormProps<Settings> & { pane: Pa
             {pane.picker}
           </>
         }
-        grid={{ marked, sought, onMenu }}
+        grid={{ marked, sought, onMenu: editable ? onMenu : undefined }}
       />
       {menu && <ContextMenu {...menu} onClose={() => setMenu(null)} />}
     </>
@@ -100,8 +103,8 @@ function Banner({ count, total, stop, after, marked, unsplit }: Stage) {
       <div className="stage" role="status">
         <MousePointerClick size={15} />
         <span className="ellipsis">
-          {total ? "The result of all steps." : "The input, as it is."} Click a column's header to
-          add a step.
+          {total ? "The result of all steps." : "The input, as it is."}
+          <ForEditors> Click a column's header to add a step.</ForEditors>
         </span>
       </div>
     );
@@ -113,7 +116,7 @@ function Banner({ count, total, stop, after, marked, unsplit }: Stage) {
         The rows after step {count} of {total}.
         {marked.length > 0 &&
           ` It makes or changes the tinted column${marked.length > 1 ? "s" : ""}.`}
-        {count < total && " A header's menu adds its step here."}
+        {count < total && <ForEditors> A header's menu adds its step here.</ForEditors>}
       </span>
       {count < total && (
         <Anchor component="button" inherit onClick={() => useSteps.setState({ previewed: null })}>

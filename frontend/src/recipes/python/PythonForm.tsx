@@ -1,5 +1,6 @@
 import { Anchor, Code, Input, NumberInput, Text } from "@mantine/core";
 import { useEffect, useRef } from "react";
+import { PythonCode } from "../../access/PythonCode";
 import { useGraph } from "../../flow/queries";
 import { CodeField } from "../CodeField";
 import { type Editor, FieldRow, type FormProps, Section } from "../form";
@@ -84,15 +85,17 @@ function PythonForm(props: FormProps<Settings>) {
   return (
     <>
       <Section title="Code">
-        <CodeField
-          label="Code"
-          height="max(220px, 100vh - 470px)"
-          value={settings.code}
-          onChange={(code) => onChange({ ...settings, code })}
-          language={language}
-          error={fault?.message}
-          line={fault?.line}
-        />
+        <PythonCode>
+          <CodeField
+            label="Code"
+            height="max(220px, 100vh - 470px)"
+            value={settings.code}
+            onChange={(code) => onChange({ ...settings, code })}
+            language={language}
+            error={fault?.message}
+            line={fault?.line}
+          />
+        </PythonCode>
         <FormerNames {...props} />
         {folders.length > 0 && (
           <Text size="xs" c="dimmed">

@@ -4,6 +4,7 @@ import { FolderOpen, Play, Rows3, SquareTerminal } from "lucide-react";
 import type { Schemas } from "../../api/types";
 import { Grid } from "../../explore/Grid";
 import { Listing } from "../../explore/tables";
+import { useGraph } from "../../flow/queries";
 import { count, fileSize } from "../../shell/format";
 import { Notice } from "../../shell/Notice";
 import { Placeholder, Waiting } from "../../shell/Placeholder";
@@ -31,12 +32,18 @@ function Printed({ lines, fills }: { lines: Schemas["PrintedLine"][]; fills: boo
 export function PythonPreview({ pane, ...form }: FormProps<Settings> & { pane: PaneProps }) {
   const { trial, error, running, stale, run } = useTrial(form);
   const lacking = pane.lacking ?? (form.outputNames.includes("") && "Name every output.");
-  useHotkeys([["mod+Enter", () => !lacking && run()]], [], true);
+  const { editable } = useGraph();
+  useHotkeys([["mod+Enter", () => editable && !lacking && run()]], [], true);
   const keys = useOs() === "macos" ? "⌘ Enter" : "Ctrl+Enter";
   const problem = error ?? trial?.problem;
   const output = problem ? undefined : trial?.outputs[form.draft.shown ?? 0];
 
   function content() {
+    if (!editable) {
+      const text =
+        "A preview runs the code, so it is for editors. Explore an output to see what it gave.";
+      return <Placeholder icon={SquareTerminal} title="No preview" text={text} />;
+    }
     if (lacking || problem) {
       return (
         <Box p={18}>
@@ -97,17 +104,19 @@ export function PythonPreview({ pane, ...form }: FormProps<Settings> & { pane: P
         </Text>
         <Group gap="sm" ml="auto" wrap="nowrap" flex="none">
           {pane.picker}
-          <Button
-            size="xs"
-            variant="light"
-            title={keys}
-            leftSection={<Play size={13} />}
-            loading={running}
-            disabled={!!lacking}
-            onClick={run}
-          >
-            Run preview
-          </Button>
+          {editable && (
+            <Button
+              size="xs"
+              variant="light"
+              title={keys}
+              leftSection={<Play size={13} />}
+              loading={running}
+              disabled={!!lacking}
+              onClick={run}
+            >
+              Run preview
+            </Button>
+          )}
         </Group>
       </Group>
       <Stack gap={8} className="notices">

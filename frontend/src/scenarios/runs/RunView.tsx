@@ -1,6 +1,7 @@
 import { Anchor, Button, Group, Paper, Stack, Text, Title, Tooltip } from "@mantine/core";
 import { RotateCw, Square } from "lucide-react";
 import { Link, useNavigate } from "react-router";
+import { ForEditors } from "../../access/readOnly";
 import { useGraph } from "../../flow/queries";
 import { Elapsed, StateIcon } from "../../jobs/parts";
 import { when } from "../../shell/format";
@@ -41,7 +42,9 @@ export function RunView({ number }: { number: number }) {
             <Elapsed from={run.started_at} to={run.finished_at} />
           </Text>
         </div>
-        {isActive(run) ? <AbortButton run={run} /> : exists && <AgainButton run={run} />}
+        <ForEditors>
+          {isActive(run) ? <AbortButton run={run} /> : exists && <AgainButton run={run} />}
+        </ForEditors>
       </Group>
       {run.no_worker ? <NoWorker what="run" /> : <Outcome run={run} />}
       {!exists && <Notice tone="plain">This scenario was deleted.</Notice>}

@@ -1,6 +1,7 @@
 import { Button, Pagination } from "@mantine/core";
 import { History } from "lucide-react";
 import { Link, useNavigate, useParams, useSearchParams } from "react-router";
+import { ForEditors } from "../../access/readOnly";
 import { useGraph } from "../../flow/queries";
 import { Elapsed, StateIcon } from "../../jobs/parts";
 import { count, when } from "../../shell/format";
@@ -42,9 +43,11 @@ function Runs({ scenario, number }: { scenario: Scenario; number?: number }) {
           title="No runs yet"
           text="Each run shows here as it goes, step by step, and stays afterwards."
         >
-          <Button component={Link} to={paths.scenario(key, id)} variant="default">
-            Edit the scenario
-          </Button>
+          <ForEditors>
+            <Button component={Link} to={paths.scenario(key, id)} variant="default">
+              Edit the scenario
+            </Button>
+          </ForEditors>
         </Placeholder>
       ) : (
         <div className="fill across">

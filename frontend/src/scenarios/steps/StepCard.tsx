@@ -1,6 +1,7 @@
-import { ActionIcon, Switch, Tooltip, UnstyledButton } from "@mantine/core";
+import { ActionIcon, Switch, Tooltip } from "@mantine/core";
 import { ArrowDown, ArrowUp, Copy, EllipsisVertical, GripVertical, Trash2 } from "lucide-react";
 import type { ComponentProps, KeyboardEvent } from "react";
+import { Opener } from "../../access/readOnly";
 import { ActionMenu } from "../../actions/ActionMenu";
 import type { Action } from "../../actions/actions";
 import { useGraph } from "../../flow/queries";
@@ -72,7 +73,7 @@ export function StepCard({ value: step, set, faults, index, isOpen, onMove, ...p
           <span>{index + 1}</span>
           <GripVertical size={15} />
         </span>
-        <UnstyledButton
+        <Opener
           className="step-summary"
           aria-expanded={isOpen}
           aria-keyshortcuts="Alt+ArrowUp Alt+ArrowDown"
@@ -82,7 +83,7 @@ export function StepCard({ value: step, set, faults, index, isOpen, onMove, ...p
           <Icon size={16} />
           <span>{step.title || sentence}</span>
           {notes.length > 0 && <small>{notes.join(" · ")}</small>}
-        </UnstyledButton>
+        </Opener>
         <Tooltip label={step.enabled ? "Disable this step" : "Enable this step"} refProp="rootRef">
           <Switch
             aria-label="Enabled"

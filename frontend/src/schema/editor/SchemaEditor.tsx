@@ -3,6 +3,7 @@ import { useHotkeys } from "@mantine/hooks";
 import { Plus, Search, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
+import { Editable, ForEditors } from "../../access/readOnly";
 import type { Item } from "../../api/types";
 import { useGraph } from "../../flow/queries";
 import { SaveBar } from "../../settings/SaveBar";
@@ -20,7 +21,7 @@ import { useSchemaEditing } from "./useSchemaEditing";
 import "./editor.css";
 
 export function SchemaEditor({ item }: { item: Item }) {
-  const { key } = useGraph();
+  const { key, editable } = useGraph();
   const editing = useSchemaEditing(item);
   const { rows, declared, wrong, difference, leftOut, dirty, busy, error } = editing;
   const [search, setSearch] = useState("");
@@ -54,7 +55,7 @@ export function SchemaEditor({ item }: { item: Item }) {
     else if (difference) setReviewing(true);
     else store();
   }
-  useHotkeys([["mod+S", () => dirty && !busy && submit()]], [], true);
+  useHotkeys([["mod+S", () => editable && dirty && !busy && submit()]], [], true);
 
   return (
     <div className="settings schema-editor">
@@ -74,9 +75,11 @@ export function SchemaEditor({ item }: { item: Item }) {
             value={search}
             onChange={(event) => setSearch(event.target.value)}
           />
-          <Button size="xs" variant="default" leftSection={<Plus size={14} />} onClick={add}>
-            Add a column
-          </Button>
+          <ForEditors>
+            <Button size="xs" variant="default" leftSection={<Plus size={14} />} onClick={add}>
+              Add a column
+            </Button>
+          </ForEditors>
           <Button
             size="xs"
             variant="default"
@@ -86,8 +89,10 @@ export function SchemaEditor({ item }: { item: Item }) {
             Other settings
           </Button>
         </Group>
-        <ColumnList {...{ shown, source, editing, sought }} onSeek={setSought} />
-        {leftOut.length > 0 && (
+        <Editable>
+          <ColumnList {...{ shown, source, editing, sought }} onSeek={setSought} />
+        </Editable>
+        {editable && leftOut.length > 0 && (
           <Group gap={6} className="schema-left-out">
             <span className="caption">Removed</span>
             {leftOut.map(({ name, restore }, index) => (
@@ -112,7 +117,8 @@ export function SchemaEditor({ item }: { item: Item }) {
         {fit}
       </Stack>
       <SaveBar
-        {...{ dirty, busy }}
+        busy={busy}
+        standing={editing.standing}
         error={reviewing ? null : error}
         unfinished={wrong.length > 0 && `${count(wrong.length, "column")} to put right`}
         saveable={dirty}
@@ -124,7 +130,8 @@ export function SchemaEditor({ item }: { item: Item }) {
           title={`Change the schema of ${item.name}?`}
           verb="Save"
           changes
-          {...{ item, busy, error }}
+          {...{ item, busy }}
+          error={editing.failure}
           onSave={store}
           onClose={() => setReviewing(false)}
         >

@@ -21,7 +21,10 @@ const namesOf = (column: Column) => [column.name, ...aliasesOf(column)];
 export function useSchemaEditing(item: Item) {
   const graph = useGraph();
   const { source, partitioning } = item;
-  const editing = useDraft(useMemo(() => item.schema?.map(rowOf) ?? [], [item.schema]));
+  const editing = useDraft(
+    useMemo(() => item.schema?.map(rowOf) ?? [], [item.schema]),
+    [item.id],
+  );
   const { draft: rows, original, setDraft } = editing;
   const declared = useMemo(() => new Map(original.map((row) => [row.key, row])), [original]);
 

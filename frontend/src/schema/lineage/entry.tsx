@@ -28,6 +28,7 @@ export function tracingColumn(
   return {
     label: column ? "Trace column" : "Trace column…",
     icon: TraceIcon,
+    forViewers: true,
     disabled: whyNot(item, column),
     run: () => navigate(tracePath(key, item.id, column)),
   };

@@ -13,7 +13,7 @@ export function RefreshButton({
   label,
   ...look
 }: { item: Item; label: string } & ButtonProps) {
-  const { key } = useGraph();
+  const { key, editable } = useGraph();
   const { mutate, isPending } = useMutation({
     mutationFn: async () => {
       const params = { path: { key, item: item.id } };
@@ -22,6 +22,7 @@ export function RefreshButton({
     },
     onError: notifyError,
   });
+  if (!editable) return null;
   return (
     <Button
       leftSection={<RefreshCw size={13} />}

@@ -24,7 +24,7 @@ export function DatabaseFields({ source, onChange, queryError }: Props & { query
   const { connections, named } = useConnections();
   const names = connections?.map((each) => each.name) ?? [];
   const known = named(source.connection)?.name;
-  const tables = useTables(known ?? "");
+  const tables = useTables((useGraph().editable && known) || "");
   const choices = new Map(source.table ? [[keyOf(source), fullName(source)]] : []);
   for (const { namespace, name: table, view } of tables.data ?? []) {
     const label = fullName({ namespace, table });
@@ -109,13 +109,13 @@ interface ProbeProps extends Props {
 }
 
 export function ProbeField({ source, onChange, item, partitioning }: ProbeProps) {
-  const { key } = useGraph();
+  const { key, editable } = useGraph();
   const body = { source, item, partitioning };
   const { data, error, isLoading } = useQuery({
     queryKey: ["probe", key, body],
     queryFn: () =>
       ok(api.POST("/api/v1/projects/{key}/probe-preview/", { params: { path: { key } }, body })),
-    enabled: !!source.probe && !lacking(source),
+    enabled: editable && !!source.probe && !lacking(source),
     gcTime: 0,
   });
   const [first] = data?.rows ?? [];
