@@ -2,9 +2,8 @@ import { diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Input, Paper, useComputedColorScheme } from "@mantine/core";
 import CodeMirror, { EditorView, type Extension, Prec } from "@uiw/react-codemirror";
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
-import { styleNonce } from "../shell/styleNonce";
-
 import { useLocked } from "../access/readOnly";
+import { styleNonce } from "../shell/styleNonce";
 import "./code.css";
 
 const look = EditorView.theme({

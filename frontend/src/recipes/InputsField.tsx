@@ -1,4 +1,3 @@
-import { ForEditors } from "../access/readOnly";
 import { Select, Text } from "@mantine/core";
 import type { Input, Item } from "../api/types";
 import type { Graph } from "../flow/graph";
@@ -128,10 +127,10 @@ function InputList({ kind, inputs, outputs, onChange, showAliases }: Props) {
           )}
         </FieldRow>
       ))}
-      {inputs.length < most && (
+      {graph.editable && inputs.length < most && (
         <FieldRow key={`new ${inputs.length}`}>
           {role(inputs.length)}
-          <ForEditors><Select
+          <Select
             flex={1}
             aria-label="Add input"
             placeholder={
@@ -146,7 +145,7 @@ function InputList({ kind, inputs, outputs, onChange, showAliases }: Props) {
             data={data}
             value={null}
             onChange={(item) => put(inputs.length, item)}
-          /></ForEditors>
+          />
         </FieldRow>
       )}
     </Section>

@@ -231,14 +231,17 @@ function RecipeEditor({ start }: { start: Start }) {
               {editing.concernsPartitions && !settings.redispatch && (
                 <Text size="xs" c="dimmed">
                   {dimensions.length ? `Partitioned by ${namesOf(dimensions)}` : "Not partitioned"}{" "}
-                 <ForEditors> ·{" "}
-                  <Anchor
-                    component="button"
-                    inherit
-                    onClick={() => partitions.current?.scrollIntoView({ behavior: "smooth" })}
-                  >
-                    Partitions and dependencies
-                  </Anchor></ForEditors>
+                  <ForEditors>
+                    {" "}
+                    ·{" "}
+                    <Anchor
+                      component="button"
+                      inherit
+                      onClick={() => partitions.current?.scrollIntoView({ behavior: "smooth" })}
+                    >
+                      Partitions and dependencies
+                    </Anchor>
+                  </ForEditors>
                 </Text>
               )}
             </Section>
