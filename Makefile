@@ -15,7 +15,7 @@ MODULES := frontend/node_modules/.package-lock.json
 PEERS := benchmarks/peers/.venv
 BUNDLE := static/dist/studio.js
 
-.PHONY: run test soak bench peers lint lint-python lint-frontend programs format pins api-types
+.PHONY: run test test-spark soak bench peers lint lint-python lint-frontend programs format pins api-types
 
 run: $(VENV) $(BUNDLE)
 	$(BIN)/flowstudio serve $(ARGS)
@@ -23,6 +23,9 @@ run: $(VENV) $(BUNDLE)
 test:
 	@$(MAKE) $(SIDE_BY_SIDE) programs lint $(BUNDLE)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+test-spark: programs $(TOOLS)
+	TEST_SPARK_ALL=1 $(BIN)/pytest tests/spark $(ARGS)
 
 soak: $(TOOLS) $(BUNDLE) programs
 	$(BIN)/python -m tests.faults.soak $(ARGS)

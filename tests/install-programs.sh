@@ -9,6 +9,7 @@ has_browser() { has chromium || has chromium-browser || has google-chrome; }
 missing=""
 has redis-server || has valkey-server || missing="$missing redis-server"
 ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || has initdb || missing="$missing postgresql"
+has java || missing="$missing default-jre-headless"
 
 if [ "$(id -u)" != 0 ] || ! has apt-get; then
   has chromium-headless-shell || has_browser || missing="$missing chromium"

@@ -19,6 +19,7 @@ from flowstudio.core.values import UNTAGGED, Value
 
 Rebuild = Literal["normal", "explicit", "protected"]
 ItemKind = Literal["dataset", "folder", "model"]
+Engine = Literal["duckdb", "spark"]
 
 
 class Position(Value):
@@ -127,6 +128,8 @@ class Recipe(Described):
     dependencies: dict[Id, dict[Text, Dependency]] = Field(default_factory=dict)
     """By an input's id, then by the name of its dimension. Those left out take the default."""
     settings: dict[str, JsonValue] = Field(default_factory=dict)
+    engine: Engine | None = None
+    """What runs its query. By default the project's."""
 
 
 class Routine(Value):
@@ -156,6 +159,8 @@ class ProjectSettings(Value):
     description: Text = ""
     timezone: TimeZone = "UTC"
     variables: Variables = Field(default_factory=dict)
+    engine: Engine = "duckdb"
+    """What runs the queries of the recipes that choose none."""
 
 
 Node = Annotated[Item | Recipe | Zone | Scenario, Field(discriminator="kind"), UNTAGGED]

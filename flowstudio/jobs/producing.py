@@ -27,12 +27,14 @@ from flowstudio.engines.inference import (
 from flowstudio.engines.notes import findings
 from flowstudio.engines.python import CodeRun, reading_back
 from flowstudio.engines.queries import define_tables, write_parquet
+from flowstudio.engines.spark.fitness import runs_on_spark
 from flowstudio.engines.splitting import split
 from flowstudio.jobs import schemas
 from flowstudio.jobs.data_checks import check_outputs
 from flowstudio.jobs.delivering import deliver
 from flowstudio.jobs.inputs import Inputs, amount_of, rows_text
 from flowstudio.jobs.models import Activity
+from flowstudio.jobs.on_spark import SparkRun, on_spark
 from flowstudio.jobs.watcher import Watcher
 from flowstudio.projects import sources, versions
 from flowstudio.projects.facts import StoredFacts
@@ -99,6 +101,8 @@ class Production:
                     self._train(facts, inputs)
                 case ModelUse():
                     self._apply_model(facts, inputs)
+                case _ if runs_on_spark(self.flow, self.recipe):
+                    self._run_on_spark(facts, inputs)
                 case _:
                     self._run_query(facts, inputs)
 
@@ -178,6 +182,10 @@ class Production:
             }
             self._write_all(facts, cursor, by_item, self.watcher.percent)
 
+    def _run_on_spark(self, facts: StoredFacts, inputs: Inputs) -> None:
+        with on_spark(facts.project, self.flow, self.activity, inputs, self.watcher) as run:
+            self._write_all(facts, run.cursor, run.outputs, self.watcher.percent, run)
+
     def _run_code(self, facts: StoredFacts, tables: dict[str, str], code: PythonSettings) -> None:
         flow, recipe, activity, watcher = self.flow, self.recipe, self.activity, self.watcher
         where = (activity.partition, tables, activity.outputs)
@@ -229,6 +237,7 @@ class Production:
         cursor: DuckDBPyConnection,
         outputs: Mapping[str, Compiled],
         start: float,
+        spark: SparkRun | None = None,
     ) -> None:
         activity = self.activity
         datasets = [key for key in activity.outputs if self.flow.items[key].kind == "dataset"]
@@ -240,7 +249,10 @@ class Production:
             item, compiled = self.flow.items[key], outputs[key]
             self.watcher.stage(start + share * index, start + share * (index + 1))
             declared = item.but(columns=updated(item.columns, compiled.schema))
-            written = self._write(facts, declared, cursor, compiled.query)
+            if spark:
+                written = spark.write(declared, compiled.query)
+            else:
+                written = self._write(facts, declared, cursor, compiled.query)
             self._add(item, written)
             as_written.append(declared)
             if schemas.is_open(self.recipe, item) or difference(

@@ -23,6 +23,7 @@ from flowstudio.core.partitions.periods import Clock
 from flowstudio.core.planning.links import links_of
 from flowstudio.core.scenarios.specs import check_edited_specs
 from flowstudio.core.validation import check_structure
+from flowstudio.engines.spark.fitness import check_engines
 from flowstudio.projects import events
 from flowstudio.projects.conflicts import told
 from flowstudio.projects.flows import Loaded, load, rewind
@@ -127,6 +128,8 @@ def change_flow(
         after = checked(edited, current.flow, restoring=restoring)
         after = with_first_schemas(project, after, sources=touched)
         check_stable(project.sandbox, after, current.flow)
+        if not restoring and group is None:  # An undo or a propagation may leave a recipe broken.
+            check_engines(project.sandbox, after, current.flow)
         with transaction.atomic():
             locked = events.lock(project.pk)
             if locked.revision == current.revision:

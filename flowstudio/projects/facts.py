@@ -28,6 +28,7 @@ from flowstudio.core.schema import Schema
 from flowstudio.engines.columns_read import columns_read
 from flowstudio.engines.data_checks import misfits
 from flowstudio.engines.inference import compile_recipe
+from flowstudio.engines.spark.fitness import why_unfit
 from flowstudio.framework.tables import fetch, slots
 from flowstudio.projects.dependency_calls import Calls, RecalledCalls, Returned
 from flowstudio.projects.models import CHUNK, Project
@@ -162,6 +163,8 @@ class StoredFacts:
     def inferred(self, flow: Flow, recipe: Recipe) -> tuple[Schema, ...] | Broken | None:
         if isinstance(compiled := compile_recipe(self._sandbox, flow, recipe), Broken):
             return compiled
+        if unfit := why_unfit(self._sandbox, flow, recipe):
+            return unfit
         if all(each.kind != "dataset" for each in flow.outputs(recipe)):
             return ((),) * len(recipe.outputs)
         if settings_of(recipe).has_runtime_schema():

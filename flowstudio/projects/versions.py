@@ -12,16 +12,16 @@ from django.db.models import F, QuerySet, Sum, TextField, Window
 from django.db.models.functions import Cast
 from duckdb import DuckDBPyConnection
 
-from flowstudio.core.errors import Refused
+from flowstudio.core.errors import DataError, Refused
 from flowstudio.core.nodes import Item
 from flowstudio.core.partitions import WHOLE
 from flowstudio.core.partitions.dimensions import layout_of
 from flowstudio.core.planning.columns import settings_digest
 from flowstudio.core.planning.facts import BuildRecord
 from flowstudio.core.planning.outdated import yields_digest
-from flowstudio.core.schema import Column, Schema
+from flowstudio.core.schema import Column, Schema, difference
 from flowstudio.core.values import digest
-from flowstudio.engines.queries import Content, measure_file, write_parquet
+from flowstudio.engines.queries import Content, bind, measure, measure_file, write_parquet
 from flowstudio.engines.splitting import Part
 from flowstudio.framework.database import is_outage
 from flowstudio.framework.tables import Table, slots
@@ -117,6 +117,27 @@ def writing_version(
     except BaseException:
         store.discard([file])
         raise
+
+
+def version_from(
+    project: Project, item: Item, cursor: DuckDBPyConnection, partition: str, paths: Sequence[Path]
+) -> Version:
+    """An unsaved version that takes over these Parquet files, which lie on the store's disk."""
+    assert item.columns
+    store, version = project.store, _new_version(project, item, partition)
+    version.files += [store.new_version_file(item.id) for _ in paths[1:]]
+    try:
+        for path, file in zip(paths, version.files, strict=True):
+            path.rename(store.versions / file)
+        store.flush(*version.files)
+        scan = store.scan(version.files)
+        if found := difference(item.columns, bind(cursor, scan)):
+            raise DataError(f"What was written for {item.name} {found}.")
+        _describe(version, (measure if paths[1:] else measure_file)(cursor, scan, item.columns))
+    except BaseException:
+        store.discard(version.files)
+        raise
+    return version
 
 
 @dataclass

@@ -111,6 +111,17 @@ def public_url() -> str | None:
     return text.removesuffix("/") or None
 
 
+def spark_url() -> str | None:
+    """A host is required, since pyspark would otherwise choose one. The text may hold a token."""
+    text = os.environ.get("FLOWSTUDIO_SPARK_URL", "").strip()
+    if text and not re.fullmatch(r"local(\[[\d*, ]+\])?|yarn|(sc|spark|k8s)://[\w\[]\S*", text):
+        _refuse(
+            "FLOWSTUDIO_SPARK_URL must be a Spark master, such as local[2] or spark://host:7077, "
+            "or a Spark Connect address, such as sc://host:15002."
+        )
+    return text or None
+
+
 def memory_limit() -> str:
     """By default a quarter of the machine's memory."""
     quarter = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 4

@@ -9,6 +9,7 @@ from flowstudio.site import environment
 
 HOME = environment.open_home()
 REDIS_URL = os.environ.get("REDIS_URL") or None
+SPARK_URL = environment.spark_url()
 PUBLIC_URL = environment.public_url()
 MEMORY_LIMIT = environment.memory_limit()
 UPLOAD_LIMIT = environment.byte_size("FLOWSTUDIO_UPLOAD_LIMIT", "20GB")

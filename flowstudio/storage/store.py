@@ -1,8 +1,9 @@
 """A project's files. Each is written once, under a name of its own, and never changed."""
 
 import os
+import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -100,6 +101,13 @@ class Store:
         # connection's allowed folder, and DuckDB takes a glob that finds nothing for a path.
         listed = ", ".join(quote_text(str(self.versions / file)) for file in files)
         return f"SELECT * FROM read_parquet([{listed}], hive_partitioning = false)"
+
+    def with_scans(self, query: str, other: Callable[[list[str]], str]) -> str:
+        """Each `scan` in a query gives way to what `other` makes of its files."""
+        folder = re.escape(quote_text(f"{self.versions}{os.sep}")[:-1])
+        file = rf"{folder}(\w+/[\w-]+(?:\.\w+)?)'"
+        scan = rf"SELECT \* FROM read_parquet\(\[(?:{file}(?:, )?)+\], hive_partitioning = false\)"
+        return re.sub(scan, lambda found: other(re.findall(file, found[0])), query)
 
 
 @cache

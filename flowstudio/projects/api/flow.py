@@ -1,6 +1,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from pydantic import Field
@@ -14,6 +15,7 @@ from flowstudio.core.changes import Operation
 from flowstudio.core.nodes import Item, ProjectSettings, Recipe, Scenario, Zone
 from flowstudio.core.schema import Text
 from flowstudio.core.values import Value
+from flowstudio.engines.spark.sessions import why_missing
 from flowstudio.framework.api import answer, body, route
 from flowstudio.framework.downloads import FileView
 from flowstudio.projects.access import Role, role_in
@@ -54,6 +56,8 @@ class FlowSnapshot(Value):
     undo_to_confirm: int | None
     """That change's revision, if it came from the command line. `undo/` then needs it."""
     redo_to_confirm: int | None
+    spark_missing: str | None
+    """Why this server cannot use Spark, if it cannot."""
 
 
 class HistoryStep(Value):
@@ -98,6 +102,7 @@ def snapshot(project: Project, user: User) -> FlowSnapshot:
         redo=redo.summary if redo else None,
         undo_to_confirm=undo.revision if undo and undo.author_id is None else None,
         redo_to_confirm=redo.revision if redo and redo.author_id is None else None,
+        spark_missing=why_missing(settings.SPARK_URL),
     )
 
 

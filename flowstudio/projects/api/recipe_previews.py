@@ -2,7 +2,7 @@
 
 import re
 from contextlib import closing
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, JsonValue
 from rest_framework.request import Request
@@ -22,7 +22,7 @@ from flowstudio.core.errors import (
 )
 from flowstudio.core.flow import Flow
 from flowstudio.core.names import Id, new_id
-from flowstudio.core.nodes import Input, Item, ItemKind, Recipe
+from flowstudio.core.nodes import Engine, Input, Item, ItemKind, Recipe
 from flowstudio.core.partitions import WHOLE, ids
 from flowstudio.core.partitions.dependencies import Dependency
 from flowstudio.core.partitions.dimensions import Partitioning
@@ -36,6 +36,7 @@ from flowstudio.core.values import Number, Value, refusing_invalid
 from flowstudio.engines.inference import compile_recipe, context_in
 from flowstudio.engines.learning.reports import TrainingOutline
 from flowstudio.engines.notes import Finding
+from flowstudio.engines.spark.fitness import why_unfit
 from flowstudio.framework.api import Error, answer, body, route
 from flowstudio.projects.api.previews import SchemaUpdate, schema_update
 from flowstudio.projects.dependency_calls import LiveCalls
@@ -62,6 +63,8 @@ class RecipeDraft(Value):
     type: str
     inputs: tuple[Input, ...]
     settings: dict[str, JsonValue]
+    engine: Engine | None = None
+    """A preview runs on DuckDB, and tells what Spark could not run. Left out, it is not asked."""
     dependencies: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
     """As in a recipe. A fault in one is told as a `problem`."""
     outputs: Annotated[tuple[Id | None, ...], Field(min_length=1, max_length=1000)] | None = None
@@ -149,8 +152,10 @@ def _dependencies(draft: RecipeDraft) -> dict[str, dict[str, Dependency]]:
 
 
 def with_draft(flow: Flow, draft: RecipeDraft) -> tuple[Flow, Recipe]:
-    fields = {"type": draft.type, "inputs": draft.inputs, "settings": draft.settings}
+    fields: dict[str, Any] = {"type": draft.type, "inputs": draft.inputs}
+    fields["settings"] = draft.settings
     fields["dependencies"] = _dependencies(draft)
+    fields["engine"] = draft.engine if "engine" in draft.model_fields_set else "duckdb"
     if draft.id is not None and draft.id not in flow.recipes:
         raise NotFound("This recipe was deleted.", node=draft.id)
     given = draft.outputs or (flow.recipes[draft.id].outputs if draft.id else (None,))
@@ -269,6 +274,8 @@ def _preview(project: Project, user: User, draft: RecipeDraft, calls: LiveCalls)
             return preview
         if broken := reach.broken.get(recipe.id) or (isinstance(outputs, Broken) and outputs):
             return preview.but(problem=Error.of(broken))
+        if draft.values_of is None and (unfit := why_unfit(project.sandbox, flow, recipe)):
+            raise Refused(unfit.message, field=unfit.field)
         if not outputs:  # Python code runs only when someone asks for it.
             return preview
         if isinstance(settings := settings_of(recipe), ExportSettings):

@@ -7,7 +7,7 @@ and keep reading the old ones.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO, Annotated, Literal, Self
+from typing import IO, Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
@@ -58,6 +58,16 @@ class Manifest(Value):
 class ArchivedFlow(Value):
     settings: ProjectSettings
     nodes: list[Node]
+
+    def plain(self) -> dict[str, Any]:
+        """Without the engines that nobody chose, so that a release without Spark can read it."""
+        data = super().plain()
+        if self.settings.engine == "duckdb":
+            del data["settings"]["engine"]
+        for node in data["nodes"]:
+            if node.get("engine") is None:
+                node.pop("engine", None)
+        return data
 
 
 class ArchivedVersion(Value):

@@ -11,6 +11,7 @@ from flowstudio.core.planning.links import links_of
 from flowstudio.core.schema import difference, shape
 from flowstudio.engines.connections import Sandbox
 from flowstudio.engines.inference import compile_recipe
+from flowstudio.engines.spark.fitness import runs_on_spark, why_unfit
 from flowstudio.projects.consistency.keeping import Kept, Verdict
 from flowstudio.projects.consistency.reports import CheckFinding, fault, finding
 from flowstudio.recipes import logic_of, settings_of
@@ -57,13 +58,17 @@ def grounds_of(flow: Flow, recipe: Recipe) -> object:
     ]
     variables = {k: flow.settings.variables.get(k) for k in settings_of(recipe).variables()}
     taught = [each.but(position=None).brief() for each in trainers(flow, recipe)]
-    return [recipe.but(position=None, description="", tags=()).brief(), items, variables, *taught]
+    engine = "spark" if runs_on_spark(flow, recipe) else None
+    recipe = recipe.but(position=None, description="", tags=(), engine=engine)
+    return [recipe.brief(), items, variables, *taught]
 
 
 def _judge(sandbox: Sandbox, flow: Flow, recipe: Recipe) -> tuple[CheckFinding, ...]:
     compiled = compile_recipe(sandbox, flow, recipe)
     if isinstance(compiled, Broken):
         return (fault(recipe, compiled),)
+    if unfit := why_unfit(sandbox, flow, recipe):
+        return (fault(recipe, unfit),)
     if all(each.kind != "dataset" for each in flow.outputs(recipe)):
         return ()
     if settings_of(recipe).has_runtime_schema():

@@ -131,6 +131,7 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
         )
         outputs = tuple(item_ids.find(each, f"{place}.outputs") for each in entry.outputs)
         links = {"inputs": inputs, "outputs": outputs, "settings": entry.settings}
+        links["engine"] = entry.engine
         links["dependencies"] = {
             item_ids.find(name, f"{place}.dependencies"): given
             for name, given in entry.dependencies.items()
@@ -142,6 +143,7 @@ def flow_from(file: FlowFile, folder: Path, current: Flow) -> Flow:
         description=file.description,
         timezone=file.timezone,
         variables=file.variables,
+        engine=file.engine,
     )
     scenarios = [
         Scenario(kind="scenario", **{k: getattr(entry, k) for k in Routine.model_fields} | common)

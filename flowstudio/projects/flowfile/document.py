@@ -7,7 +7,7 @@ from pydantic.json_schema import models_json_schema
 
 from flowstudio.core.data_checks import DataCheck
 from flowstudio.core.names import Key, Name, TimeZone, Variables
-from flowstudio.core.nodes import Described, Rebuild, Routine
+from flowstudio.core.nodes import Described, Engine, Rebuild, Routine
 from flowstudio.core.partitions.dependencies import Dependency
 from flowstudio.core.partitions.dimensions import Partitioning
 from flowstudio.core.schema import Schema, Text
@@ -73,6 +73,8 @@ class RecipeEntry(NodeEntry):
     dependencies: OrEmpty[dict[Name, OrEmpty[dict[Text, Dependency]]]] = Field(default_factory=dict)
     """By an input's name, then by the name of its dimension."""
     settings: OrEmpty[dict[str, JsonValue]] = Field(default_factory=dict)
+    engine: Engine | None = None
+    """What runs its query. By default the project's."""
 
 
 class ScenarioEntry(Routine):
@@ -90,6 +92,8 @@ class FlowFile(Value):
     description: Text = ""
     timezone: TimeZone = "UTC"
     variables: OrEmpty[Variables] = Field(default_factory=dict)
+    engine: Engine = "duckdb"
+    """What runs the queries of the recipes that choose none."""
     zones: OrEmpty[dict[Name, OrEmpty[ZoneEntry]]] = Field(default_factory=dict)
     datasets: OrEmpty[dict[Name, OrEmpty[DatasetEntry]]] = Field(default_factory=dict)
     folders: OrEmpty[dict[Name, OrEmpty[ItemEntry]]] = Field(default_factory=dict)

@@ -53,6 +53,7 @@ def _entry(flow: Flow, node: Node) -> dict[str, Any]:
         named = [(flow.items[each.item].name, each.alias) for each in node.inputs]
         entry = {
             "type": node.type,
+            "engine": node.engine,
             "inputs": [a if a == alias else {"item": a, "as": alias} for a, alias in named],
             "outputs": [item.name for item in flow.outputs(node)],
             "dependencies": _dependencies(flow, node) or None,

@@ -15,7 +15,8 @@ import { type Graph, newId } from "../flow/graph";
 import { copiedSettings } from "./copiedSettings";
 import { add } from "./edits";
 
-export type RecipeFields = Pick<Recipe, "type" | "inputs" | "settings" | "dependencies">;
+export type RecipeFields = Pick<Recipe, "type" | "inputs" | "settings" | "dependencies"> &
+  Partial<Pick<Recipe, "engine">>;
 
 /** Each is an item that has no other recipe, or a new one. */
 type Outputs = (Item | Pick<Item, "kind" | "name">)[];
@@ -99,7 +100,7 @@ export async function editRecipe(
 }
 
 export function duplicate(graph: Graph, recipe: Recipe): Promise<Edit> {
-  const { type, inputs, dependencies, outputs } = recipe;
+  const { type, inputs, dependencies, engine, outputs } = recipe;
   const names = outputs.map((id) => graph.freeName(`${graph.nameOf(id)}_copy`));
   const settings = copiedSettings(
     recipe,
@@ -111,5 +112,6 @@ export function duplicate(graph: Graph, recipe: Recipe): Promise<Edit> {
     name,
     kind: graph.items.get(outputs[index] ?? "")?.kind ?? "dataset",
   }));
-  return addRecipe(graph, newId(), { type, inputs, settings, dependencies }, copies, partitioning);
+  const fields = { type, inputs, settings, dependencies, engine };
+  return addRecipe(graph, newId(), fields, copies, partitioning);
 }

@@ -15,6 +15,7 @@ import { useGraph, useStatuses } from "../flow/queries";
 import { StatusNotice } from "../flow/StatusNotice";
 import { useModelFacts } from "../models/useModelFacts";
 import { PartitionsGlance } from "../partitions/PartitionsGlance";
+import { EngineMark } from "../recipes/engines";
 import { ScenariosNaming } from "../scenarios/mentions";
 import { BuiltBy } from "../scenarios/StartedBy";
 import { tracePath } from "../schema/lineage/entry";
@@ -200,6 +201,7 @@ function NodeDetails({ node, buttons }: { node: FlowNode; buttons: ReactNode }) 
           />
           <StatusNotice node={node} />
           {node.kind === "dataset" && <StandingLine item={node} />}
+          {node.kind === "recipe" && <EngineMark recipe={node} />}
         </>
       )}
       {buttons}

@@ -20,6 +20,7 @@ import { api, ok } from "../api/client";
 import { DraftNotice } from "../flow/DraftNotice";
 import { useGraph } from "../flow/queries";
 import { useDraft } from "../flow/useDraft";
+import { ProjectEngine } from "../recipes/engines";
 import { FormDialog } from "../shell/FormDialog";
 import { same } from "../shell/lists";
 import { ErrorNotice } from "../shell/Notice";
@@ -86,7 +87,6 @@ export function SettingsPage() {
         <Group gap="xs">
           <Title mr="auto">Settings</Title>
           <ForEditors>
-            {" "}
             {dirty && (
               <Button variant="default" onClick={discard}>
                 Discard
@@ -95,12 +95,11 @@ export function SettingsPage() {
             <Button onClick={submit} disabled={!dirty || invalid} loading={busy}>
               Save
             </Button>
-          </ForEditors>{" "}
+          </ForEditors>
         </Group>
         <DraftNotice standing={standing} onDiscard={discard} onSave={submit} />
         <ErrorNotice error={error} />
         <Editable>
-          {" "}
           <Section title="Variables">
             <Text c="dimmed" size="sm">
               Write <Code>{"${name}"}</Code> in a query or a filter. Changing a variable outdates
@@ -131,6 +130,10 @@ export function SettingsPage() {
                 onChange={(timezone) => timezone && setDraft({ ...draft, timezone })}
               />
             </Group>
+            <ProjectEngine
+              value={draft.engine}
+              onChange={(engine) => setDraft({ ...draft, engine })}
+            />
             <Textarea
               label="Description"
               value={draft.description}

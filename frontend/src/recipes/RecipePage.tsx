@@ -24,6 +24,7 @@ import { TitleBar } from "../shell/TitleBar";
 import { UnsavedGuard } from "../shell/UnsavedGuard";
 import { hasCode } from "./dependencies";
 import { editorFor } from "./editors";
+import { hasQuery, RecipeEngine } from "./engines";
 import { type FormProps, Section, TargetDimensions } from "./form";
 import { InputsField, oneOfEach } from "./InputsField";
 import { RECIPE_KINDS, recipeKind, recipeLabel } from "./kinds";
@@ -164,7 +165,6 @@ function RecipeEditor({ start }: { start: Start }) {
         subtitle={stored ? `${recipeLabel(type)}${dirty ? " · Unsaved changes" : ""}` : kind.hint}
       >
         <ForEditors>
-          {" "}
           {stored && dirty && (
             <Button variant="subtle" color="gray" onClick={discard}>
               Discard
@@ -180,7 +180,7 @@ function RecipeEditor({ start }: { start: Start }) {
           >
             {!stored ? "Create and run…" : dirty ? "Save and run…" : "Run…"}
           </Button>
-        </ForEditors>{" "}
+        </ForEditors>
       </TitleBar>
       <Stack gap={8} className="notices">
         <DraftNotice standing={editing.standing} onDiscard={discard} onSave={() => submit(false)} />
@@ -214,7 +214,6 @@ function RecipeEditor({ start }: { start: Start }) {
           style={{ overflow: "auto", borderRight: "1px solid var(--line)" }}
         >
           <Editable>
-            {" "}
             <InputsField
               kind={kind}
               inputs={inputs}
@@ -232,7 +231,6 @@ function RecipeEditor({ start }: { start: Start }) {
                 <Text size="xs" c="dimmed">
                   {dimensions.length ? `Partitioned by ${namesOf(dimensions)}` : "Not partitioned"}{" "}
                   <ForEditors>
-                    {" "}
                     ·{" "}
                     <Anchor
                       component="button"
@@ -251,7 +249,14 @@ function RecipeEditor({ start }: { start: Start }) {
                 <PartitionsSection {...{ editing, result }} picker={picker("Try it for")} />
               </div>
             )}
-          </Editable>{" "}
+          {hasQuery(type) && (
+            <RecipeEngine
+              value={draft.engine}
+              error={problem?.field === "engine" ? problem.message : undefined}
+              onChange={(engine) => change({ engine })}
+            />
+          )}
+          </Editable>
         </Stack>
         {editor.Preview ? <editor.Preview {...form} pane={pane} /> : <PreviewPane {...pane} />}
       </div>

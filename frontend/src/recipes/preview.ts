@@ -42,6 +42,7 @@ export function inputOf(draft: RecipeDraft): RecipeDraft {
     ...draft,
     id: null,
     type: "sync",
+    engine: "duckdb",
     inputs,
     outputs: [null],
     output_kinds: [],

@@ -33,7 +33,7 @@ import { checkDraft } from "./preview";
 
 export type Start = Pick<Recipe, "type" | "inputs" | "settings"> & Partial<Recipe>;
 
-interface Fields extends Pick<Recipe, "inputs" | "settings" | "dependencies"> {
+interface Fields extends Pick<Recipe, "inputs" | "settings" | "dependencies" | "engine"> {
   outputs: OutputDraft[];
   /** The outputs'. Until it is set, an output keeps its own, and a new one follows the inputs. */
   partitioning?: Partitioning | null;
@@ -63,11 +63,11 @@ export function useRecipeEditing(start: Start, arrival: Arrival) {
   const { type } = start;
   // A recipe that another tab deletes stays open here, and can be saved as a new one.
   const stored = graph.recipes.get(start.id ?? "");
-  const { inputs, settings, dependencies = {} } = stored ?? start;
+  const { inputs, settings, dependencies = {}, engine = null } = stored ?? start;
   const editor = editorFor(type);
   const own = (stored ?? start).outputs ?? [{}];
   const editing = useDraft<Fields>(
-    { inputs, settings, dependencies, outputs: own },
+    { inputs, settings, dependencies, engine, outputs: own },
     start.id ? [start.id] : [],
   );
   function rolesOf({ settings, inputs, outputs }: Fields): Role[] {
