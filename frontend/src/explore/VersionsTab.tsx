@@ -11,6 +11,7 @@ import { useGraph } from "../flow/queries";
 import { amount } from "../folders/files";
 import { idLabel } from "../partitions/ids";
 import { usePartitions } from "../partitions/queries";
+import { RetentionNote } from "../retention/RetentionNote";
 import { BuiltBy } from "../scenarios/StartedBy";
 import { DifferenceView } from "../schema/DifferenceView";
 import { FormDialog } from "../shell/FormDialog";
@@ -58,8 +59,8 @@ function named(verb: string, names: string[], total = names.length): string | fa
   return names.length > 0 && `${verb} ${names.slice(0, MOST_NAMED).join(", ")}${more}`;
 }
 
-function whatChanged({ change }: Version): string {
-  if (!change) return "The first version";
+function whatChanged({ change, number }: Version): string {
+  if (!change) return number > 1 ? "The one before was removed" : "The first version";
   const { rows, columns, values, files } = change;
   if (files) {
     const { added: Added, changed: Changed, removed: Removed } = files;
@@ -181,6 +182,7 @@ function Versions({ item, partition }: { item: Item; partition?: string }) {
         value={page}
         onChange={setPage}
       />
+      <RetentionNote item={item} mt="md" />
       {restoring && <Restore item={item} version={restoring} onClose={() => setRestoring(null)} />}
     </>
   );

@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { Listing } from "../explore/tables";
 import { useGraph } from "../flow/queries";
 import { idLabel } from "../partitions/ids";
+import { RetentionNote } from "../retention/RetentionNote";
 import { count, formatNumber, when } from "../shell/format";
 import { Placeholder, Waiting } from "../shell/Placeholder";
 import { paths } from "../shell/paths";
@@ -73,6 +74,7 @@ export function VersionList({ model, partition, active }: TabProps & { active?: 
         value={page}
         onChange={setPage}
       />
+      {!active && <RetentionNote item={model} />}
     </>
   );
 }

@@ -21,6 +21,7 @@ import { DraftNotice } from "../flow/DraftNotice";
 import { useGraph } from "../flow/queries";
 import { useDraft } from "../flow/useDraft";
 import { ProjectEngine } from "../recipes/engines";
+import { RetentionSettings } from "../retention/RetentionSettings";
 import { FormDialog } from "../shell/FormDialog";
 import { same } from "../shell/lists";
 import { ErrorNotice } from "../shell/Notice";
@@ -143,6 +144,9 @@ export function SettingsPage() {
         </Editable>
         <Section title="Members">
           <Members />
+        </Section>
+        <Section title="Retention">
+          <RetentionSettings />
         </Section>
         <Group gap="xs">
           <Button
