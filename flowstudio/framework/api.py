@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar
 
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import Http404, UnreadablePostError
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import Field
@@ -85,10 +86,15 @@ def route(
 
 
 def _parameters(query: type[Value]) -> list[OpenApiParameter]:
-    fields = query.model_json_schema()["properties"]
+    whole = query.model_json_schema()
     return [
-        OpenApiParameter(name, type=schema, description=schema.get("description", ""))
-        for name, schema in fields.items()
+        OpenApiParameter(
+            name,
+            type=schema,
+            required=name in whole.get("required", ()),
+            description=schema.get("description", ""),
+        )
+        for name, schema in whole["properties"].items()
     ]
 
 
@@ -121,6 +127,8 @@ def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
         return answer(Error(code="database_unavailable", message=message), 503)
     if isinstance(error, UnreadablePostError):
         error = Refused("The request was cut off. Send it again.")
+    elif isinstance(error, TooManyFieldsSent | TooManyFilesSent | RequestDataTooBig):
+        error = Refused("The request has too many fields, or one that is too long.")
     elif isinstance(error, OSError) and is_disk_full(error):
         error = no_room("this file")
     if isinstance(error, UserError):

@@ -114,7 +114,7 @@ class FlowView(APIView):
 
 
 class FlowFileView(FileView):
-    @route("get_flow_file", needs="viewer", gives=str, status=(200, "application/yaml"))
+    @route("get_flow_file", needs="viewer", gives=dict, status=(200, "application/yaml"))
     def get(self, request: Request, key: str) -> HttpResponse:
         """The flow file, as `flowstudio dump` prints it."""
         text = dump(key, load(find_project(key)).flow)
