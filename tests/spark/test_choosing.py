@@ -102,7 +102,7 @@ def test_without_an_address_a_build_says_so(shop, monkeypatch, settings):
     settings.SPARK_URL = "local[1]"
     assert shop.get("flow/")["spark_missing"] is None
     monkeypatch.setattr("flowstudio.engines.spark.sessions.find_spec", lambda name: None)
-    assert "flowstudio[spark]" in outcomes(shop.build("big", ending="failed"), "message")["big"]
+    assert "pyspark[connect]" in outcomes(shop.build("big", ending="failed"), "message")["big"]
 
 
 @pytest.mark.parametrize("address", ["sc://", "sc://:15002", "localhost", "host:7077"])

@@ -46,7 +46,7 @@ def why_missing(address: str | None) -> str | None:
     if find_spec("pyspark") is None:
         return (
             "This server lacks pyspark. An administrator can install it: "
-            "pip install 'flowstudio[spark]'."
+            "pip install 'pyspark[connect]>=4,<5'."
         )
     return None
 

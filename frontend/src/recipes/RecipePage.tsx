@@ -249,13 +249,13 @@ function RecipeEditor({ start }: { start: Start }) {
                 <PartitionsSection {...{ editing, result }} picker={picker("Try it for")} />
               </div>
             )}
-          {hasQuery(type) && (
-            <RecipeEngine
-              value={draft.engine}
-              error={problem?.field === "engine" ? problem.message : undefined}
-              onChange={(engine) => change({ engine })}
-            />
-          )}
+            {hasQuery(type) && (
+              <RecipeEngine
+                value={draft.engine}
+                error={problem?.field === "engine" ? problem.message : undefined}
+                onChange={(engine) => change({ engine })}
+              />
+            )}
           </Editable>
         </Stack>
         {editor.Preview ? <editor.Preview {...form} pane={pane} /> : <PreviewPane {...pane} />}
