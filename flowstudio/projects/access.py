@@ -1,21 +1,13 @@
 """Who may do what in a project. Every route and socket asks here."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from django.db.models import QuerySet
-from rest_framework.exceptions import PermissionDenied
-from rest_framework.permissions import BasePermission
-from rest_framework.request import Request
 
 from flowstudio.accounts.models import User
-from flowstudio.core.errors import NotFound, suggestion
+from flowstudio.core.errors import Forbidden, NotFound, suggestion
 from flowstudio.projects.models import Member, Project
-
-if TYPE_CHECKING:  # DRF imports this module while it defines its views.
-    from rest_framework.views import APIView
-
-    from flowstudio.framework.api import Needs
 
 Role = Literal["viewer", "editor", "owner"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -63,24 +55,4 @@ def require_role(user: User, key: str, needed: Role) -> None:
         hint = suggestion(key, visible_to(user).values_list("key", flat=True))
         raise NotFound(f'There is no project "{key}" that you have a role in.{hint}')
     if ROLES.index(held) < ROLES.index(needed):
-        raise PermissionDenied(f"This needs the role {needed} in the project, and yours is {held}.")
-
-
-class RouteAccess(BasePermission):
-    """Holds each request to what its `route` needs. A method without one is closed to all."""
-
-    def has_permission(self, request: Request, view: "APIView") -> bool:
-        if not isinstance(user := request.user, User):
-            return False
-        verb = (request.method or "").lower()
-        if verb == "options" or verb not in view.http_method_names or not hasattr(view, verb):
-            return True  # No code of the view runs.
-        needs: Needs | None = getattr(getattr(view, verb), "needs", None)
-        if needs is None:
-            return False
-        if needs == "administrator":
-            if not user.is_superuser:
-                raise PermissionDenied("Only an administrator can do this.")
-        elif needs != "account":
-            require_role(user, view.kwargs["key"], needs)
-        return True
+        raise Forbidden(f"This needs the role {needed} in the project, and yours is {held}.")

@@ -108,7 +108,7 @@ REST_FRAMEWORK = {
         "flowstudio.accounts.authentication.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["flowstudio.projects.access.RouteAccess"],
+    "DEFAULT_PERMISSION_CLASSES": ["flowstudio.projects.route_access.RouteAccess"],
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],

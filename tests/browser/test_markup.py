@@ -126,10 +126,11 @@ def test_markup_stays_text(studio, new_tab):
     visit("scenarios/{scenario}/runs", "step", "other")
     visit("jobs", "coded")
     visit(f"jobs/{coded}", "raised")
+    page.get_by_role("list", name="Activities").get_by_role("button").click()
     shown("printed")
     visit("history")
     visit("settings")
-    expect(page.get_by_role("textbox", name="Name").first).to_have_value(marked("project"))
+    expect(page.get_by_role("textbox", name="Name", exact=True)).to_have_value(marked("project"))
     visit("recipes/{sql}", "other")  # Its error.
     page.get_by_role("textbox", name="Query").fill("from sour")
     page.keyboard.press("Control+Space")

@@ -1,5 +1,6 @@
 """When a source in a database counts as changed, and when it is read anew."""
 
+import gc
 import threading
 
 import pytest
@@ -8,9 +9,9 @@ from django.core.management import call_command
 from flowstudio.administration.models import Connection
 from flowstudio.projects.origins import answers
 from flowstudio.projects.origins.inquiry import Inquiry
-from flowstudio.retention.cleaning import clean_up
 from tests.databases.conftest import Sqlite
 from tests.databases.sources import apply_source, keep_no_answers
+from tests.keeping.helpers import clean
 from tests.studio import in_background, outcomes, wait_until
 
 PROBED = {"table": "t", "probe": "select max(id) from t;"}
@@ -119,7 +120,8 @@ def test_copies_do_not_pile_up(studio, warehouse):
         studio.post("items/orders/refresh/", status=204)
         assert studio.rows("orders") == [["1", str(amount)]]
     assert len([*studio.project.store.versions.rglob("*.parquet")]) == 3
-    clean_up(at_once=True)
+    gc.collect()  # A download that an earlier test left unread still has its hold.
+    clean()
     assert len([*studio.project.store.versions.rglob("*.parquet")]) == 1
     warehouse.run("update t set amount = 4")
     assert studio.rows("orders") == [["1", "3"]]

@@ -68,7 +68,7 @@ def test_uploads_stay_while_any_change_names_them(studio, monkeypatch):
     assert clean().files == 1
     assert not studio.project.store.upload_path(cancelled["id"]).exists()
     for rows in ([["2"]], [["1"]]):
-        studio.post("undo/")
+        studio.step("undo")
         assert studio.rows("a") == rows
 
 

@@ -216,6 +216,7 @@ SAME = {
         ),
         *("left(s, i)", "right(s, i)", "substr(s, 2)", "substring(s, 2, 3)", "substring(s, 1, 0)"),
         *("string_split(s, ',')[i]", "len(string_split(s, '.'))", "list_extract([s, 'x'], i)"),
+        *("length(string_split(s, ','))", "least(s)"),
         *("s = 'it''s ${x} #0 @'", "s || '\\n'", "concat(s, i)", "s LIKE '_%!'"),
         "list_filter([s, 'b'], lambda each: each > 'a')[1]",
     ],

@@ -18,7 +18,7 @@ AGGREGATES = [
     *("sum(big)::VARCHAR", "avg(k)", "mean(m)", "avg(f)", "avg(big)", "min(g)", "max(g)"),
     *("min(odd)", "max(odd)", "max(d)", "min(b)", "bool_and(b)", "bool_or(b)", "median(k)"),
     *("median(f)", "stddev(f)", "stddev_samp(k)", "stddev_pop(m)", "variance(f)", "var_samp(k)"),
-    *("median(odd)", "var_pop(odd)", "stddev(odd)", "avg(odd)"),
+    *("median(odd)", "var_pop(odd)", "stddev(odd)", "avg(odd)", "mean(id)", "mean(-f)"),
     *("var_pop(f)", "sum(k) FILTER (WHERE b)", "count(*) FILTER (WHERE k > 0)"),
 ]
 GROUPED = [

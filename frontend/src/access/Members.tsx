@@ -122,7 +122,7 @@ function RoleSelect({ onChange, ...props }: RoleProps) {
       comboboxProps={{ width: 340, position: "bottom-end" }}
       renderOption={({ option }) => (
         <div>
-          {option.label}
+          <div>{option.label}</div>
           <Text size="xs" c="dimmed">
             {ROLES[option.value as Role].hint}
           </Text>
