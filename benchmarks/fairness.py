@@ -12,7 +12,8 @@ _DAYS, _ROUNDS = 10_000, 20
 
 
 def _project(server: Server, key: str, **dataset: object) -> str:
-    recipe = {"type": "sql", "outputs": ["one"], "settings": {"query": "select 1 as n"}}
+    links = {"inputs": [], "outputs": ["one"]}
+    recipe = {"type": "sql", **links, "settings": {"query": "select 1 as n"}}
     flow = {"format": 1, "key": key, "datasets": {"one": dataset}, "recipes": {"make": recipe}}
     (path := server.studio.folder / f"{key}.yaml").write_text(json.dumps(flow))
     return server.apply(path)

@@ -10,7 +10,7 @@ from typing import Any
 import httpx
 from websockets.asyncio.client import connect
 
-GAP_SECONDS = 0.4
+GAP_SECONDS, LONGEST_GAP_SECONDS = 0.4, 5.0
 Json = dict[str, Any]
 
 
@@ -27,6 +27,8 @@ class Follower:
         self._early: dict[int, Json] = {}
         self._recent: list[Json] = []
         self._gap: asyncio.TimerHandle | None = None
+        self._patience, self._given_up, self._due = GAP_SECONDS, 0, 0.0
+        self._fetching = self._stale = False
 
     async def follow(self) -> None:
         """Until it is cancelled. It may then be called again, as a page reconnects."""
@@ -47,6 +49,8 @@ class Follower:
         sequence = message["sequence"]
         if message["type"] != "pulse" and self._loses_every and sequence % self._loses_every == 0:
             return
+        if message["type"] != "pulse" and sequence == self._given_up:
+            self._patience = min(LONGEST_GAP_SECONDS, 2 * (time.monotonic() - self._due))
         self._announced = max(self._announced, sequence)
         if self.applied is None:
             self._snapshot()
@@ -59,7 +63,7 @@ class Follower:
             if event["type"] == "job":
                 self._apply(event)
         if self.applied < self._announced and not self._gap:
-            self._gap = asyncio.get_running_loop().call_later(GAP_SECONDS, self._give_up)
+            self._gap = asyncio.get_running_loop().call_later(self._patience, self._give_up)
 
     def _close_gap(self) -> None:
         if self._gap:
@@ -68,12 +72,16 @@ class Follower:
 
     def _give_up(self) -> None:
         self.gaps, self._gap = self.gaps + 1, None
+        self._given_up, self._due = (self.applied or 0) + 1, time.monotonic() - self._patience
         self._snapshot()
 
     def _snapshot(self) -> None:
         self.applied = self._announced
         self._early.clear()
-        self._begin(self._fetch_all())
+        self._stale = True
+        if not self._fetching:
+            self._fetching = True
+            self._begin(self._fetch_all())
 
     def _apply(self, event: Json) -> None:
         self._recent.append(event)
@@ -97,8 +105,12 @@ class Follower:
             self.pending.remove(task)
 
     async def _fetch_all(self) -> None:
-        for job in (await self._http.get("jobs/")).raise_for_status().json()["jobs"]:
-            await self._fetch(job["id"])
+        """Snapshots that fall due meanwhile share one more round."""
+        while self._stale:
+            self._stale = False
+            for job in (await self._http.get("jobs/")).raise_for_status().json()["jobs"]:
+                await self._fetch(job["id"])
+        self._fetching = False
 
     async def _fetch(self, number: int) -> None:
         job = (await self._http.get(f"jobs/{number}/")).raise_for_status().json()

@@ -22,6 +22,8 @@ class EventsConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
     pulse: asyncio.Task[None] | None = None
     onlooker: Onlooker
     sequence = -1
+    flowing = False
+    """Whether a numbered event has been forwarded since the last beat."""
     ended = False
 
     async def dispatch(self, message: dict[str, Any]) -> None:
@@ -51,12 +53,13 @@ class EventsConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         """Whatever a client says is ignored."""
 
     async def forward(self, message: dict[str, Any]) -> None:
-        for event in message["events"]:
+        for kind, sequence, text in message["events"]:
             if self.ended:
                 return
-            self.sequence = max(self.sequence, event.get("sequence", -1))
-            await self.send_json(event)
-            if event["type"] == "members" and await pulses.now(self.onlooker) is None:
+            self.sequence = max(self.sequence, sequence)
+            self.flowing |= sequence >= 0
+            await self.send(text)
+            if kind == "members" and await pulses.now(self.onlooker) is None:
                 await self._end()
 
     async def _end(self) -> None:
@@ -69,12 +72,16 @@ class EventsConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         """Tells the number of the last event, so that a page notices one that never came.
 
         That covers a broker that restarted, and commands that have no broker to send through.
+        While events flow it does not run ahead of them: on a busy server, every page would take
+        those on their way for lost, and their snapshots would make it busier still.
         """
         try:
             pulse, told = await pulses.now(self.onlooker), None
             for beat in count(1):
                 if pulse is None or self.ended:
                     return
+                if self.flowing:
+                    pulse, self.flowing = pulse.but(sequence=self.sequence), False
                 workers = (pulse.workers_alive, pulse.no_worker)
                 if workers != told or pulse.sequence > self.sequence:
                     self.sequence, told = pulse.sequence, workers

@@ -1,6 +1,7 @@
 """Telling a project's open pages what happened. The database is the truth; these are hints."""
 
 import asyncio
+import json
 import logging
 import os
 import threading
@@ -103,9 +104,15 @@ class _Sender:
             by_group.setdefault(group, []).append(event)
         for group, events in by_group.items():
             try:
-                await get_channel_layer().group_send(group, {"type": "forward", "events": events})
+                await get_channel_layer().group_send(group, _message(events))
             except Exception as error:
                 logger.warning("A live event was lost, and pages will catch up: %s", error)
+
+
+def _message(events: list[Event]) -> dict[str, Any]:
+    """Each is written as JSON here, once, and not by every socket."""
+    parts = [(each["type"], each.get("sequence", -1), json.dumps(each)) for each in events]
+    return {"type": "forward", "events": parts}
 
 
 _memory_sender: _Sender | None = None

@@ -1,3 +1,4 @@
+import asyncio
 import json
 from contextlib import asynccontextmanager
 
@@ -6,6 +7,7 @@ from asgiref.sync import async_to_sync, sync_to_async
 from asgiref.testing import ApplicationCommunicator
 
 from flowstudio.jobs import consumers
+from flowstudio.jobs.pulses import Pulse
 from flowstudio.site.asgi import application
 from tests.studio import HOST
 
@@ -81,6 +83,28 @@ def test_an_open_page_hears_of_changes(shop, signed_in):
         {"type": "pulse", "sequence": 1, "workers_alive": False, "no_worker": []},
         {"type": "flow", "revision": 2, "sequence": 2},
     )
+
+
+def test_a_pulse_tells_of_missing_events_only_once_none_flow(shop, signed_in, monkeypatch):
+    beats = asyncio.Queue()
+
+    async def following(onlooker, seconds):
+        return Pulse(sequence=9, workers_alive=await beats.get(), no_worker=[])
+
+    @async_to_sync
+    async def listen():
+        async with connected(signed_in) as receive:
+            for _ in ("accept", "pulse"):
+                await receive()
+            await sync_to_async(shop.update)("big", description="Hi")
+            heard = [await receive()]
+            for _ in range(2):
+                beats.put_nowait(True)
+                heard.append(await receive())
+            return [(e["type"], e["sequence"]) for e in (json.loads(m["text"]) for m in heard)]
+
+    monkeypatch.setattr(consumers.pulses, "following", following)
+    assert listen() == [("flow", 2), ("pulse", 2), ("pulse", 9)]
 
 
 @pytest.mark.parametrize("cause", ["sign out", "delete"])

@@ -105,8 +105,8 @@ class Faults:
         self.rig.edit_report()
 
     def delete(self, activity):
-        name = self.dice.choice(["scored", "report"])
-        with self.rig.without_nodes(f"compute_{name}", name):
+        name, *readers = self.dice.choice([("scored", "compute_by_shop"), ("report",)])
+        with self.rig.without_nodes(f"compute_{name}", name, *readers):
             self._let_go()
             self._await_end(activity)
 

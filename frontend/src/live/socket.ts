@@ -14,6 +14,8 @@ type Message = NumberedEvent | ProgressEvent | Pulse;
 
 /** Two workers' events can overtake each other. One that is later than this is taken as lost. */
 const GAP_MS = 400;
+/** Where one that was given up comes after all, the server is busy, and pages wait longer. */
+const LONGEST_GAP_MS = 5000;
 /** The server sends a pulse every ten seconds. */
 const SILENCE_MS = 25_000;
 
@@ -22,6 +24,13 @@ function inOrder(key: string) {
   let applied: number | null = null;
   let announced = 0;
   let gap: number | undefined;
+  let patience = GAP_MS;
+  let givenUp: { sequence: number; due: number } | undefined;
+
+  function giveUp() {
+    givenUp = { sequence: (applied ?? 0) + 1, due: performance.now() - patience };
+    snapshot();
+  }
 
   function snapshot() {
     applied = announced;
@@ -33,6 +42,8 @@ function inOrder(key: string) {
   return (message: Message) => {
     if (message.type === "progress") return applyProgress(key, message);
     if (message.type === "pulse") applyPulse(key, message);
+    else if (message.sequence === givenUp?.sequence)
+      patience = Math.min(LONGEST_GAP_MS, 2 * (performance.now() - givenUp.due));
     announced = Math.max(announced, message.sequence);
     if (applied === null) return snapshot();
     if (message.type !== "pulse" && message.sequence > applied)
@@ -47,7 +58,7 @@ function inOrder(key: string) {
       clearTimeout(gap);
       gap = undefined;
     }
-    if (applied < announced) gap ??= window.setTimeout(snapshot, GAP_MS);
+    if (applied < announced) gap ??= window.setTimeout(giveUp, patience);
   };
 }
 

@@ -83,6 +83,7 @@ class Command(Verb):
             log_config=None,
             timeout_graceful_shutdown=2,
             forwarded_allow_ips=settings.PROXIES,
+            ws_per_message_deflate=False,  # Every socket would compress each small event anew.
         )
         self._announce(address, options)
         uvicorn.Server(config).run(sockets=[listener])
