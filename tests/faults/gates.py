@@ -1,6 +1,7 @@
 """Places at which an activity waits until it is let go. The product knows of none of them."""
 
 from contextlib import contextmanager
+from uuid import uuid4
 
 from tests.faults.shop import ENDLESS
 from tests.services import eventually
@@ -49,7 +50,9 @@ class InCode(Gate):
 
     def shut(self):
         self.rig.shop.gate.with_suffix(".reached").unlink(missing_ok=True)
-        self.rig.shop.gate.touch()
+        # Code that has not yet seen the last opening must not be held again unnoticed.
+        if not self.rig.shop.gate.exists():
+            self.rig.shop.gate.write_text(uuid4().hex)
 
     def open(self):
         self.rig.shop.gate.unlink(missing_ok=True)

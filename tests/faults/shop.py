@@ -9,16 +9,18 @@ ENDLESS = 3_600_000
 
 _CODE = """
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from flowstudio.sdk import inputs, outputs, variables
 
 rows, gate = inputs["stacked"].to_arrow(), Path(variables["gate"])
 outputs["scored"].write(rows.slice(0, 1))
-if gate.exists():
+with suppress(FileNotFoundError):
+    shutting = gate.read_text()
     gate.with_suffix(".reached").touch()
-while gate.exists():
-    time.sleep(0.02)
+    while gate.read_text() == shutting:
+        time.sleep(0.02)
 outputs["scored"].write(rows.slice(1))
 """
 _DAILY = {"partitioning": {"dimensions": [{"name": "day", "period": "day"}]}}
