@@ -96,10 +96,10 @@ def previews() -> Iterator[Case]:
     joined = preview("join", "join", first, "customers", joins=joins)
     yield joined._replace(expected=f"SELECT id FROM {sample}", ordered=False)
     by_amount = f"SELECT id FROM {sample} ORDER BY amount, id"
-    yield preview("sort", "sort", by_amount, keys=[{"column": "amount"}])
+    yield preview("sort", "sort", by_amount, order=[{"column": "amount"}])
     running = [total | {"frame": {"type": "running"}}]
     yield preview(
-        "window", "window", first, keys=["country"], order=[{"column": "day"}], columns=running
+        "window", "window", first, group_by=["country"], order=[{"column": "day"}], columns=running
     )
 
 

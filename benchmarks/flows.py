@@ -73,7 +73,7 @@ def _branch(n: int) -> list[tuple[str, str, list[str], dict[str, object]]]:
         (f"latest_{n}", "distinct", [f"rates_{n}"], {"keys": ["id"]}),
         (f"joined_{n}", "join", [f"priced_{n}", f"latest_{n}"], {"joins": [join]}),
         (f"sales_{n}", "sql", [f"joined_{n}"], {"query": query}),
-        (f"ranked_{n}", "sort", [f"sales_{n}"], {"keys": [{"column": "half"}]}),
+        (f"ranked_{n}", "sort", [f"sales_{n}"], {"order": [{"column": "half"}]}),
         (f"totals_{n}", "group", [f"ranked_{n}"], {"keys": ["region"], "aggregates": [total]}),
         (f"report_{n}", "sync", [f"totals_{n}"], {}),
     ]

@@ -25,7 +25,7 @@ def recipe(number: int, source: str, types: int) -> dict[str, object]:
     kinds: list[tuple[str, dict[str, object]]] = [
         ("sql", {"query": f"select * from {source} where {column} > {number}"}),
         ("prepare", {"steps": [step]}),
-        ("sort", {"keys": [{"column": column}]}),
+        ("sort", {"order": [{"column": column}]}),
         ("distinct", {"keys": [column]}),
         ("sync", {}),
     ]

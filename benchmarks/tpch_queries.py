@@ -87,7 +87,7 @@ QUERIES = {
             "q3_orders": _group(
                 "q3_priced", ["l_orderkey", "o_orderdate", "o_shippriority"], revenue=("sum", "net")
             ),
-            "q3": recipe("top_n", "q3_orders", keys=[_MOST_REVENUE, {"column": "o_orderdate"}]),
+            "q3": recipe("top_n", "q3_orders", order=[_MOST_REVENUE, {"column": "o_orderdate"}]),
         },
     ),
     5: Query(
@@ -116,7 +116,7 @@ QUERIES = {
             ),
             "q5_priced": _formulas("q5_local", net=_NET),
             "q5_nations": _group("q5_priced", ["n_name"], revenue=("sum", "net")),
-            "q5": recipe("sort", "q5_nations", keys=[_MOST_REVENUE]),
+            "q5": recipe("sort", "q5_nations", order=[_MOST_REVENUE]),
         },
     ),
     6: Query(

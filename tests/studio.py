@@ -156,6 +156,9 @@ class Studio:
     def put(self, path, body, status=200):
         return _answer(self.client.put(self.url(path), body, "application/json"), status)
 
+    def patch(self, path, body, status=200):
+        return _answer(self.client.patch(self.url(path), body, "application/json"), status)
+
     def delete(self, path, status=204):
         return _answer(self.client.delete(self.url(path)), status)
 

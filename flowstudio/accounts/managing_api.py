@@ -43,7 +43,7 @@ class AccountsView(APIView):
 
 class AccountView(APIView):
     @route("change_account", needs="administrator", takes=AccountSettings, gives=Account)
-    def put(self, request: Request, name: str) -> Response:
+    def patch(self, request: Request, name: str) -> Response:
         """Change what an account may do, or deactivate it. One active administrator must stay."""
         user = managing.account_named(name)
         managing.change_account(user, body(request, AccountSettings))

@@ -42,7 +42,7 @@ class NewConnection(ConnectionSettings):
 
 class ConnectionReport(Value):
     name: str
-    kind: str
+    type: str
     """`postgresql`, `sqlite`, or another of SQLAlchemy's dialects."""
     allow_writes: bool
     address: Entered | None = None
@@ -52,7 +52,7 @@ class ConnectionReport(Value):
 
     @classmethod
     def of(cls, row: Connection, *, in_full: bool) -> "ConnectionReport":
-        brief = cls(name=row.name, kind=kind_of(row.url), allow_writes=row.allow_writes)
+        brief = cls(name=row.name, type=kind_of(row.url), allow_writes=row.allow_writes)
         if not in_full:
             return brief
         return brief.but(address=entered_as(row.url), has_password=bool(row.sealed_password))

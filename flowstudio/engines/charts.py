@@ -21,7 +21,7 @@ _DATED = ("date", "timestamp", "timestamptz")
 
 
 class ChartSettings(Value):
-    kind: Literal["bar", "line", "scatter"] = "bar"
+    type: Literal["bar", "line", "scatter"] = "bar"
     x: Text
     y: Text | None = None
     """A column of numbers. Not used by `count`."""
@@ -50,16 +50,16 @@ class Plot:
 
 def plot(cursor: DuckDBPyConnection, table: Table, settings: ChartSettings) -> Plot:
     x, y = table.column(settings.x, "chart.x"), None
-    if settings.kind == "scatter" and not scales.is_measurable(x.parsed_type):
+    if settings.type == "scatter" and not scales.is_measurable(x.parsed_type):
         raise Broken(f"{x.name} does not hold numbers, dates or times.", field="chart.x")
-    if settings.kind == "scatter" or settings.aggregate != "count":
+    if settings.type == "scatter" or settings.aggregate != "count":
         y = table.column(settings.y or "", "chart.y")
         if not y.parsed_type.numeric:
             raise Broken(f"{y.name} does not hold numbers.", field="chart.y")
     if settings.period and x.type not in _DATED:
         raise Broken(f"{x.name} does not hold dates.", field="chart.period")
     plotter = _Plotter(cursor, table, settings, x, y)
-    draw = {"bar": plotter.bars, "line": plotter.line, "scatter": plotter.dots}[settings.kind]
+    draw = {"bar": plotter.bars, "line": plotter.line, "scatter": plotter.dots}[settings.type]
     return Plot(draw(), plotter.notes)
 
 
@@ -75,7 +75,7 @@ class _Plotter:
         self._cursor, self._settings, self._x, self._y = cursor, settings, x, y
         self.notes: list[str] = []
         across, up = quote_name(x.name), quote_name(y.name) if y else "NULL"
-        if settings.kind != "bar":
+        if settings.type != "bar":
             across = scales.finite(across, x.parsed_type)
         usable = scales.finite(up, y.parsed_type) if y else up
         self._rows = f"(SELECT {across} AS x, {usable} AS y FROM {quote_name(table.name)})"

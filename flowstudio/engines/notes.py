@@ -13,7 +13,7 @@ from flowstudio.recipes.base import Note, Rows
 class Finding(Value):
     field: str
     level: Literal["info", "warning"]
-    text: str
+    message: str
 
 
 def ask(cursor: DuckDBPyConnection, query: str) -> Rows:
@@ -24,4 +24,4 @@ def ask(cursor: DuckDBPyConnection, query: str) -> Rows:
 def findings(cursor: DuckDBPyConnection, notes: Iterable[Note]) -> Iterator[Finding]:
     for note in notes:
         if text := note.say(ask(cursor, note.query)):
-            yield Finding(field=note.field, level=note.level, text=text)
+            yield Finding(field=note.field, level=note.level, message=text)

@@ -174,7 +174,7 @@ class Production:
             for finding in findings(
                 cursor, [n._replace(query=over(n.query, tables)) for n in notes]
             ):
-                self.watcher.log(finding.text, "warning")
+                self.watcher.log(finding.message, "warning")
             self.watcher.log(f"Running {recipe.name}")
             by_item = {
                 key: replace(each, query=over(each.query, tables))

@@ -232,7 +232,7 @@ class Folding:
                 with self._cursor() as cursor:
                     notes = (each._replace(query=over(each.query, tables)) for each in part.notes)
                     for each in findings(cursor, notes):
-                        self.warnings[f"{part.recipe.name}{which}: {each.text}"] = None
+                        self.warnings[f"{part.recipe.name}{which}: {each.message}"] = None
             return self._store.scan([self._file(query)]) if filed else query
         except DataError as error:
             subject = f"Recipe {part.recipe.name}, of the virtual dataset {part.item.name},"

@@ -26,7 +26,7 @@ class WindowFrame(Value):
     """How far before the row it starts. Null is at the first row, and below 0 is after the row."""
     following: Given = 0
     """How far after the row it ends. Null is at the last row, and below 0 is before the row."""
-    unit: Literal["seconds", "minutes", "hours", "days", "weeks", "months", "years"] = "days"
+    unit: Literal["second", "minute", "hour", "day", "week", "month", "year"] = "day"
     """For a range of dates or timestamps."""
 
     def tree(self, order: Sequence[Column], context: Context, field: str) -> exp.Expr:
@@ -46,7 +46,7 @@ class WindowFrame(Value):
                 return ("UNBOUNDED", side) if distance is None else ("CURRENT ROW", "")
             size: exp.Expr = exp.Literal.number(format(distance.copy_abs(), "f"))
             if dated:
-                size = trees.call(f"to_{self.unit}", size)
+                size = trees.call(f"to_{self.unit}s", size)
             return size, side if distance > 0 else other
 
         first, first_side = bound(start, "PRECEDING", "FOLLOWING")

@@ -8,14 +8,14 @@ from flowstudio.recipes.positions import Positioned, ascending
 
 
 class SortSettings(Settings):
-    keys: tuple[SortKey, ...] = ()
+    order: tuple[SortKey, ...] = ()
 
     def keeps_columns(self) -> bool:
         return True
 
     def queries(self, context: Context) -> tuple[str, ...]:
-        if not self.keys:
-            raise Broken("Choose a column to sort by.", field="settings.keys")
+        if not self.order:
+            raise Broken("Choose a column to sort by.", field="settings.order")
         rows = Positioned(context.tables[0])
-        order = [*rows.order(self.keys, "settings.keys"), *ascending([rows.position])]
+        order = [*rows.order(self.order, "settings.order"), *ascending([rows.position])]
         return (trees.render(rows.select().order_by(*order, copy=False)),)

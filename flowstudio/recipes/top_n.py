@@ -16,7 +16,7 @@ from flowstudio.recipes.positions import Positioned, ascending, at_most, over
 
 class TopNSettings(Settings):
     n: Given = 10
-    keys: tuple[SortKey, ...] = ()
+    order: tuple[SortKey, ...] = ()
     group_by: tuple[Text, ...] = ()
     with_ties: bool = False
     """Whether rows that tie with the last one are kept too."""
@@ -31,10 +31,10 @@ class TopNSettings(Settings):
         return not self.rank_column
 
     def queries(self, context: Context) -> tuple[str, ...]:
-        if not self.keys:
-            raise Broken("Choose a column to rank by.", field="settings.keys")
+        if not self.order:
+            raise Broken("Choose a column to rank by.", field="settings.order")
         rows = Positioned(context.tables[0])
-        keys = rows.order(self.keys, "settings.keys")
+        keys = rows.order(self.order, "settings.order")
         groups = [value for _, value in rows.chosen(self.group_by, "settings.group_by")]
         n = context.whole_number(self.n, "settings.n")
         order = [*keys, *ascending([rows.position])]

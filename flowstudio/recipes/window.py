@@ -55,13 +55,13 @@ class WindowColumn(Value):
 
 
 class WindowSettings(Settings):
-    keys: tuple[Text, ...] = ()
+    group_by: tuple[Text, ...] = ()
     """Rows that agree in these form a window. With none, all rows do."""
     order: tuple[SortKey, ...] = ()
     """Within each window. Ties, and all rows if there is none, are in the input's order."""
     columns: tuple[WindowColumn, ...] = ()
     sort_rows: bool = False
-    """Whether the output is sorted by `keys` and `order`, and not in the input's order."""
+    """Whether the output is sorted by `group_by` and `order`, and not in the input's order."""
 
     def renamed(self, renaming: Renaming) -> Self:
         new, names = renaming.followed(self), (c.name for c in renaming.after.tables[0].columns)
@@ -69,7 +69,7 @@ class WindowSettings(Settings):
 
     def queries(self, context: Context) -> tuple[str, ...]:
         [table] = context.tables
-        key_names(self.keys, table, "settings.keys")
+        key_names(self.group_by, table, "settings.group_by")
         order = ordered(self.order, table, "settings.order", ROWS)
         if not self.columns:
             raise Broken("Choose something to compute.", field="settings.columns")
@@ -83,7 +83,7 @@ class WindowSettings(Settings):
         check_labels(labels, [each.name for each in table.columns], "settings.columns")
         rows = trees.numbered(trees.select_all(table), position.name)
         query = trees.select_named([*columns, *computed], "settings.columns")
-        keys = [exp.Ordered(this=trees.column(key, ROWS)) for key in self.keys]
+        keys = [exp.Ordered(this=trees.column(key, ROWS)) for key in self.group_by]
         sorting = [*keys, *order] if self.sort_rows else []
         query = query.from_(rows.subquery(trees.name(ROWS)))
         query = query.order_by(*sorting, exp.Ordered(this=position))
@@ -103,7 +103,7 @@ class WindowSettings(Settings):
         def over(call: exp.Expr, by: Sequence[exp.Expr], frame: exp.Expr | None = None) -> exp.Expr:
             return exp.Window(
                 this=call,
-                partition_by=[trees.column(key, ROWS) for key in self.keys],
+                partition_by=[trees.column(key, ROWS) for key in self.group_by],
                 order=exp.Order(expressions=[each.copy() for each in by]) if by else None,
                 spec=frame,
             )

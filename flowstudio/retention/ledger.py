@@ -78,7 +78,7 @@ class Ledger:
             else:
                 path.unlink()
         self._tally.files += files
-        self._tally.bytes += size
+        self._tally.size += size
 
 
 def _files_of(path: Path) -> Iterator[os.stat_result]:

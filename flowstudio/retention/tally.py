@@ -15,7 +15,7 @@ class Tally:
     propagations: int = 0
     sessions: int = 0
     files: int = 0
-    bytes: int = 0
+    size: int = 0
     """Not those of a file that has another hard link, as a duplicated project's do."""
     waiting: int = 0
     """The versions, files and folders that are due, and left for a later cleanup."""

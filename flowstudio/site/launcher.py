@@ -34,8 +34,6 @@ VERBS = {
     "cleanup": "Remove the versions, jobs, logs and files that projects no longer keep",
     "backup": "Write all projects, accounts and settings to one file",
     "restore": "Fill an empty home from a backup",
-    "createsuperuser": "Add an administrator",
-    "changepassword": "Set an account's password",
 }
 
 

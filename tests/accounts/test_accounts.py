@@ -21,9 +21,9 @@ def test_an_administrator_adds_changes_and_deletes_an_account(root, studio):
     made = root.post("/accounts/", {"username": "Zoë", "password": PASSWORD}, 201)
     assert (made["administrator"], made["writes_python"], made["active"]) == (False, False, True)
     zoe = signed_in("Zoë", PASSWORD)
-    assert root.put("/accounts/zoë/", {"writes_python": True})["last_sign_in"]
+    assert root.patch("/accounts/zoë/", {"writes_python": True})["last_sign_in"]
     assert zoe.get("/api/v1/me/").json()["writes_python"]
-    assert root.put("/accounts/Zoë/", {"active": False})["writes_python"]
+    assert root.patch("/accounts/Zoë/", {"active": False})["writes_python"]
     assert who(zoe) is None
 
     seen = studio.get("/accounts/")["accounts"]
@@ -44,13 +44,13 @@ def test_bad_names_and_weak_passwords_are_refused_at_their_field(root):
 
 def test_the_last_active_administrator_stays(root):
     root.post("/accounts/", {"username": "eve", "administrator": True}, 201)
-    root.put("/accounts/eve/", {"active": False})
+    root.patch("/accounts/eve/", {"active": False})
     for change in ({"administrator": False}, {"active": False}):
-        assert "last administrator" in root.put("/accounts/root/", change, 400)["message"]
+        assert "last administrator" in root.patch("/accounts/root/", change, 400)["message"]
     assert "last administrator" in root.delete("/accounts/root/", 400)["message"]
-    root.put("/accounts/eve/", {"active": True})
-    root.put("/accounts/root/", {"administrator": False})
-    root.put("/accounts/root/", {"administrator": True}, 403)
+    root.patch("/accounts/eve/", {"active": True})
+    root.patch("/accounts/root/", {"administrator": False})
+    root.patch("/accounts/root/", {"administrator": True}, 403)
 
 
 def test_an_author_or_an_owner_is_not_deleted(shop, root):
@@ -77,7 +77,7 @@ def test_a_new_password_keeps_this_session_and_ends_the_others(studio, root):
 @pytest.mark.parametrize("field", ["administrator", "active"])
 def test_a_restart_does_not_bring_admin_back_and_the_command_line_does(root, run, field):
     link, client = links.sign_in_link(""), new_client()
-    root.put("/accounts/admin/", {field: False})
+    root.patch("/accounts/admin/", {field: False})
     assert links.sign_in_link("") == "/"
     client.get(link)
     assert who(client) is None

@@ -21,7 +21,7 @@ def test_an_owner_gives_and_takes_roles_and_anyone_leaves(shop, sent_events):
 
 def test_the_last_active_owner_stays(shop, root):
     shop.colleague().join("owner")
-    root.put("/accounts/bob/", {"active": False})
+    root.patch("/accounts/bob/", {"active": False})
     assert "last owner" in shop.delete("members/ada/", 400)["message"]
     assert "last owner" in root.put("members/ada/", {"role": "editor"}, 400)["message"]
     shop.delete("members/bob/")

@@ -143,11 +143,11 @@ def test_losing_the_role_closes_it_before_later_events(shop, root, signed_in, mo
             root.delete("members/ada/")
             root.update("big", description="Not for Ada")
         else:
-            root.put("/accounts/ada/", {"administrator": False, "active": cause == "demoted"})
+            root.patch("/accounts/ada/", {"administrator": False, "active": cause == "demoted"})
 
     shop.join("viewer")
     if cause == "demoted":
-        root.put("/accounts/ada/", {"administrator": True})
+        root.patch("/accounts/ada/", {"administrator": True})
         root.delete("members/ada/")
     # A removal closes it without waiting for a pulse.
     monkeypatch.setattr(consumers, "_PULSE_SECONDS", 3600 if cause == "removed" else 0.01)

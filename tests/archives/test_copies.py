@@ -80,7 +80,7 @@ def test_only_what_is_current_is_archived(shop):
     (file,) = members.keys() - {*layout.DOCUMENTS}
     assert file == f"versions/{shop.project.versions.last().files[0]}"
     assert members["flow.yaml"] == shop.client.get(shop.url("flow-file/")).content
-    assert shop.get("archive-size/") == {"files": 1, "bytes": len(members[file])}
+    assert shop.get("archive-size/") == {"files": 1, "size": len(members[file])}
     assert [*unzipped(archive(shop, data=False))] == ["archive.json", "flow.yaml", "flow.json"]
 
     (shop.project.store.root / file).unlink()

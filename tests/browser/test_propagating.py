@@ -153,7 +153,7 @@ def test_a_rename_is_rewritten_survives_a_reload_and_is_undone(project):
     query = "SELECT city,\n  amount * 2 AS twice -- of amount\nFROM sales"
     flow = project(
         doubled=recipe("sql", "sales", query=query),
-        ordered=recipe("sort", "sales", keys=[{"column": "amount"}]),
+        ordered=recipe("sort", "sales", order=[{"column": "amount"}]),
         copied=python("sales", "copied", note='print(frame["amount"].sum())'),
     )
     rewritten = query.replace("amount *", "price *")
@@ -213,7 +213,7 @@ def test_saving_a_recipe_offers_to_propagate_and_one_undo_takes_that_back(projec
 
 def test_a_stale_list_is_not_accepted_and_a_column_is_replaced_or_paired(project):
     flow = project(
-        ordered=recipe("sort", "sales", keys=[{"column": "amount"}]),
+        ordered=recipe("sort", "sales", order=[{"column": "amount"}]),
         grouped=recipe("group", "sales", keys=["city"], aggregates=[{"function": "count"}]),
     )
     flow.write("city,kind,amounts\nRome,tea,1\n")
@@ -232,4 +232,4 @@ def test_a_stale_list_is_not_accepted_and_a_column_is_replaced_or_paired(project
     expect(flow.row("make_grouped")).to_contain_text("city → town")
     flow.press("make_ordered", "Use amounts instead")
     flow.expect(sales="Updated", make_ordered="Needs update")
-    assert flow.node("make_ordered")["settings"]["keys"][0]["column"] == "amounts"
+    assert flow.node("make_ordered")["settings"]["order"][0]["column"] == "amounts"

@@ -149,7 +149,7 @@ def test_the_flow_file_names_the_other_dataset(shop):
 def test_a_check_that_does_not_fit_is_found_before_anything_runs(shop):
     shop.update("big", checks=[{"type": "not_null", "columns": ["town"], "level": "warning"}])
     assert 'no column "town"' in shop.start(status=400)["message"]
-    [finding] = shop.post("check/")["findings"]
+    [finding] = shop.post("consistency-check/")["findings"]
     assert (finding["node"], finding["field"]) == ("big", "checks.0.columns.0")
     assert standing(shop, "big") == "misfit"
 
@@ -185,7 +185,7 @@ def test_each_partition_is_checked_on_its_own(studio):
 
 def test_a_trial_stores_nothing(shop):
     def tried(dataset, /, **check):
-        return shop.post(f"items/{dataset}/data-checks/trial/", {"check": check})
+        return shop.post(f"items/{dataset}/data-check-preview/", {"check": check})
 
     assert tried("orders", type="unique", columns=["city"])["offenders"]["total"] == 2
     assert tried("orders", type="range", column="id", min="x")["problem"]["field"] == "min"

@@ -42,7 +42,7 @@ def test_a_connection_is_tested_before_and_after_it_is_saved(admin, database):
 def test_others_get_no_address_and_change_nothing(studio, sqlite):
     sqlite.register("main")
     assert studio.get("/connections/")["connections"] == [
-        {"name": "main", "kind": "sqlite", "allow_writes": False}
+        {"name": "main", "type": "sqlite", "allow_writes": False}
         | {"address": None, "has_password": None}
     ]
     studio.post("/connections/", {"name": "new", "address": sqlite.entered}, 403)

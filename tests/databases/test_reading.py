@@ -140,7 +140,7 @@ def test_columns_go_by_name_and_their_drift_is_mended(studio, database):
     apply_source(studio, {"table": table})
     database.run(f'alter table {quoted} rename column "select" to choice')
     assert 'lacks the column "select"' in studio.build("copy", ending="failed")["message"]
-    [finding] = studio.post("check/")["findings"]
+    [finding] = studio.post("consistency-check/")["findings"]
     assert finding["remedy"]["missing"][0]["candidates"] == ["choice"]
 
     database.run(f"alter table {quoted} add column more integer")
@@ -164,9 +164,9 @@ def test_the_check_finds_a_new_kind_of_value_and_propagation_mends_it(studio, sq
     sqlite.run("create table t (a integer)")
     sqlite.run("insert into t values (1)")
     apply_source(studio, {"table": "t"})
-    assert studio.post("check/")["findings"] == []
+    assert studio.post("consistency-check/")["findings"] == []
     sqlite.run("insert into t values (2.5)")
-    [finding] = studio.post("check/")["findings"]
+    [finding] = studio.post("consistency-check/")["findings"]
     assert 'row 2: "2.5"' in finding["message"]
     number = studio.post("propagations/", {"node": "orders"}, 201)["id"]
     studio.post(f"propagations/{number}/accept/", {"build": True})

@@ -116,7 +116,7 @@ def test_a_folder_is_held_back_like_a_dataset(shop):
 def test_schema_tools_pass_over_folders(shop):
     apply(shop, write=export(), **READ)
     shop.build("out")
-    assert shop.post("check/", {"slow": True})["findings"] == []
+    assert shop.post("consistency-check/", {"slow": True})["findings"] == []
     used = shop.get("items/orders/lineage/", column="city")["used_by"]
     assert [(e["output"]["dataset"], e["how"]) for e in used] == [
         ("out", "unknown"),

@@ -48,7 +48,7 @@ def test_each_edit_is_a_version_that_shares_unchanged_files(shop, sent_events):
     assert held(shop, version=first["version"])["a.txt"] == b"one"
     shop.post("items/inbox/clear/", status=204)
     assert shop.state("inbox")["state"] == "never_built"
-    shop.post("items/inbox/restore/", {"version": last["id"]}, 204)
+    shop.post(f"items/inbox/versions/{last['id']}/restore/", status=204)
     assert held(shop) == now
     edit(shop, remove=["x", "a.txt", "none"])
     assert held(shop) == {}

@@ -1,4 +1,3 @@
-import json
 from datetime import timedelta
 
 from django.db.models import F
@@ -10,9 +9,7 @@ NOTHING = {"version_days": 0, "version_count": 0, "keep_models": False, "keep_ha
 
 
 def retain(studio, status=200, **rules):
-    response = studio.client.patch(studio.url("retention/"), json.dumps(rules), "application/json")
-    assert response.status_code == status, response.content
-    return response.json()
+    return studio.patch("retention/", rules, status)
 
 
 def clean(**options):

@@ -48,7 +48,7 @@ def test_what_dead_processes_left_goes_after_the_grace_period(shop, own_home, mo
     (store.versions / "linked").symlink_to(elsewhere.parent)
     stranger = put(own_home / "projects" / uuid4().hex / "versions" / "a" / "b")
     kept = [elsewhere, stranger, put(own_home / "scratch" / "locks" / "copy-1"), spill]
-    assert clean(dry_run=True).bytes == 4 * len(left)
+    assert clean(dry_run=True).size == 4 * len(left)
     assert [clean(at_once=False).waiting for _ in range(2)] == [len(left)] * 2
     monkeypatch.setattr(cleaning, "GRACE_SECONDS", 0)
     [warning] = clean(at_once=False).warnings
@@ -79,7 +79,7 @@ def test_a_duplicate_keeps_its_links_and_they_count_as_no_gain(shop):
     clean()
     retain(shop, **NOTHING)
     tally = clean()
-    assert (tally.files, tally.bytes) == (1, 0)
+    assert (tally.files, tally.size) == (1, 0)
     assert within(shop, "twin").rows("copy")[-1] == ["4", "Bern", "1"]
 
 
@@ -150,7 +150,7 @@ def test_a_version_that_is_restored_after_its_mark_stays(shop, monkeypatch):
         rebuild(shop, amount)
     retain(shop, **NOTHING)
     clean(at_once=False)
-    shop.post("items/copy/restore/", {"version": versions(shop, "copy")[1]["id"]}, 204)
+    shop.post(f"items/copy/versions/{versions(shop, 'copy')[1]['id']}/restore/", status=204)
     monkeypatch.setattr(cleaning, "GRACE_SECONDS", 0)
     with holds.Hold(shop.project.store.home):
         rebuild(shop, 3)

@@ -48,7 +48,7 @@ class World:
         item = self.chance.choice(BUILT)
         if listed := self.studio.get(f"items/{item}/versions/")["versions"]:
             version = self.chance.choice(listed)["id"]
-            self.studio.post(f"items/{item}/restore/", {"version": version}, 204)
+            self.studio.post(f"items/{item}/versions/{version}/restore/", status=204)
 
     def clear(self):
         self.studio.post(f"items/{self.chance.choice(BUILT)}/clear/", status=204)

@@ -40,7 +40,7 @@ def test_versions_expire_from_when_they_were_replaced_and_keep_their_numbers(sho
     size = sum((shop.project.store.versions / e.files[0]).stat().st_size for e in own[:2])
     call_command("cleanup", "--dry-run", "--json")
     due = json.loads(capsys.readouterr().out)
-    assert (due["versions"], due["files"], due["bytes"], own.count()) == (2, 2, size, 6)
+    assert (due["versions"], due["files"], due["size"], own.count()) == (2, 2, size, 6)
     call_command("cleanup", "--now")
     assert capsys.readouterr().out.startswith("Removed 2 versions, 2 files, and freed ")
     left = versions(shop, "copy")
@@ -51,7 +51,7 @@ def test_versions_expire_from_when_they_were_replaced_and_keep_their_numbers(sho
         None,
     )
 
-    shop.post("items/copy/restore/", {"version": left[3]["id"]}, 204)
+    shop.post(f"items/copy/versions/{left[3]['id']}/restore/", status=204)
     rebuild(shop, 6)
     retain(shop, version_count=0)
     clean()

@@ -42,7 +42,9 @@ def test_renames_follow_and_the_trained_version_still_scores(lab, studio):
 
 def test_a_new_target_is_found_by_the_check_and_propagated(lab, studio):
     def findings():
-        return [(each["node"], each["kind"]) for each in studio.post("check/")["findings"]]
+        return [
+            (each["node"], each["kind"]) for each in studio.post("consistency-check/")["findings"]
+        ]
 
     lab.set_up()
     assert findings() == []

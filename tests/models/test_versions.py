@@ -42,7 +42,7 @@ def test_a_chosen_version_outdates_the_scores_and_survives_normal_rebuilds(lab, 
     assert [each["active"] for each in lab.versions()] == [False, True]
     assert lab.column() != fruit()["kind"]
 
-    studio.post("items/model/restore/", {"version": new["id"]}, 204)
+    studio.post(f"items/model/versions/{new['id']}/restore/", status=204)
     assert studio.outdated() == {"scored": "input_changed"}
     lab.write("known", fruit(90))
     studio.build("scored")

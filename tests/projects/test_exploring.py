@@ -42,7 +42,7 @@ def versions(studio, item, **query):
 
 
 def restore(studio, item, version, status=204):
-    return studio.post(f"items/{item}/restore/", {"version": version["id"]}, status)
+    return studio.post(f"items/{item}/versions/{version['id']}/restore/", status=status)
 
 
 def test_the_whole_dataset_is_filtered_in_its_order(studio):
@@ -200,9 +200,9 @@ def test_every_type_has_statistics_and_charts(studio, rows):
             above = {"column": found["name"], "operator": ">=", "value": bins[-1]["low"]}
             both = where(above, *few["filter"]["conditions"])
             assert search(studio, **both)["matching"] == bins[-1]["rows"] + found["not_finite"]
-            line, _ = chart(studio, few, kind="line", x=found["name"])
+            line, _ = chart(studio, few, type="line", x=found["name"])
             assert sum(int(y) for _, y in line) == finite
-            assert len(chart(studio, few, kind="scatter", x=found["name"], y="y")[0]) == finite
+            assert len(chart(studio, few, type="scatter", x=found["name"], y="y")[0]) == finite
 
 
 def test_a_wide_dataset_is_searched_whole(studio):
@@ -222,23 +222,23 @@ def test_a_bar_chart_says_what_it_cuts_and_leaves_out(studio):
         "Only the 30 longest of 50 bars are shown.",
     ]
     assert chart(studio, {"search": "k48"}, x="k") == ([("k48", "2")], [])
-    assert [x for x, _ in chart(studio, kind="line", x="k")[0][:3]] == ["k0", "k1", "k10"]
-    for settings in ({"kind": "scatter", "x": "k"}, {"x": "v", "y": "k", "aggregate": "sum"}):
+    assert [x for x, _ in chart(studio, type="line", x="k")[0][:3]] == ["k0", "k1", "k10"]
+    for settings in ({"type": "scatter", "x": "k"}, {"x": "v", "y": "k", "aggregate": "sum"}):
         assert studio.post("items/t/chart/", {"chart": settings})["problem"]["field"]
 
 
 def test_a_line_groups_and_a_scatter_samples_only_when_they_say_so(studio):
     built(studio, "select i, timestamp '2024-01-01' + to_hours(i) as t from range(2400) t(i)")
-    points, notes = chart(studio, kind="line", x="t", y="i", aggregate="mean")
+    points, notes = chart(studio, type="line", x="t", y="i", aggregate="mean")
     assert (points[0], len(points)) == (("2024-01-01", "11.5"), 100)
     assert notes == ["Rows are grouped by day, each shown by its start."]
-    assert chart(studio, kind="line", x="t", period="year")[0] == [("2024-01-01", "2400")]
-    assert "first 2,000 of 2,400" in chart(studio, kind="line", x="t", period="hour")[1][1]
-    points, notes = chart(studio, kind="line", x="i")
+    assert chart(studio, type="line", x="t", period="year")[0] == [("2024-01-01", "2400")]
+    assert "first 2,000 of 2,400" in chart(studio, type="line", x="t", period="hour")[1][1]
+    points, notes = chart(studio, type="line", x="i")
     assert (points[:2], "240 ranges" in notes[0]) == ([("0", "10"), ("10", "10")], True)
-    points, notes = chart(studio, kind="scatter", x="i", y="i")
+    points, notes = chart(studio, type="scatter", x="i", y="i")
     assert notes == ["This is a random sample of 2,000 of 2,400 points."]
-    assert (len({*points}), points) == (2000, chart(studio, kind="scatter", x="i", y="i")[0])
+    assert (len({*points}), points) == (2000, chart(studio, type="scatter", x="i", y="i")[0])
 
 
 def test_each_version_tells_what_changed(studio):

@@ -81,14 +81,14 @@ def test_the_file_column_names_each_rows_file(studio):
     apply_sales(studio, file_column="file")
     rows = [["2", "7", "it's/april.csv"], ["1", "5", "march.csv"]]
     assert studio.rows("sales") == preview(studio, file_column="file")["rows"] == rows
-    assert studio.post("check/", {"recipes": False})["findings"] == []
+    assert studio.post("consistency-check/", {"recipes": False})["findings"] == []
 
     studio.write("in/may.csv", "id,amount,FILE\n3,1,x\n")
     refusal = preview(studio, 422, file_column="file")
     assert refusal["field"] == "source.file_column"
     assert 'may.csv has a column "file" of its own' in refusal["message"]
     read = studio.post(f"items/{studio.id('sales')}/search/", status=422)
-    [finding] = studio.post("check/", {"recipes": False})["findings"]
+    [finding] = studio.post("consistency-check/", {"recipes": False})["findings"]
     assert refusal["message"] == read["message"] and read["message"] in finding["message"]
 
 
@@ -106,7 +106,7 @@ def test_a_missing_column_carries_its_remedy_wherever_it_shows(studio):
     item = studio.id("sales")
     missing = [{"name": "amount", "file": "april.csv", "candidates": ["Amount (EUR)", "note"]}]
     [activity] = studio.finish(studio.start("copy"))["activities"]
-    [finding] = studio.post("check/", {"recipes": False})["findings"]
+    [finding] = studio.post("consistency-check/", {"recipes": False})["findings"]
     for told in (activity, finding, studio.post(f"items/{item}/search/", status=422)):
         assert told["remedy"] == {"item": item, "missing": missing, "question": None}
     assert preview(studio, draft={"item": item})["missing"] == missing

@@ -73,7 +73,7 @@ def test_an_ignored_column_is_neither_added_nor_warned_of(studio):
     found = again(studio, [column("a")], {"ignored_columns": ["a", "B"]})
     assert found == [column("a"), column("c")]
     assert studio.get("items/d/rows/")["warnings"] == []
-    assert studio.post("check/")["findings"] == []
+    assert studio.post("consistency-check/")["findings"] == []
     source = studio.nodes()["d"]["source"] | {"ignored_columns": ["a", "b", "c"]}
     assert "only columns" in studio.post("source-preview/", {"source": source}, 422)["message"]
 

@@ -213,14 +213,14 @@ cases:
   a recipe that did not fit before:
     type: sort
     inputs: *sales
-    settings: {keys: [{column: nowhere}]}
+    settings: {order: [{column: nowhere}]}
     renames: {t: {amount: nowhere}}
-    broken: settings.keys.0.column
+    broken: settings.order.0.column
     says: no column "nowhere"
   a column whose name another takes is gone:
     type: sort
     inputs: *sales
-    settings: {keys: [{column: cost}]}
+    settings: {order: [{column: cost}]}
     renames: {t: {amount: cost}}
-    broken: settings.keys.0.column
+    broken: settings.order.0.column
     says: no column "cost"

@@ -186,9 +186,9 @@ def test_a_recipe_builds_its_rows_under_its_inferred_schema(store, kind, case):
     assert in_a_build == [each for each in found if each.level == "warning"]
     assert warnings_of(*asked) is warnings_of(*asked)
     if "notes" not in case:
-        assert [each.text for each in found if each.level == "warning"] == []
+        assert [each.message for each in found if each.level == "warning"] == []
     for words, finding in zip(case["notes"], found, strict=True) if "notes" in case else ():
-        assert words in finding.text
+        assert words in finding.message
 
 
 @cases_with("gives")

@@ -62,10 +62,10 @@ def build(cursor, tmp_path):
 
 def test_sort_and_top_n_break_ties_by_input_order(build):
     keys, expected = [{"column": "k", "descending": True}], sorted(IDS, key=k, reverse=True)
-    assert build("sort", keys=keys) == [expected]
-    assert build("top_n", keys=keys, n=500) == [expected[:500]]
+    assert build("sort", order=keys) == [expected]
+    assert build("top_n", order=keys, n=500) == [expected[:500]]
     firsts = [row for group in range(13) for row in [r for r in IDS[:999] if k(r) == group][:3]]
-    assert build("top_n", keys=keys, n=3, group_by=["k"]) == [firsts]
+    assert build("top_n", order=keys, n=3, group_by=["k"]) == [firsts]
 
 
 @pytest.mark.parametrize(("keep", "rows"), [("first", IDS[::-1]), ("last", IDS)])
@@ -103,7 +103,7 @@ def test_a_match_rate_counts_billions_of_pairs_without_making_them(cursor):
     def said(operator):
         join = {"conditions": [{"left": "k", "operator": operator, "right": "k"}]}
         notes = TYPES["join"](joins=[join]).notes(context("t", "u"))
-        return [each.text for each in findings(cursor, notes)]
+        return [each.message for each in findings(cursor, notes)]
 
     rate, repeats = said("=")
     assert rate.startswith("100% match: 300,000 of 300,000 rows of t")

@@ -153,7 +153,7 @@ def test_a_formula_keeps_its_values_where_a_name_means_more(store, formula, name
 
 
 def test_a_recipe_that_names_no_renamed_column_is_the_same_object(store):
-    flow, recipe = _flow("sort", {"inputs": SALES, "settings": {"keys": [{"column": "day"}]}})
+    flow, recipe = _flow("sort", {"inputs": SALES, "settings": {"order": [{"column": "day"}]}})
     rewrite = rewritten(_sandbox(store), flow, recipe, {"i0": {"amount": "net"}})
     assert rewrite.recipe is recipe
     assert rewrite.outputs == ({"amount": "net"},)

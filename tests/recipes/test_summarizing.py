@@ -53,7 +53,7 @@ def test_a_window_keeps_the_order_of_many_rows_and_breaks_ties_by_it(cursor, man
         {"function": "lag", "column": "id"},
         {"function": "max", "column": "id"},
     ]
-    found = run(cursor, "window", keys=["k"], order=[{"column": "v"}], columns=columns)
+    found = run(cursor, "window", group_by=["k"], order=[{"column": "v"}], columns=columns)
     assert found["id"] == [*range(MANY)]
     for key in range(5):
         ids = [n for n, k, _ in sorted(many, key=lambda row: row[2]) if k == key]

@@ -82,8 +82,8 @@ def test_secrets_are_never_shown_and_others_get_only_names(admin, box, hook):
 
     bob = admin.colleague()
     assert bob.get("/channels/")["channels"] == [
-        {"name": "mail", "kind": "mail", "recipients": ["a@b.example"], "mail": None},
-        {"name": "slack", "kind": "webhook", "recipients": [], "mail": None},
+        {"name": "mail", "type": "mail", "recipients": ["a@b.example"], "mail": None},
+        {"name": "slack", "type": "webhook", "recipients": [], "mail": None},
     ]
     bob.post("/channels/", {"name": "new", "destination": hook.destination}, 403)
     tried(bob, hook.destination, 403)

@@ -12,7 +12,9 @@ PIVOT = {"keys": ["id"], "column": "city", "values": ["Oslo"], "aggregates": COU
 
 
 def found(studio, field="kind", **request):
-    return {each["node"]: each[field] for each in studio.post("check/", request)["findings"]}
+    return {
+        each["node"]: each[field] for each in studio.post("consistency-check/", request)["findings"]
+    }
 
 
 def recipe(kind, item, **settings):
@@ -21,11 +23,11 @@ def recipe(kind, item, **settings):
 
 def test_a_clean_flow_says_what_was_checked_and_stays_as_it_is(shop):
     revision = shop.project.revision
-    report = shop.post("check/", {"slow": True})
+    report = shop.post("consistency-check/", {"slow": True})
     assert (report["findings"], report["datasets"], report["recipes"]) == ([], 1, 3)
     assert (shop.project.revision, shop.project.versions.count()) == (revision, 0)
     shop.build()
-    report = shop.post("check/")
+    report = shop.post("consistency-check/")
     assert (report["errors"], report["datasets"]) == (0, 4)
 
 
@@ -76,7 +78,7 @@ def test_one_partition_that_is_behind_is_named(studio):
 
 def test_a_broken_recipe_gives_its_field(shop):
     shop.update("compute_totals", settings={"keys": ["town"], "aggregates": COUNT})
-    [broken] = shop.post("check/")["findings"]
+    [broken] = shop.post("consistency-check/")["findings"]
     assert (broken["kind"], broken["fix"], broken["field"]) == ("broken", "open", "settings.keys.0")
     assert (broken["node_id"], "town" in broken["message"]) == (shop.id("compute_totals"), True)
 
@@ -93,7 +95,7 @@ def test_run_time_schemas_and_what_waits_for_them_are_no_errors(studio):
     )
     assert found(studio) == {"compute_coded": "unchecked", "compute_wide": "unchecked"}
     assert found(studio, nodes=["last"]) == {"compute_last": "unchecked"}
-    assert studio.post("check/")["errors"] == 0
+    assert studio.post("consistency-check/")["errors"] == 0
 
 
 def test_a_zone_or_a_selection_limits_it(shop):
@@ -105,8 +107,8 @@ def test_a_zone_or_a_selection_limits_it(shop):
     )
     assert [*found(shop, nodes=["big", shop.id("orders")])] == ["orders", "compute_big"]
     assert [*found(shop, nodes=["compute_totals"])] == []
-    assert "Did you mean" in shop.post("check/", {"nodes": ["bigg"]}, 404)["message"]
-    shop.post("check/", {"zone": "nowhere"}, 404)
+    assert "Did you mean" in shop.post("consistency-check/", {"nodes": ["bigg"]}, 404)["message"]
+    shop.post("consistency-check/", {"zone": "nowhere"}, 404)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +124,7 @@ def test_the_slow_check_reads_a_pivots_values(studio, pivot, field):
     assert found(studio, slow=True) == {}
     studio.build("copy")
     assert found(studio) == {}
-    [left_out] = studio.post("check/", {"slow": True})["findings"]
+    [left_out] = studio.post("consistency-check/", {"slow": True})["findings"]
     assert (left_out["kind"], left_out["field"]) == ("recipe_schema", field)
     assert '"Rome"' in left_out["message"]
     studio.write("orders.csv", ORDERS.replace("Rome", "Oslo"))
@@ -146,7 +148,7 @@ def test_results_are_kept_until_their_grounds_change(studio):
     studio.apply(flow({"variables": {"n": 1, "other": 1}}, orders=files("orders.csv"), out=out))
 
     def kept(**request):
-        return studio.post("check/", request)["kept"]
+        return studio.post("consistency-check/", request)["kept"]
 
     assert [kept(), kept(), kept(recheck=True), kept(slow=True), kept(slow=True)] == [0, 2, 0, 1, 2]
     studio.configure(variables={"n": 1, "other": 2})
@@ -164,7 +166,7 @@ def test_queries_do_not_grow_with_the_flow(studio):
         studio.apply(flow(**sources, **{f"d{each}": recipe("sync", each) for each in sources}))
         studio.build()
         with CaptureQueriesContext(connection) as made:
-            assert studio.post("check/", {"slow": True})["datasets"] == 2 * size
+            assert studio.post("consistency-check/", {"slow": True})["datasets"] == 2 * size
         return len(made)
 
     studio.write("orders.csv", ORDERS)

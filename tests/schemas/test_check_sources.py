@@ -23,7 +23,7 @@ def declare(studio, path, *columns, **more):
 
 
 def verdict(studio, **request):
-    findings = studio.post("check/", request)["findings"]
+    findings = studio.post("consistency-check/", request)["findings"]
     assert all(each["kind"] == "definition_data" for each in findings)
     return [(each["fix"], each["message"]) for each in findings]
 
@@ -79,7 +79,7 @@ def test_only_the_slow_check_finds_a_late_misfit(studio, packed):
     rows = "".join(f'{n},"é\n\n\né, ""{n}"""\n' for n in range(200))
     (studio.folder / "a.csv").write_bytes(packed(f"Title\n\nid,café\n{rows}oops,x\n"))
     declare(studio, "a.csv", {"name": "id", "type": "integer", "keep_type": False}, "café string")
-    assert (verdict(studio), studio.post("check/")["sampled"]) == ([], 1)
+    assert (verdict(studio), studio.post("consistency-check/")["sampled"]) == ([], 1)
     [(fix, message)] = verdict(studio, slow=True)
     assert message.startswith('a.csv, line 804: "oops" in the column "id"')
     assert (fix, verdict(studio)) == ("propagate", [])

@@ -45,7 +45,7 @@ def random_recipe(random, schemas, number):
         visual("prepare", one, steps=[{"type": "delete_columns", "columns": [key]}]),
         visual("group", one, keys=[key], aggregates=total),
         visual("distinct", one, keys=[key]),
-        visual("top_n", one, n=3, keys=[{"column": value}]),
+        visual("top_n", one, n=3, order=[{"column": value}]),
         visual("pivot", one, keys=[names[0]], column=key, aggregates=total, recompute=True),
         visual("pivot", one, keys=[names[0]], column=key, aggregates=total, values=[None]),
     ]

@@ -68,7 +68,7 @@ TEMPLATES = [
     ),
     Template(
         "sort",
-        {"keys": [{"column": "{p}"}]},
+        {"order": [{"column": "{p}"}]},
         "select * exclude n from (select *, row_number() over () n from {a}) order by {p}, n",
     ),
     _prepare("select {p} from {a}", type="keep_columns", columns=["{p}"]),

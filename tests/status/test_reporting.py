@@ -57,19 +57,19 @@ def test_the_store_is_not_walked_for_each_request(admin, monkeypatch):
     root = admin.project.store.root
     size = sum(each.stat().st_size for each in root.rglob("*") if each.is_file())
     measured = admin.get("/status/")["disk"]
-    assert measured["projects"] == [{"project": "shop", "bytes": size}]
+    assert measured["projects"] == [{"project": "shop", "size": size}]
     assert 0 < measured["free"] <= measured["size"]
     admin.upload("more.csv", "n\n1\n")
-    assert admin.get("/status/")["disk"]["projects"][0]["bytes"] == size
+    assert admin.get("/status/")["disk"]["projects"][0]["size"] == size
     monkeypatch.setattr(disk.gauge, "_due", 0)
-    assert admin.get("/status/")["disk"]["projects"][0]["bytes"] == size + 4
+    assert admin.get("/status/")["disk"]["projects"][0]["size"] == size + 4
 
 
 def test_a_slow_walk_holds_up_no_request(admin, monkeypatch):
     may_end = threading.Event()
     monkeypatch.setattr(disk, "_PATIENCE_SECONDS", 0)
     monkeypatch.setattr(disk, "_size", lambda folder: may_end.wait(60) and 7)
-    assert admin.get("/status/")["disk"]["projects"] == [{"project": "shop", "bytes": None}]
+    assert admin.get("/status/")["disk"]["projects"] == [{"project": "shop", "size": None}]
     may_end.set()
     assert wait_until(lambda: admin.get("/status/")["disk"]["scratch"]) == 7
 

@@ -123,7 +123,9 @@ def test_turning_it_off_and_on_serves_nothing_stale_and_deletes_nothing(chain):
     [version] = chain.get("items/v/versions/")["versions"]
     assert not version["current"]
     assert column(chain, "v", version=version["id"]) == ["10", "20", "30"]
-    assert "virtual" in chain.post("items/v/restore/", {"version": version["id"]}, 400)["message"]
+    assert (
+        "virtual" in chain.post(f"items/v/versions/{version['id']}/restore/", status=400)["message"]
+    )
     chain.post("undo/")
     assert chain.outdated()["v"] == "input_changed"
     assert chain.state("out")["explanation"] == "v is now stored"
@@ -205,7 +207,7 @@ def test_order_collation_and_time_zone_are_as_if_it_were_stored(studio):
         v=sql(f"select x, {moment} as t from src order by x desc", "src") | VIRTUAL,
         caseless=sql("select y collate nocase as y from src", "src") | VIRTUAL,
         arrival=sql("select first(x), string_agg(x, ''), min(t)::date from v", "v"),
-        head=visual("top_n", "v", n=1, keys=[{"column": "t"}]),
+        head=visual("top_n", "v", n=1, order=[{"column": "t"}]),
         upper=sql("from caseless where y = 'A'", "caseless"),
     )
     studio.build()

@@ -99,7 +99,7 @@ def test_a_pivots_values_are_checked_and_refreshed_through_it(studio):
     counted = {"keys": ["x"], "column": "y", "aggregates": [{"function": "count"}]}
     set_up(studio, **BEHIND, wide=visual("pivot", "v", values=["a"], **counted))
     studio.build("v")
-    [finding] = studio.post("check/", {"slow": True})["findings"]
+    [finding] = studio.post("consistency-check/", {"slow": True})["findings"]
     assert finding["kind"] == "recipe_schema"
     studio.write("src.csv", "x,y,z\n1,a,0\n2,c,0\n")
     Panel(studio).accept("compute_kept", "compute_v", "compute_wide")

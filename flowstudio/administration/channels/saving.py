@@ -25,7 +25,7 @@ class NewChannel(Value):
 
 class ChannelReport(Value):
     name: str
-    kind: Literal["mail", "webhook"]
+    type: Literal["mail", "webhook"]
     recipients: tuple[str, ...]
     """Of mail, for reporters that name none."""
     mail: MailServer | None = None
@@ -34,9 +34,9 @@ class ChannelReport(Value):
     @classmethod
     def of(cls, row: Channel, *, in_full: bool) -> "ChannelReport":
         if not (server := mail_server(row)):
-            return cls(name=row.name, kind="webhook", recipients=())
+            return cls(name=row.name, type="webhook", recipients=())
         shown = server if in_full else None
-        return cls(name=row.name, kind="mail", recipients=server.recipients, mail=shown)
+        return cls(name=row.name, type="mail", recipients=server.recipients, mail=shown)
 
 
 def mail_server(row: Channel | None) -> MailServer | None:

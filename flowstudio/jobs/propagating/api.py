@@ -64,8 +64,8 @@ class TakingBack(Value):
     """Whether your own edits since it began are undone too, if it cannot be undone without."""
 
 
-def _own(request: Request, key: str, number: int) -> Propagation:
-    return find_propagation(find_project(key), user_of(request), number)
+def _own(request: Request, key: str, propagation: int) -> Propagation:
+    return find_propagation(find_project(key), user_of(request), propagation)
 
 
 class PropagationsView(APIView):
@@ -91,22 +91,22 @@ class PropagationsView(APIView):
 
 class PropagationView(APIView):
     @route("get_propagation", needs="viewer", gives=PropagationReport)
-    def get(self, request: Request, key: str, number: int) -> Response:
+    def get(self, request: Request, key: str, propagation: int) -> Response:
         """What it has done, and what is left to do in the Flow as it is now."""
-        return answer(report(_own(request, key, number)))
+        return answer(report(_own(request, key, propagation)))
 
     @route("close_propagation", needs="editor")
-    def delete(self, request: Request, key: str, number: int) -> Response:
+    def delete(self, request: Request, key: str, propagation: int) -> Response:
         """Stop it and put it away. What was accepted stays."""
-        actions.stop(_own(request, key, number), Propagation.State.CLOSED)
+        actions.stop(_own(request, key, propagation), Propagation.State.CLOSED)
         return answer()
 
 
 class AcceptView(APIView):
     @route("accept_propagation", needs="editor", takes=Acceptance, gives=PropagationReport)
-    def post(self, request: Request, key: str, number: int) -> Response:
+    def post(self, request: Request, key: str, propagation: int) -> Response:
         """Store the updates, and start what must be run. It goes on by itself after each job."""
-        row, wanted = _own(request, key, number), body(request, Acceptance)
+        row, wanted = _own(request, key, propagation), body(request, Acceptance)
         actions.accept(row, wanted.nodes, build=wanted.build, effect=wanted.effect)
         dispatch(row.project_id)
         return answer(report(row))
@@ -116,66 +116,66 @@ class OptionsView(APIView):
     @route(
         "set_propagation_options", needs="editor", takes=PropagationOptions, gives=PropagationReport
     )
-    def post(self, request: Request, key: str, number: int) -> Response:
+    def post(self, request: Request, key: str, propagation: int) -> Response:
         """Replace its options."""
-        row = _own(request, key, number)
+        row = _own(request, key, propagation)
         actions.set_options(row, body(request, PropagationOptions))
         return answer(report(row))
 
 
 class DecisionsView(APIView):
     @route("decide_on_recipe", needs="editor", takes=RecipeDecision, gives=PropagationReport)
-    def post(self, request: Request, key: str, number: int) -> Response:
+    def post(self, request: Request, key: str, propagation: int) -> Response:
         """Skip a recipe, or mark it as fine."""
-        row, given = _own(request, key, number), body(request, RecipeDecision)
+        row, given = _own(request, key, propagation), body(request, RecipeDecision)
         actions.decide(row, given.recipe, given.decision)
         return answer(report(row))
 
 
 class RenamesView(APIView):
     @route("answer_rename", needs="editor", takes=RenameAnswer, gives=PropagationReport)
-    def post(self, request: Request, key: str, number: int) -> Response:
+    def post(self, request: Request, key: str, propagation: int) -> Response:
         """Confirm or decline a rename: one that is offered, or any lost and any new column."""
-        row, given = _own(request, key, number), body(request, RenameAnswer)
+        row, given = _own(request, key, propagation), body(request, RenameAnswer)
         actions.answer_rename(row, given, given.answer)
         return answer(report(row))
 
 
 class ReplaceView(APIView):
     @route("replace_column", needs="editor", takes=Mending, gives=PropagationReport)
-    def post(self, request: Request, key: str, number: int) -> Response:
+    def post(self, request: Request, key: str, propagation: int) -> Response:
         """Accept what lies upstream of a broken recipe, and use its suggested replacement."""
-        row = _own(request, key, number)
+        row = _own(request, key, propagation)
         actions.replace_column(row, body(request, Mending).recipe)
         return answer(report(row))
 
 
 class StopView(APIView):
     @route("stop_propagation", needs="editor", gives=PropagationReport)
-    def post(self, request: Request, key: str, number: int) -> Response:
+    def post(self, request: Request, key: str, propagation: int) -> Response:
         """Abort its job, and go no further until you accept again."""
-        row = _own(request, key, number)
+        row = _own(request, key, propagation)
         actions.stop(row)
         return answer(report(row))
 
 
 class TakeBackView(APIView):
     @route("undo_propagation", needs="editor", takes=TakingBack, gives=PropagationReport)
-    def post(self, request: Request, key: str, number: int) -> Response:
+    def post(self, request: Request, key: str, propagation: int) -> Response:
         """Stop it and undo its changes, whether or not they are your last."""
-        row = _own(request, key, number)
+        row = _own(request, key, propagation)
         actions.undo(row, user_of(request), with_edits=body(request, TakingBack).with_edits)
         return answer(report(row))
 
 
 urlpatterns = [
     path("", PropagationsView.as_view()),
-    path("<int:number>/", PropagationView.as_view()),
-    path("<int:number>/accept/", AcceptView.as_view()),
-    path("<int:number>/options/", OptionsView.as_view()),
-    path("<int:number>/decisions/", DecisionsView.as_view()),
-    path("<int:number>/renames/", RenamesView.as_view()),
-    path("<int:number>/replace/", ReplaceView.as_view()),
-    path("<int:number>/stop/", StopView.as_view()),
-    path("<int:number>/undo/", TakeBackView.as_view()),
+    path("<int:propagation>/", PropagationView.as_view()),
+    path("<int:propagation>/accept/", AcceptView.as_view()),
+    path("<int:propagation>/options/", OptionsView.as_view()),
+    path("<int:propagation>/decisions/", DecisionsView.as_view()),
+    path("<int:propagation>/renames/", RenamesView.as_view()),
+    path("<int:propagation>/replace/", ReplaceView.as_view()),
+    path("<int:propagation>/stop/", StopView.as_view()),
+    path("<int:propagation>/undo/", TakeBackView.as_view()),
 ]

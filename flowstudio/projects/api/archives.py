@@ -42,7 +42,7 @@ class ArchiveQuery(Value):
 
 class ArchiveSize(Value):
     files: int
-    bytes: int
+    size: int
     """Before compression."""
 
 
@@ -72,9 +72,7 @@ class ArchiveSizeView(APIView):
     def get(self, request: Request, key: str) -> Response:
         """How much data an archive would hold, or why there can be none with data."""
         with packable(find_project(key), data=True) as snapshot:
-            return answer(
-                ArchiveSize(files=len(snapshot.files), bytes=sum(snapshot.files.values()))
-            )
+            return answer(ArchiveSize(files=len(snapshot.files), size=sum(snapshot.files.values())))
 
 
 class ImportView(APIView):

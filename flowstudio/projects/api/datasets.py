@@ -106,7 +106,7 @@ class RowsView(APIView):
 
 class ExportView(FileView):
     @route(
-        "export",
+        "export_rows",
         needs="viewer",
         query=ExportQuery,
         gives=bytes,

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 from flowstudio.core.errors import Broken, DataError
 from flowstudio.core.remedies import FileQuestion
 from flowstudio.core.schema import Column, Text
-from flowstudio.core.values import Number, Value
+from flowstudio.core.values import Value
 from flowstudio.engines.charts import ChartPoint, ChartSettings, plot
 from flowstudio.engines.statistics import ColumnStatistics, statistics
 from flowstudio.framework.api import Error, Paging, answer, body, route
@@ -79,10 +79,6 @@ class Chart(Value):
 
 class MatchingExport(Narrowing):
     format: Format = "csv"
-
-
-class Restoring(Value):
-    version: Number
 
 
 class SearchView(APIView):
@@ -167,10 +163,10 @@ class MatchingExportView(FileView):
 
 
 class RestoreView(APIView):
-    @route("restore_version", needs="editor", takes=Restoring)
-    def post(self, request: Request, key: str, item: str) -> Response:
+    @route("restore_version", needs="editor")
+    def post(self, request: Request, key: str, item: str, version: int) -> Response:
         """Make an earlier version its partition's current one."""
-        restore(find_project(key), item, body(request, Restoring).version)
+        restore(find_project(key), item, version)
         return answer()
 
 
@@ -179,5 +175,5 @@ urlpatterns = [
     path("search/export/", MatchingExportView.as_view()),
     path("statistics/", StatisticsView.as_view()),
     path("chart/", ChartView.as_view()),
-    path("restore/", RestoreView.as_view()),
+    path("versions/<int:version>/restore/", RestoreView.as_view()),
 ]

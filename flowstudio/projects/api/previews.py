@@ -55,7 +55,13 @@ def schema_update(item: Item, found: Schema) -> SchemaUpdate | None:
 class UploadsView(APIView):
     parser_classes = [MultiPartParser]
 
-    @route("upload", needs="editor", takes={"multipart/form-data": _FILE}, gives=Upload, status=201)
+    @route(
+        "upload_file",
+        needs="editor",
+        takes={"multipart/form-data": _FILE},
+        gives=Upload,
+        status=201,
+    )
     def post(self, request: Request, key: str) -> Response:
         """Store a file. Then list it among the `files` of a dataset's `upload` source."""
         store, file = find_project(key).store, request.FILES.get("file")

@@ -8,16 +8,14 @@ from rest_framework.views import APIView
 
 from flowstudio.core.storable import legible
 from flowstudio.core.values import Value
-from flowstudio.framework.api import answer, parameters, route
+from flowstudio.framework.api import Paging, answer, parameters, route
 from flowstudio.projects.allowed_folders import confinement_of
 from flowstudio.projects.models import find_project
 from flowstudio.storage.listing import reporting_os_errors
 from flowstudio.storage.walking import contents, is_folder
 
-_MOST_LISTED = 500
 
-
-class ServerPlace(Value):
+class ServerPlace(Paging):
     folder: str | None = None
     """Without one, the allowed folders are listed."""
 
@@ -29,7 +27,7 @@ class ServerEntry(Value):
 
 class ServerEntries(Value):
     entries: list[ServerEntry]
-    """The first 500, folders first."""
+    """Folders first."""
     total: int
 
 
@@ -38,12 +36,13 @@ class ServerFilesView(APIView):
     def get(self, request: Request, key: str) -> Response:
         """The folders that the project's sources may read, or what is in one of them."""
         confinement = confinement_of(find_project(key))
-        if (folder := parameters(request, ServerPlace).folder) is None:
+        wanted = parameters(request, ServerPlace)
+        if (folder := wanted.folder) is None:
             found = [(str(each), True) for each in confinement.allowed]
         else:
             with reporting_os_errors():
                 inside = contents(folder, confinement)
             found = [(str(Path(each.path)), is_folder(each)) for each in inside]
             found.sort(key=lambda each: (not each[1], each[0].casefold()))
-        entries = [ServerEntry(path=legible(p), is_folder=kind) for p, kind in found[:_MOST_LISTED]]
+        entries = [ServerEntry(path=legible(p), is_folder=kind) for p, kind in found[wanted.span]]
         return answer(ServerEntries(entries=entries, total=len(found)))

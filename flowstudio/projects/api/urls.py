@@ -28,7 +28,7 @@ urlpatterns = [
     path("<str:key>/flow/", flow.FlowView.as_view()),
     path("<str:key>/flow-file/", flow.FlowFileView.as_view()),
     path("<str:key>/states/", flow.StatesView.as_view()),
-    path("<str:key>/check/", consistency.CheckView.as_view()),
+    path("<str:key>/consistency-check/", consistency.CheckView.as_view()),
     path("<str:key>/virtual-obstacles/", foldability.VirtualObstaclesView.as_view()),
     path("<str:key>/changes/", flow.ChangesView.as_view()),
     path("<str:key>/undo/", flow.UndoView.as_view()),

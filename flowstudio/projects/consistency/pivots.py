@@ -85,7 +85,7 @@ def _judge(
         ):
             define_tables(cursor, {given.alias: reading.query})
             if said := [*findings(cursor, notes)]:
-                message = " ".join(each.text for each in said)
+                message = " ".join(each.message for each in said)
                 found = finding(recipe, "recipe_schema", message, "propagate")
                 return Verdict(findings=(found.but(field=said[0].field),))
     return Verdict()

@@ -63,7 +63,7 @@ class OverviewView(APIView):
 
 
 class TrialView(APIView):
-    @route("try_data_check", needs="editor", takes=DataCheckDraft, gives=DataCheckTrial)
+    @route("preview_data_check", needs="editor", takes=DataCheckDraft, gives=DataCheckTrial)
     def post(self, request: Request, key: str, item: str) -> Response:
         """Try an unsaved data check on current data."""
         check = body(request, DataCheckDraft).check
@@ -98,7 +98,7 @@ class RunView(APIView):
 urlpatterns = [
     path("data-checks/", CheckDataView.as_view()),
     path("items/<str:item>/data-checks/", OverviewView.as_view()),
-    path("items/<str:item>/data-checks/trial/", TrialView.as_view()),
+    path("items/<str:item>/data-check-preview/", TrialView.as_view()),
     path("items/<str:item>/data-checks/runs/", RunsView.as_view()),
     path("items/<str:item>/data-checks/runs/<int:run>/", RunView.as_view()),
 ]

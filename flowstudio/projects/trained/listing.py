@@ -30,7 +30,7 @@ class ModelVersion(Value):
     id: int
     number: int
     """Within its partition, from 1."""
-    partition: str
+    partition: str | None
     active: bool
     created_at: datetime
     job: int | None
@@ -100,7 +100,7 @@ def _described(
     listed = ModelVersion(
         id=version.pk,
         number=number,
-        partition=version.partition,
+        partition=version.partition or None,
         active=active,
         created_at=version.created_at,
         job=version.job,

@@ -37,7 +37,7 @@ class ParseNumbersStep(Step):
 
     type: Literal["parse_numbers"]
     columns: tuple[Text, ...] = ()
-    decimal_mark: Literal["point", "comma"] = "point"
+    decimal_mark: Literal[".", ","] = "."
     """The other one, a space or an apostrophe may separate thousands."""
     ignore: tuple[Template, ...] = ()
     """Words that may stand before or after the number, such as `EUR` or `kg`."""
@@ -53,9 +53,8 @@ class ParseNumbersStep(Step):
         pieces = chain.aside(
             [call("regexp_extract", cell(each).tree, pattern, names) for each in columns]
         )
-        wanted = (
-            f"{'a number' if to == FLOAT else described(to)} with a decimal {self.decimal_mark}"
-        )
+        mark = "point" if self.decimal_mark == "." else "comma"
+        wanted = f"{'a number' if to == FLOAT else described(to)} with a decimal {mark}"
         attempts = [
             attempt(column.name, Typed(plain, STRING), to, chain, "to")._replace(
                 source=cell(column), wanted=described(to) if to == INTEGER else wanted
@@ -66,7 +65,7 @@ class ParseNumbersStep(Step):
 
     def _pattern(self, chain: Chain) -> str:
         """Thousands come in threes, or as in India, so that 1,5 is never read as 15."""
-        mark, other = (r"\.", ",") if self.decimal_mark == "point" else (",", r"\.")
+        mark, other = (r"\.", ",") if self.decimal_mark == "." else (",", r"\.")
         words = [re.escape(word) for word in map(chain.context.text, self.ignore) if word]
         noise = "(?:{})*".format("|".join([*words, r"[\s\pZ\p{Sc}]"]))
         grouped = (
@@ -81,7 +80,7 @@ class ParseNumbersStep(Step):
         before, digits, after = (
             call("struct_extract", pieces, each) for each in ("before", "digits", "after")
         )
-        mark, signs = "." if self.decimal_mark == "point" else ",", call("concat", before, after)
+        mark, signs = self.decimal_mark, call("concat", before, after)
         digits = call(
             "replace", call("regexp_replace", digits, rf"[^\d{mark}eE+-]", "", "g"), mark, "."
         )

@@ -50,5 +50,5 @@ class StudioCollector(Collector):
         yield _gauge("disk_size_bytes", "The size of the home's file system.", disk.size)
         yield _gauge("disk_free_bytes", "Its free space.", disk.free)
         yield _gauge("database_bytes", "The size of the database.", disk.database)
-        sizes = {each.project: each.bytes for each in disk.projects if each.bytes is not None}
+        sizes = {each.project: each.size for each in disk.projects if each.size is not None}
         yield _gauges("project_bytes", "The size of a project's files.", "project", sizes)

@@ -59,7 +59,7 @@ class QueuedJob(Value):
 class QueueStatus(Value):
     jobs: list[QueuedJob]
     """The oldest 100 that have not ended."""
-    total_jobs: int
+    total: int
     running: int
     queued: int
     waiting: int
@@ -71,7 +71,7 @@ class QueueStatus(Value):
 
 class ProjectDiskUse(Value):
     project: str
-    bytes: int | None
+    size: int | None
     """Null until it has been measured."""
 
 
@@ -150,7 +150,7 @@ def report_queue() -> QueueStatus:
     ]
     return QueueStatus(
         jobs=jobs,
-        total_jobs=active.count(),
+        total=active.count(),
         scenario_runs=active_runs().count(),
         job_concurrency=settings.JOB_CONCURRENCY,
         total_concurrency=settings.TOTAL_CONCURRENCY,
@@ -168,13 +168,13 @@ def report_disk() -> DiskStatus:
         size = None
         if measured and project.created_at <= measured.at:
             size = measured.stores.get(project.store.root.name, 0)
-        projects.append(ProjectDiskUse(project=project.key, bytes=size))
+        projects.append(ProjectDiskUse(project=project.key, size=size))
     return DiskStatus(
         size=usage.total,
         free=usage.free,
         database=_database_size(),
         scratch=measured.scratch if measured else None,
-        projects=sorted(projects, key=lambda each: -(each.bytes or 0)),
+        projects=sorted(projects, key=lambda each: -(each.size or 0)),
         measured_at=measured.at if measured else None,
     )
 

@@ -24,7 +24,7 @@ export function AccountDialog({ saved, onClose }: { saved?: Account; onClose: ()
       }
       const params = { path: { name: saved.username } };
       const body = { administrator, writes_python };
-      return ok(api.PUT("/api/v1/accounts/{name}/", { params, body }));
+      return ok(api.PATCH("/api/v1/accounts/{name}/", { params, body }));
     },
     onSuccess: () => refreshAccounts().then(onClose),
   });

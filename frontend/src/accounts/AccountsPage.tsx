@@ -131,7 +131,7 @@ function Confirming({ verb, name, onClose }: { verb: Verb; name: string; onClose
     mutationFn: async () => {
       const body = { active: verb === "Activate" };
       if (verb === "Delete") await ok(api.DELETE("/api/v1/accounts/{name}/", { params }));
-      else await ok(api.PUT("/api/v1/accounts/{name}/", { params, body }));
+      else await ok(api.PATCH("/api/v1/accounts/{name}/", { params, body }));
     },
     onSuccess: () => refreshAccounts().then(onClose),
   });

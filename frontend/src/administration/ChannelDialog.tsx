@@ -104,7 +104,7 @@ export function ChannelDialog({ saved, onClose }: { saved?: Channel; onClose: ()
           allowDeselect={false}
           value={destination.type}
           onChange={(type) =>
-            type && set({ destination: type === saved?.kind ? original.destination : BLANK[type] })
+            type && set({ destination: type === saved?.type ? original.destination : BLANK[type] })
           }
         />
       </Group>
@@ -123,7 +123,7 @@ export function ChannelDialog({ saved, onClose }: { saved?: Channel; onClose: ()
           label="URL"
           description="In Slack, that of an incoming webhook. It is never shown again"
           autoComplete="new-password"
-          placeholder={saved?.kind === "webhook" ? "Unchanged" : "https://hooks.example.com/…"}
+          placeholder={saved?.type === "webhook" ? "Unchanged" : "https://hooks.example.com/…"}
           error={errorAt("destination.url")}
           value={destination.url ?? ""}
           onChange={(event) =>

@@ -55,7 +55,7 @@ export function ConnectionsPage() {
 }
 
 function Row({ connection, onOpen }: { connection: Connection; onOpen: (open: Open) => void }) {
-  const { name, kind, address, allow_writes } = connection;
+  const { name, type, address, allow_writes } = connection;
   const place = address ? describe(address) : "";
   return (
     <Table.Tr>
@@ -64,7 +64,7 @@ function Row({ connection, onOpen }: { connection: Connection; onOpen: (open: Op
           {name}
         </Text>
         <Text c="dimmed" fz="sm" truncate title={place}>
-          {kindLabel(kind)} · {place}
+          {kindLabel(type)} · {place}
         </Text>
       </Table.Td>
       <Table.Td w={150}>

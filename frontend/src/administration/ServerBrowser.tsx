@@ -21,7 +21,7 @@ export function ServerBrowser({ path, onPick }: Props) {
   const { data, error, isPlaceholderData } = useQuery({
     queryKey: keys.derived(key, "server-files", folder),
     queryFn: async () => {
-      const params = { path: { key }, query: { folder } };
+      const params = { path: { key }, query: { folder, limit: 500 } };
       return { folder, ...(await ok(api.GET("/api/v1/projects/{key}/server-files/", { params }))) };
     },
     placeholderData: keepPreviousData,

@@ -35,7 +35,7 @@ export function unfilled(destination: Destination, saved?: Channel) {
   const needed =
     destination.type === "mail"
       ? { host: destination.host, sender: destination.sender }
-      : { url: destination.url || saved?.kind === "webhook" };
+      : { url: destination.url || saved?.type === "webhook" };
   return Object.entries(needed)
     .filter(([, value]) => !value)
     .map(([key]) => `destination.${key}`);

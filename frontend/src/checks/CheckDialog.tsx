@@ -43,7 +43,7 @@ function useTrial(item: Item, wanted: Wanted | string) {
     queryKey: keys.derived(key, "data-check-trial", item.id, asked),
     queryFn: ({ signal }) => {
       const options = { params, body: { check: JSON.parse(asked) }, signal };
-      return ok(api.POST("/api/v1/projects/{key}/items/{item}/data-checks/trial/", options));
+      return ok(api.POST("/api/v1/projects/{key}/items/{item}/data-check-preview/", options));
     },
     enabled: !!asked,
     placeholderData: keepPreviousData,

@@ -40,9 +40,9 @@ function Charted({ item, found }: { item: string; found: Found }) {
   // The first choices stay as the filter changes.
   const [sample] = useState(found.rows);
   const chart = chartOf(useSearchParams()[0], columns, sample);
-  const { kind, x, y, aggregate, period } = chart;
+  const { type, x, y, aggregate, period } = chart;
   const set = (changes: Record<string, string | null>) =>
-    setParams({ chart: kind, x, y, aggregate, period, ...changes });
+    setParams({ chart: type, x, y, aggregate, period, ...changes });
   const complete = x !== "" && y !== "";
   const { data, error, isPlaceholderData } = useQuery({
     queryKey: ["chart", stamp, question, chart],
@@ -97,30 +97,30 @@ function Charted({ item, found }: { item: string; found: Found }) {
           aria-label="Kind of chart"
           size="xs"
           data={options(KINDS)}
-          value={kind}
+          value={type}
           onChange={(next) =>
             setParams({ chart: next, x: null, y: null, aggregate: null, period: null })
           }
         />
         <ColumnSelect
           {...field}
-          label={kind === "bar" ? "A bar for each" : "X axis"}
-          columns={acrossChoices(columns, kind)}
+          label={type === "bar" ? "A bar for each" : "X axis"}
+          columns={acrossChoices(columns, type)}
           value={x}
           error={misfit("x")}
           onChange={(name) => set({ x: name })}
         />
-        {kind !== "scatter" && isDated(columns.find((each) => each.name === x)) && (
+        {type !== "scatter" && isDated(columns.find((each) => each.name === x)) && (
           <Select
             {...field}
             w={130}
             label="Group by"
-            data={options({ none: kind === "bar" ? "Value" : "Automatic", ...PERIODS })}
+            data={options({ none: type === "bar" ? "Value" : "Automatic", ...PERIODS })}
             value={period ?? "none"}
             onChange={(next) => set({ period: next === "none" ? null : next })}
           />
         )}
-        {kind !== "scatter" && (
+        {type !== "scatter" && (
           <Select
             {...field}
             w={150}
@@ -133,7 +133,7 @@ function Charted({ item, found }: { item: string; found: Found }) {
         {y !== null && (
           <ColumnSelect
             {...field}
-            label={kind === "scatter" ? "Y axis" : "Of"}
+            label={type === "scatter" ? "Y axis" : "Of"}
             columns={columns.filter(isNumeric)}
             value={y}
             error={misfit("y")}

@@ -49,7 +49,7 @@ function timeAxis({ chart, across, points }: Props) {
   const unit = days ? DAY : 1000;
   const step = unit * Math.max(1, Math.ceil((high - low) / unit / 7));
   const even = Array.from({ length: 8 }, (_, at) => Math.ceil(low / unit) * unit + at * step);
-  const onPoints = chart.kind === "line" && (!days || places.every((each) => each % DAY === 0));
+  const onPoints = chart.type === "line" && (!days || places.every((each) => each % DAY === 0));
   return {
     domain: [low, high],
     ticks: onPoints ? [...new Set(places)] : even.filter((each) => each <= high),
@@ -66,7 +66,7 @@ export function Drawing(props: Props) {
     <Tooltip
       isAnimationActive={false}
       filterNull={false}
-      cursor={chart.kind === "bar" ? { fill: "var(--subtle)" } : { stroke: "var(--line-strong)" }}
+      cursor={chart.type === "bar" ? { fill: "var(--subtle)" } : { stroke: "var(--line-strong)" }}
       content={({ payload }) => {
         const point: Point | undefined = payload?.[0]?.payload;
         if (!point) return null;
@@ -78,7 +78,7 @@ export function Drawing(props: Props) {
             <div>
               {measureLabel(chart)}: <b>{label(point.y)}</b>
             </div>
-            {chart.kind !== "scatter" && chart.y && (
+            {chart.type !== "scatter" && chart.y && (
               <div className="muted">{count(point.rows, "row")}</div>
             )}
           </Paper>
@@ -86,7 +86,7 @@ export function Drawing(props: Props) {
       }}
     />
   );
-  const grid = <CartesianGrid stroke="var(--line)" vertical={chart.kind === "scatter"} />;
+  const grid = <CartesianGrid stroke="var(--line)" vertical={chart.type === "scatter"} />;
   const heights = points.map((each) => each.up ?? 0);
   const [falls, rises] = [Math.min(...heights) < 0, heights.some((each) => each >= 0)];
   const up = (
@@ -96,7 +96,7 @@ export function Drawing(props: Props) {
       dataKey="up"
       width="auto"
       allowDecimals={chart.y !== null}
-      domain={chart.kind === "bar" ? [falls ? "auto" : 0, rises ? "auto" : 0] : ["auto", "auto"]}
+      domain={chart.type === "bar" ? [falls ? "auto" : 0, rises ? "auto" : 0] : ["auto", "auto"]}
       tickFormatter={numberTick}
     />
   );
@@ -105,7 +105,7 @@ export function Drawing(props: Props) {
   function drawn() {
     const labels = points.map((each) => shortened(label(each.x)));
     const byLabel = (index: number) => labels[index] ?? "";
-    if (chart.kind === "bar") {
+    if (chart.type === "bar") {
       const longest = Math.max(...labels.map((each) => each.length));
       const slanted = longest * labels.length > 100;
       return (
@@ -137,7 +137,7 @@ export function Drawing(props: Props) {
       ) : (
         <XAxis {...AXIS} {...scale} type="number" dataKey="across" minTickGap={40} />
       );
-    if (chart.kind === "line") {
+    if (chart.type === "line") {
       return (
         <LineChart data={points} margin={MARGIN}>
           {grid}

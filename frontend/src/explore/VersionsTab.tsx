@@ -199,9 +199,10 @@ function Restore({
 }) {
   const { key, parents } = useGraph();
   const which = `version ${version.number} of ${version.partition ? partitionLabel(version) : item.name}`;
-  const request = { params: { path: { key, item: item.id } }, body: { version: version.id } };
+  const request = { params: { path: { key, item: item.id, version: version.id } } };
   const { mutate, error, isPending } = useMutation({
-    mutationFn: () => ok(api.POST("/api/v1/projects/{key}/items/{item}/restore/", request)),
+    mutationFn: () =>
+      ok(api.POST("/api/v1/projects/{key}/items/{item}/versions/{version}/restore/", request)),
     onSuccess() {
       refresh(keys.derived(key));
       notify(`Restored ${which}`);

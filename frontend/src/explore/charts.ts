@@ -26,8 +26,8 @@ export const isDated = (column?: Column) => /^(date|timestamp)/.test(column?.typ
 const isMeasurable = (column: Column) => isNumeric(column) || /^(date|time)/.test(column.type);
 const isKey = ({ name }: Column) => /(^|[\s_])id$|key$/i.test(name) || /[a-z]I[dD]$/.test(name);
 
-export const acrossChoices = (columns: Column[], kind: Chart["kind"]) =>
-  kind === "scatter" ? columns.filter(isMeasurable) : columns;
+export const acrossChoices = (columns: Column[], type: Chart["type"]) =>
+  type === "scatter" ? columns.filter(isMeasurable) : columns;
 
 function oneOf<T extends object>(choices: T, given: string | null) {
   return given && Object.hasOwn(choices, given) ? (given as keyof T) : undefined;
@@ -35,7 +35,7 @@ function oneOf<T extends object>(choices: T, given: string | null) {
 
 /** `sample` tells which columns have few values. */
 export function chartOf(params: URLSearchParams, columns: Column[], sample: Row[]): Chart {
-  const kind = oneOf(KINDS, params.get("chart")) ?? "bar";
+  const type = oneOf(KINDS, params.get("chart")) ?? "bar";
   const numbers = columns.filter(isNumeric).sort((a, b) => +isKey(a) - +isKey(b));
   const few = columns.filter((_, index) => {
     const { size } = new Set(sample.map((row) => row[index]));
@@ -47,17 +47,17 @@ export function chartOf(params: URLSearchParams, columns: Column[], sample: Row[
     bar: [...few.filter(isText), ...few, ...columns.filter(isText), ...columns],
     line: [...columns.filter(isDated), ...datedText, ...columns.filter(isMeasurable), ...columns],
     scatter: [...numbers.slice(1), ...columns.filter(isDated), ...numbers],
-  }[kind];
+  }[type];
   const x = params.get("x") ?? first?.name ?? "";
   const measure = numbers.find((each) => each.name !== x);
-  const usual = kind === "line" && measure && !isKey(measure) ? "sum" : "count";
+  const usual = type === "line" && measure && !isKey(measure) ? "sum" : "count";
   const aggregate = oneOf(AGGREGATES, params.get("aggregate")) ?? usual;
-  const dated = kind !== "scatter" && isDated(columns.find((each) => each.name === x));
+  const dated = type !== "scatter" && isDated(columns.find((each) => each.name === x));
   return {
-    kind,
+    type,
     x,
     y:
-      kind === "scatter" || aggregate !== "count"
+      type === "scatter" || aggregate !== "count"
         ? (params.get("y") ?? (measure ?? numbers[0])?.name ?? "")
         : null,
     aggregate,
@@ -65,7 +65,7 @@ export function chartOf(params: URLSearchParams, columns: Column[], sample: Row[
   };
 }
 
-export function measureLabel({ kind, aggregate, y }: Chart): string {
-  if (kind === "scatter") return y ?? "";
+export function measureLabel({ type, aggregate, y }: Chart): string {
+  if (type === "scatter") return y ?? "";
   return aggregate === "count" ? AGGREGATES.count : `${AGGREGATES[aggregate]} of ${y}`;
 }

@@ -37,11 +37,11 @@ export function VersionList({ model, partition, active }: TabProps & { active?: 
       {label}
     </Anchor>
   );
-  const mixed = data.versions.some((each) => each.partition !== (partition ?? ""));
+  const mixed = data.versions.some((each) => (each.partition ?? "") !== (partition ?? ""));
   const body = data.versions.map((version) => {
     const { id, number, summary, job } = version;
     const to = (query = {}) =>
-      paths.model(key, model.id, "", { partition: version.partition, ...query });
+      paths.model(key, model.id, "", { partition: version.partition ?? "", ...query });
     return [
       ...(mixed ? [version.partition ? link(to(), idLabel(version.partition)) : "None"] : []),
       link(to({ version: `${id}` }), `Version\u00a0${number}`),

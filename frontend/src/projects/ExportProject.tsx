@@ -34,7 +34,7 @@ export function ExportProject({ project: { key, name }, onClose }: ProjectDialog
       disabled={data && !size.data}
     >
       <Text size="sm">One file, to keep or to import in another Flow Studio.</Text>
-      <DataChoice data={data} onChange={setData} size={size.data && fileSize(size.data.bytes)} />
+      <DataChoice data={data} onChange={setData} size={size.data && fileSize(size.data.size)} />
       <Text size="sm" c="dimmed">
         It leaves out earlier versions, jobs, history, passwords, and what sources read from the
         server or a database.

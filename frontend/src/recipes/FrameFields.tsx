@@ -12,7 +12,7 @@ const TYPES: Record<Frame["type"], string> = {
   rows: "Moving: a number of rows",
   range: "Moving: a range of dates or numbers",
 };
-const UNITS: Frame["unit"][] = ["seconds", "minutes", "hours", "days", "weeks", "months", "years"];
+const UNITS: Frame["unit"][] = ["second", "minute", "hour", "day", "week", "month", "year"];
 
 /** A whole number is stored as one. Anything else, such as a variable, stays as it was typed. */
 export const asGiven = (text: string): Scalar =>
@@ -106,7 +106,7 @@ function End({ side, frame, onChange, dated, faulty }: EndProps) {
         <Select
           aria-label="Unit"
           w={104}
-          data={UNITS}
+          data={UNITS.map((value) => ({ value, label: `${value}s` }))}
           value={frame.unit}
           onChange={(unit) => onChange({ ...frame, unit: unit as Frame["unit"] })}
         />

@@ -103,7 +103,7 @@ function FuzzyJoinForm({ settings, onChange, tables, errorAt, findings }: FormPr
           onClick={() => set({ equal: [...settings.equal, { left: "", right: "" }] })}
         />
         <Text size="sm" role="status">
-          {findings[0]?.text}
+          {findings[0]?.message}
         </Text>
       </Section>
       <Section title="Result">

@@ -12,7 +12,7 @@ interface Props {
 
 export function MatchRate({ findings, field, sampled, stale }: Props) {
   const [rate, repeats] = [field, `${field}.conditions`].map(
-    (at) => findings.find((each) => each.field === at)?.text,
+    (at) => findings.find((each) => each.field === at)?.message,
   );
   if (!rate) return null;
   return (

@@ -107,9 +107,9 @@ export function PreviewPane(props: Props) {
         ))}
         {preview?.findings
           .filter((each) => each.level === "warning")
-          .map(({ field, text }) => (
-            <Notice key={field + text} tone="warning">
-              {text}
+          .map(({ field, message }) => (
+            <Notice key={field + message} tone="warning">
+              {message}
             </Notice>
           ))}
       </Stack>

@@ -11,9 +11,9 @@ function SortForm({ settings, onChange, tables, errorAt }: FormProps<Settings>) 
       <SortKeysField
         least={1}
         columns={tables[0]?.columns ?? []}
-        value={settings.keys}
-        errorAt={(field) => errorAt(`keys.${field}`)}
-        onChange={(keys) => onChange({ ...settings, keys })}
+        value={settings.order}
+        errorAt={(field) => errorAt(`order.${field}`)}
+        onChange={(order) => onChange({ ...settings, order })}
       />
       <Text size="xs" c="dimmed">
         Each further key settles the ties of those above it. Rows that still tie keep their order.
@@ -25,5 +25,5 @@ function SortForm({ settings, onChange, tables, errorAt }: FormProps<Settings>) 
 
 export const sortEditor: Editor<Settings> = {
   Form: SortForm,
-  initial: () => ({ keys: [BLANK_KEY] }),
+  initial: () => ({ order: [BLANK_KEY] }),
 };

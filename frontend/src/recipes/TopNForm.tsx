@@ -15,9 +15,9 @@ function TopNForm({ settings, onChange, tables, errorAt }: FormProps<Settings>) 
         <SortKeysField
           least={1}
           columns={columns}
-          value={settings.keys}
-          errorAt={(field) => errorAt(`keys.${field}`)}
-          onChange={(keys) => set({ keys })}
+          value={settings.order}
+          errorAt={(field) => errorAt(`order.${field}`)}
+          onChange={(order) => set({ order })}
         />
         <Text size="xs" c="dimmed">
           Descending keeps the highest, and ascending the lowest.
@@ -62,7 +62,7 @@ export const topNEditor: Editor<Settings> = {
   Form: TopNForm,
   initial: () => ({
     n: 10,
-    keys: [{ ...BLANK_KEY, descending: true }],
+    order: [{ ...BLANK_KEY, descending: true }],
     group_by: [],
     with_ties: false,
     rank_column: "",

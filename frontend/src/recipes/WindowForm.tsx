@@ -49,7 +49,7 @@ const ROW_NUMBER: Computed = {
   offset: 1,
   buckets: 4,
   separator: ", ",
-  frame: { type: "whole", preceding: null, following: 0, unit: "days" },
+  frame: { type: "whole", preceding: null, following: 0, unit: "day" },
 };
 
 function defaultName({ function: name, column, frame }: Computed): string {
@@ -162,9 +162,9 @@ function WindowForm({ settings, onChange, tables, errorAt }: FormProps<Settings>
           aria-label="Keys"
           placeholder="Choose columns, or none for all rows together"
           columns={columns}
-          value={settings.keys}
-          error={errorAt("keys")}
-          onChange={(keys) => set({ keys })}
+          value={settings.group_by}
+          error={errorAt("group_by")}
+          onChange={(group_by) => set({ group_by })}
         />
       </Section>
       <Section title="Order within a window">
@@ -207,7 +207,7 @@ function WindowForm({ settings, onChange, tables, errorAt }: FormProps<Settings>
 
 export const windowEditor: Editor<Settings> = {
   Form: WindowForm,
-  initial: () => ({ keys: [], order: [], columns: [ROW_NUMBER], sort_rows: true }),
+  initial: () => ({ group_by: [], order: [], columns: [ROW_NUMBER], sort_rows: true }),
   Preview: ({ settings, pane }) => (
     <PreviewPane
       {...pane}

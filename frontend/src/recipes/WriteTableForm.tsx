@@ -51,7 +51,7 @@ function WriteTableForm({ settings, onChange, dimensions, errorAt }: FormProps<S
         error={errorAt("table")}
         onChange={(event) => set({ table: event.target.value })}
       />
-      {(chosen?.kind !== "sqlite" || settings.namespace) && (
+      {(chosen?.type !== "sqlite" || settings.namespace) && (
         <TextInput
           label="Database schema"
           placeholder="The connection's own"

@@ -23,7 +23,7 @@ export function ReporterList({ list, onChange, faults }: ListProps<Reporter>) {
         const set = (fields: Partial<Reporter>) => onChange(patched(list, index, fields));
         const channel = named(reporter.channel);
         const missing = channels && !channel;
-        const mail = channel?.kind === "mail";
+        const mail = channel?.type === "mail";
         const to = reporter.to.length ? reporter.to : (channel?.recipients ?? []);
         const action = mail && to.length ? `mail ${inWords(to)}` : `report to ${reporter.channel}`;
         const problem = missing
@@ -102,7 +102,7 @@ function WhoAdds() {
 function ReporterForm({ value: reporter, set, faults }: PartProps<Reporter>) {
   const { channels = [], named } = useChannels();
   const channel = named(reporter.channel);
-  const known = channels.map(({ name, kind }) => ({ value: name, label: `${name} (${kind})` }));
+  const known = channels.map(({ name, type }) => ({ value: name, label: `${name} (${type})` }));
   const missing = { value: reporter.channel, label: `${reporter.channel} (missing)` };
   const usual = channel?.recipients ?? [];
   return (
@@ -120,11 +120,11 @@ function ReporterForm({ value: reporter, set, faults }: PartProps<Reporter>) {
           value={channel?.name ?? reporter.channel}
           error={messageAt(faults, "channel")}
           onChange={(name) =>
-            name && set({ channel: name, to: named(name)?.kind === "webhook" ? [] : reporter.to })
+            name && set({ channel: name, to: named(name)?.type === "webhook" ? [] : reporter.to })
           }
         />
       </Group>
-      {channel?.kind !== "webhook" && (
+      {channel?.type !== "webhook" && (
         <TagsInput
           label="Recipients"
           placeholder={reporter.to.length ? undefined : "ada@example.com"}

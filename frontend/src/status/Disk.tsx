@@ -19,12 +19,12 @@ export function Disk({ disk }: { disk: StudioStatus["disk"] }) {
         </Notice>
       )}
       <Listing headings={HEADINGS}>
-        {disk.projects.map(({ project, bytes }) => (
+        {disk.projects.map(({ project, size }) => (
           <Table.Tr key={project}>
             <Table.Td>
               <RowLink to={paths.flow(project)}>{project}</RowLink>
             </Table.Td>
-            <Size bytes={bytes} />
+            <Size bytes={size} />
           </Table.Tr>
         ))}
         <Table.Tr>

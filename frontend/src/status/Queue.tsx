@@ -14,7 +14,7 @@ const HEADINGS = [
 ];
 
 export function Queue({ status }: { status: StudioStatus }) {
-  const { jobs, total_jobs: total, scenario_runs: runs, ...queue } = status.queue;
+  const { jobs, total, scenario_runs: runs, ...queue } = status.queue;
   const overall = queue.total_concurrency ? `, and ${queue.total_concurrency} in all` : "";
   return (
     <Section title="Queue" summary={`${count(total, "job")} and ${count(runs, "scenario run")}`}>

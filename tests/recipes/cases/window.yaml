@@ -3,7 +3,7 @@ tables:
     t:
       columns: {team: string, n: integer}
       rows: [[a, 20], [null, 5], [a, 10], [a, null], [a, 20], [null, 1], [a, 30]]
-  - &by_team {keys: [team], order: [{column: n}]}
+  - &by_team {group_by: [team], order: [{column: n}]}
   - &days
     t:
       columns: {day: date, n: integer}
@@ -53,7 +53,7 @@ cases:
         - [a, 20, 3, 2, 2, 0.25, 2]
         - [null, 1, 1, 1, 1, 0.0, 1]
         - [a, 30, 4, 4, 3, 0.75, 2]
-    refers: {settings.keys.0: [team], settings.order.0.column: [n]}
+    refers: {settings.group_by.0: [team], settings.order.0.column: [n]}
   descending, ties are still in the input's order:
     inputs: {t: {columns: {n: integer}, rows: [[1], [2], [null], [2]]}}
     settings:
@@ -64,7 +64,7 @@ cases:
     inputs: *scores
     variables: {gap: 2}
     settings:
-      keys: [team]
+      group_by: [team]
       columns: [{function: lag, column: n}, {function: lead, column: n, offset: "${gap}"}]
     gives:
       columns: {team: string, n: integer, n_lag: integer, n_lead: integer}
@@ -123,7 +123,7 @@ cases:
       order: [{column: day}]
       columns:
         - {function: sum, column: n, frame: *range}
-        - {function: sum, column: n, name: month, frame: {<<: *range, unit: months}}
+        - {function: sum, column: n, name: month, frame: {<<: *range, unit: month}}
         - {function: concat, column: n, separator: +, name: all, frame: *range}
         - {function: last, column: n, name: last, frame: *range}
     gives:
@@ -149,7 +149,7 @@ cases:
     gives:
       columns: {p: "decimal(3,2)", moving_count: integer}
       rows: [["9.99", 2], ["9.98", 2], ["-9.99", 3]]
-  a range up to this row's ties takes any sort keys:
+  a range up to this row's ties takes any sort group_by:
     inputs: {t: {columns: {s: string}, rows: [[b], [a], [b]]}}
     settings: {order: [{column: s}], columns: [{function: count, frame: {type: range}}]}
     gives: {columns: {s: string, moving_count: integer}, rows: [[b, 3], [a, 1], [b, 3]]}
@@ -157,7 +157,7 @@ cases:
     inputs:
       t: {columns: {Position: integer, 'a "b".c': string}, rows: [[2, x], [1, x], [3, y]]}
     settings:
-      keys: ['a "b".c']
+      group_by: ['a "b".c']
       order: [{column: Position}]
       columns: [{function: lag, column: 'a "b".c'}, {function: row_number, name: position_}]
     gives:
@@ -220,7 +220,7 @@ cases:
     settings: {order: [{column: team}], columns: *ranged}
     broken: settings.columns.0.frame
     says: needs numbers or dates
-  a range of two keys:
+  a range of two group_by:
     inputs: *scores
     settings: {order: [{column: n}, {column: team}], columns: *ranged}
     broken: settings.columns.0.frame

@@ -102,7 +102,7 @@ class Command(Verb):
             )
             return
         for each in channels:
-            cells = [each.name, each.kind]
+            cells = [each.name, each.type]
             if each.mail:
                 cells += [f"{each.mail.host}:{each.mail.used_port}", ",".join(each.recipients)]
             self.stdout.write("\t".join(cells + project_cells(channel_named(each.name))))

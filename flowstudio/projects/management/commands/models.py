@@ -64,4 +64,4 @@ def _cells(version: ModelVersion) -> list[str]:
         )
         said = ", ".join([summary.algorithm, *figures])
     active, at = "active" if version.active else "", f"{version.created_at:%Y-%m-%d %H:%M} UTC"
-    return [version.partition, str(version.number), active, at, said]
+    return [version.partition or "", str(version.number), active, at, said]

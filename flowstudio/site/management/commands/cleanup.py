@@ -51,7 +51,7 @@ class Command(Verb):
         counts = ((getattr(tally, name), noun) for name, noun in _NOUNS.items())
         listed = ", ".join(counted(count, noun, f"{noun}s") for count, noun in counts if count)
         remove, free = ("Would remove", "free") if dry_run else ("Removed", "freed")
-        freed = f", and {free} {size_text(tally.bytes)}" if tally.files else ""
+        freed = f", and {free} {size_text(tally.size)}" if tally.files else ""
         self.stdout.write(f"{remove} {listed or 'nothing'}{freed}.")
         if tally.waiting:
             things = counted(tally.waiting, "version or file", "versions and files")

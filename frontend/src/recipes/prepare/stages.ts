@@ -113,7 +113,9 @@ export function useStage(form: Form, pane: PaneProps): Stage & { stale: boolean 
   }
 
   const found = (sound ?? pane).preview?.findings ?? [];
-  const findings = found.flatMap(({ field, text, level }) => atStep(field, text, level) ?? []);
+  const findings = found.flatMap(
+    ({ field, message, level }) => atStep(field, message, level) ?? [],
+  );
   const remarks = pane.stale ? null : JSON.stringify(stale ? { faults } : { faults, findings });
   useEffect(() => {
     if (remarks) useSteps.setState(JSON.parse(remarks));

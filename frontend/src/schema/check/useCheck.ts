@@ -51,7 +51,7 @@ export function useCheck(nodes: string[]) {
       const body = { ...options, nodes, recheck: options.recheck && asked.current };
       asked.current = false;
       const params = { path: { key } };
-      return ok(api.POST("/api/v1/projects/{key}/check/", { params, body, signal }));
+      return ok(api.POST("/api/v1/projects/{key}/consistency-check/", { params, body, signal }));
     },
     placeholderData: keepPreviousData,
     gcTime: 0,

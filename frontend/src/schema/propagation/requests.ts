@@ -7,12 +7,12 @@ import { useGraph } from "../../flow/queries";
 import { hasWorkLeft, type Report, type Stop } from "./report";
 
 const ALL = "/api/v1/projects/{key}/propagations/";
-const ONE = "/api/v1/projects/{key}/propagations/{number}/";
+const ONE = "/api/v1/projects/{key}/propagations/{propagation}/";
 
 const reportKey = (key: string, number: number | null) => keys.derived(key, "propagation", number);
 
 const fetchReport = (key: string, number: number) =>
-  ok(api.GET(ONE, { params: { path: { key, number } } }));
+  ok(api.GET(ONE, { params: { path: { key, propagation: number } } }));
 
 /** The user's open propagation, if it is from this node and unfinished, or else a new one. */
 export async function resumeOrStart(key: string, node: string): Promise<Report> {
@@ -32,14 +32,14 @@ export function useReport(number: number) {
 }
 
 export const closePropagation = (key: string, number: number) =>
-  ok(api.DELETE(ONE, { params: { path: { key, number } } }));
+  ok(api.DELETE(ONE, { params: { path: { key, propagation: number } } }));
 
 export type Controls = ReturnType<typeof useControls>;
 
 /** Each request gives the new report, or nothing if it was refused. */
 export function useControls(number: number, { effect, options }: Report) {
   const { key } = useGraph();
-  const params = { path: { key, number } };
+  const params = { path: { key, propagation: number } };
   const queryKey = reportKey(key, number);
   const mutation = useMutation({
     mutationFn: async (request: () => Promise<Report>) => {

@@ -19,11 +19,11 @@ cases:
     notes: [4 values of € that are not a number with a decimal point]
   parse with a decimal comma:
     inputs: &commas {t: {columns: {p: string}, rows: [["1.234,5 €"], ["\u22121\u202f000"]]}}
-    settings: {steps: [{type: parse_numbers, columns: [p], decimal_mark: comma, to: "decimal(8,2)"}]}
+    settings: {steps: [{type: parse_numbers, columns: [p], decimal_mark: ",", to: "decimal(8,2)"}]}
     gives: {columns: {p: "decimal(8,2)"}, rows: [["1234.50"], ["-1000.00"]]}
   parsing does not round:
     inputs: *commas
-    settings: {steps: [{type: parse_numbers, columns: [p], decimal_mark: comma, to: integer}]}
+    settings: {steps: [{type: parse_numbers, columns: [p], decimal_mark: ",", to: integer}]}
     fails: true
     says: p holds "1.234,5 €", which is not an integer
   round a float as it is written:

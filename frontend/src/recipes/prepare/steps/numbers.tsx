@@ -33,13 +33,13 @@ export const NUMBER_STEPS = {
     hint: "Read text such as $1,234.50 or 1 234,50 kg as numbers",
     also: "currency convert money",
     takes: TEXT,
-    initial: { columns: [], decimal_mark: "point", ignore: [], to: "float", on_misfit: "fail" },
+    initial: { columns: [], decimal_mark: ".", ignore: [], to: "float", on_misfit: "fail" },
     summary: (step) => say`Read ${names(step.columns)} as numbers`,
     form: (f) => [
       f.columns("columns"),
       f.choice("decimal_mark", "Decimal mark", {
-        point: "A point, as in 1,234.50",
-        comma: "A comma, as in 1.234,50",
+        ".": "A point, as in 1,234.50",
+        ",": "A comma, as in 1.234,50",
       }),
       f.tags("ignore", "Words to ignore", { blank: "Such as EUR or kg. Press Enter after each" }),
       f.type("to", "New type", { numbers: true }),
