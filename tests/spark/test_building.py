@@ -15,7 +15,9 @@ from tests.spark.comparing import MASTER
 from tests.studio import ORDERS, SHOP, in_background, outcomes, sql_flow
 from tests.test_docs import example
 
-ENDLESS = "select count(*) as n from t a, t b, t c where (a.n * b.n + c.n) % 1000003 = 7"
+# Spark looks for a cancellation once for each batch that it scans. For the second, that takes hours.
+ENDLESS = "select count(*) as n from large a, t b where (a.n * b.n) % 1000003 = 7"
+STUBBORN = "select count(*) as n from t a, t b, t c where (a.n * b.n + c.n) % 1000003 = 7"
 
 
 @pytest.fixture(scope="module")
@@ -83,10 +85,12 @@ def test_a_failure_says_why_and_leaves_nothing(any_spark, shop):
     assert leftovers(shop) == set()
 
 
-def test_abort_stops_sparks_work(any_spark, studio, monkeypatch):
-    studio.apply(sql_flow(t="select range as n from range(20000)", slow=(ENDLESS, "t")))
+def abort(studio, monkeypatch, *query):
+    """Gives the session that ran it."""
+    numbers = "select range as n from range({})".format
+    studio.apply(sql_flow(t=numbers(20_000), large=numbers(3_000_000), slow=query))
     studio.update("compute_slow", engine="spark")
-    studio.build("t")
+    studio.build("t", "large")
     opened, open_session = [], sessions.open_session
     monkeypatch.setattr(
         "flowstudio.engines.spark.running.open_session",
@@ -95,11 +99,29 @@ def test_abort_stops_sparks_work(any_spark, studio, monkeypatch):
     job = studio.start("slow")
     with in_background(studio.broker.drain):
         eventually(lambda: studio.job(job)["activities"][-1]["percent"], 180)
+        if isinstance(opened[0], sessions._Driven):
+            eventually(lambda: opened[0].stages()[-1][0] < opened[0].stages()[-1][1])
         studio.post(f"jobs/{job['id']}/abort/")
     assert studio.job(job)["state"] == "aborted"
     assert leftovers(studio) == set()
-    if isinstance(opened[0], sessions._Driven):
-        eventually(lambda: not opened[0].spark.sparkContext.statusTracker().getActiveJobsIds())
+    return opened[0]
+
+
+@pytest.mark.every
+def test_work_that_ignores_an_abort_ends_with_its_jvm(local_spark, studio, monkeypatch):
+    session = abort(studio, monkeypatch, STUBBORN, "t")
+    assert session._context._gateway.proc.poll() is not None
+    studio.update("compute_slow", settings={"query": "select count(*) as n from t"})
+    studio.build("slow")
+    assert studio.rows("slow") == [["20000"]]
+
+
+def test_abort_stops_sparks_work(any_spark, studio, monkeypatch):
+    monkeypatch.setattr("flowstudio.engines.spark.running._STOP_SECONDS", 120)
+    session = abort(studio, monkeypatch, ENDLESS, "large", "t")
+    if isinstance(session, sessions._Driven):
+        tracker = session._context._jsc.sc().statusTracker()
+        eventually(lambda: [each.numRunningTasks() for each in tracker.getExecutorInfos()] == [0])
 
 
 @pytest.mark.every

@@ -1,5 +1,6 @@
 """The recipes' data cases. Each gives DuckDB's rows on Spark, or is listed here as refused."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import yaml
 from flowstudio.core.errors import DataError
 from flowstudio.engines.inference import compile_recipe, warnings_of
 from flowstudio.engines.spark.fitness import WITHOUT_QUERY, why_unfit
+from flowstudio.engines.spark.terms import Unfit
 from tests.recipes import test_cases as cases
 from tests.spark.comparing import in_any_order, near
 
@@ -47,6 +49,13 @@ def test_a_case_gives_the_same_rows(both, name):
             both.on_spark(outputs[0].query, tables, zone)
         assert case["says"] in failure.value.message or recipe.type != "prepare"
         return
-    for each in (*outputs, *warnings_of(both.sandbox, flow, recipe, "")):
-        ours, theirs = (run(each.query, tables, zone) for run in (both.on_duckdb, both.on_spark))
+
+    def compare(query):
+        ours, theirs = (run(query, tables, zone) for run in (both.on_duckdb, both.on_spark))
         assert near(in_any_order(theirs), in_any_order(ours)), (theirs, ours)
+
+    for each in outputs:
+        compare(each.query)
+    for each in warnings_of(both.sandbox, flow, recipe, ""):
+        with suppress(Unfit):  # A build then asks DuckDB.
+            compare(each.query)

@@ -38,6 +38,14 @@ def _logarithm(function: str) -> Mapping[str, Rule]:
     return {"F": f"CASE {below} ELSE {function}(#0) END"}
 
 
+def _divide(value: Term, by: Term) -> str:
+    """Spark fails where DuckDB gives an infinity or NaN."""
+    if by.written is not None and float(by.written):
+        return f"{value.sql} / {by.sql}"
+    infinite = f"#0 * IF(CAST(#1 AS STRING) = '-0.0', -1, 1) * {_INFINITY}"
+    return fill(f"IF(#1 = 0, {infinite}, #0 / #1)", value.sql, by.sql)
+
+
 def _places(digits: Term | None) -> int:
     if abs(places := int(digits.constant("a number of digits")) if digits else 0) > 18:
         raise Unfit("round() to more than 18 digits")
@@ -48,7 +56,9 @@ def _round_float(value: Term, digits: Term | None = None) -> str:
     """By DuckDB's steps. Spark's own rounds the number as it is written."""
     places = _places(digits)
     power = f"1E{abs(places)}D"
-    if places <= 0:
+    if places == 0:
+        return fill(HALF_AWAY, value.sql)
+    if places < 0:
         rounded = f"({fill(HALF_AWAY, f'(#0 / {power})')} * {power})"
     else:
         # The product may be a half only by its own rounding, which Dekker's method measures.
@@ -94,9 +104,7 @@ FUNCTIONS: Mapping[str, Mapping[str, Rule]] = {
         "[DT]V": _shifted("-"),
     },
     "*": {f"{_EXACT}|FF": "#0 * #1"},
-    "/": {
-        "FF": f"IF(#1 = 0, #0 * IF(CAST(#1 AS STRING) = '-0.0', -1, 1) * {_INFINITY}, #0 / #1)",
-    },
+    "/": {"FF": _divide},
     "//": {
         "II": "#0 div #1",
         "HH": f"IF(#1 <> 0 AND abs(#0 * 1D) >= 9E18D * abs(#1), {_TOO_WIDE}, #0 div #1)",
@@ -198,4 +206,5 @@ def call(name: str, arguments: Sequence[Term], result: Kind) -> str:
         sql = fill(rule, *(each.sql for each in arguments))
     else:
         sql = f"({rule(*arguments)})"
-    return f"CAST({sql} AS {result.spark})" if result.letter in "IHMF" else sql
+    # Each pair of parentheses makes Spark's parser read all that it holds once more.
+    return f"CAST({sql[1:-1]} AS {result.spark})" if result.letter in "IHMF" else sql

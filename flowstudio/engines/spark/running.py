@@ -83,10 +83,8 @@ class Spark:
                     with suppress(Exception):  # The work itself tells what is wrong.
                         self._control.report(_percent(session.stages()))
         except Interrupted:
-            deadline = time.monotonic() + _STOP_SECONDS
-            while session and not wait([result], _TICK).done and time.monotonic() < deadline:
-                with suppress(Exception):
-                    session.cancel()
+            if session:
+                _stop(session, result)
             raise
         try:
             return result.result()
@@ -95,6 +93,21 @@ class Spark:
         except Exception as error:
             check_disk("what Spark writes", error)
             raise DataError(_explain(error)) from None
+
+
+def _stop(session: Session, work: Future[Any]) -> None:
+    deadline = time.monotonic() + _STOP_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(Exception):
+            session.cancel()
+        if work.done():
+            with suppress(Exception):  # A JVM that is gone runs nothing.
+                if session.is_busy():
+                    time.sleep(_TICK)
+                    continue
+            return
+        wait([work], _TICK)
+    session.force()
 
 
 def _read(spark: Any, scan: Scan) -> Any:

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Protocol
 from uuid import uuid4
+from weakref import WeakSet
 
 from flowstudio.core.errors import DataError
 
@@ -34,6 +35,8 @@ _MEANING = {
 }
 
 _drivers: dict[int, Any] = {}
+_driven: WeakSet["_Driven"] = WeakSet()
+"""The sessions that are open. One that was still starting at an abort is never closed."""
 _lock = threading.Lock()
 
 
@@ -60,6 +63,12 @@ class Session(Protocol):
         """Makes what this thread runs from now on part of the session's work."""
 
     def cancel(self) -> None: ...
+
+    def is_busy(self) -> bool:
+        """Whether tasks that it has cancelled may still be running, and `force` could end them."""
+
+    def force(self) -> None:
+        """For work that does not heed `cancel`, such as a loop in a join's generated code."""
 
     def stages(self) -> list[tuple[int, int]]:
         """Of each that has begun since `join`: the tasks that are done, and all its tasks."""
@@ -92,7 +101,8 @@ class _Driven:
     def __init__(self, master: str, scratch: Path) -> None:
         with _lock:
             root = _driver(master, scratch)
-        self.spark, self._context, self._group = root.newSession(), root.sparkContext, ""
+            self.spark, self._context, self._group = root.newSession(), root.sparkContext, ""
+            _driven.add(self)
 
     def join(self) -> None:
         self._group = uuid4().hex
@@ -100,6 +110,17 @@ class _Driven:
 
     def cancel(self) -> None:
         self._context.cancelJobGroup(self._group)
+
+    def is_busy(self) -> bool:
+        executors = self._context._jsc.sc().statusTracker().getExecutorInfos()
+        return len(_driven) == 1 and any(each.numRunningTasks() for each in executors)
+
+    def force(self) -> None:
+        """The next activity starts another JVM. Workers that are threads may share this one."""
+        with _lock:
+            if len(_driven) == 1 and (jvm := getattr(self._context._gateway, "proc", None)):
+                jvm.kill()
+                jvm.wait()
 
     def stages(self) -> list[tuple[int, int]]:
         tracker = self._context.statusTracker()
@@ -110,6 +131,7 @@ class _Driven:
 
     def close(self) -> None:
         """Its views and settings go with the last reference to it."""
+        _driven.discard(self)
 
 
 def _driver(master: str, scratch: Path) -> Any:
@@ -172,6 +194,12 @@ class _Remote:
 
     def cancel(self) -> None:
         self.spark.interruptAll()
+
+    def is_busy(self) -> bool:
+        return False
+
+    def force(self) -> None:
+        """Only the server can, by its task reaper."""
 
     def stages(self) -> list[tuple[int, int]]:
         return self._stages
