@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -98,10 +99,11 @@ def abort(studio, monkeypatch, *query):
     )
     job = studio.start("slow")
     with in_background(studio.broker.drain):
-        eventually(lambda: studio.job(job)["activities"][-1]["percent"], 180)
-        if isinstance(opened[0], sessions._Driven):
-            eventually(lambda: opened[0].stages()[-1][0] < opened[0].stages()[-1][1])
-        studio.post(f"jobs/{job['id']}/abort/")
+        try:
+            eventually(lambda: studio.job(job)["activities"][-1]["percent"], 180)
+            time.sleep(1)  # Until the join's loop has begun.
+        finally:
+            studio.post(f"jobs/{job['id']}/abort/")
     assert studio.job(job)["state"] == "aborted"
     assert leftovers(studio) == set()
     return opened[0]
