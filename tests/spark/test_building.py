@@ -101,7 +101,9 @@ def abort(studio, monkeypatch, *query):
     with in_background(studio.broker.drain):
         try:
             eventually(lambda: studio.job(job)["activities"][-1]["percent"], 180)
-            time.sleep(1)  # Until the join's loop has begun.
+            for _ in range(2):  # Only the join's stage lasts.
+                eventually(lambda: any(done < tasks for done, tasks in opened[0].stages()))
+                time.sleep(1.5)
         finally:
             studio.post(f"jobs/{job['id']}/abort/")
     assert studio.job(job)["state"] == "aborted"
@@ -119,7 +121,7 @@ def test_work_that_ignores_an_abort_ends_with_its_jvm(local_spark, studio, monke
 
 
 def test_abort_stops_sparks_work(any_spark, studio, monkeypatch):
-    monkeypatch.setattr("flowstudio.engines.spark.running._STOP_SECONDS", 120)
+    monkeypatch.setattr("flowstudio.engines.spark.running._STOP_SECONDS", 60)
     session = abort(studio, monkeypatch, ENDLESS, "large", "t")
     if isinstance(session, sessions._Driven):
         tracker = session._context._jsc.sc().statusTracker()
