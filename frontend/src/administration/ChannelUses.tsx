@@ -18,7 +18,7 @@ function Links({ uses }: { uses: Schemas["ChannelUse"][] }) {
   return uses.map(({ project, node, name }, place) => (
     <span key={`${project}/${node}`}>
       {place > 0 && ", "}
-      <Anchor href={paths.scenario(project, node)} target="_blank" inherit>
+      <Anchor href={paths.scenario(project, node)} target="_blank" underline="always" inherit>
         {name}
       </Anchor>{" "}
       in {project}

@@ -1,4 +1,4 @@
-import { Button, Group, Paper, Table, Text } from "@mantine/core";
+import { Button, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Plus, Send } from "lucide-react";
 import { useState } from "react";
@@ -7,11 +7,11 @@ import { FormDialog } from "../shell/FormDialog";
 import { ErrorNotice } from "../shell/Notice";
 import { Placeholder } from "../shell/Placeholder";
 import { AdministrationPage } from "./AdministrationPage";
-import { AllowedProjects } from "./AllowedProjects";
 import { ChannelDialog } from "./ChannelDialog";
 import { ChannelLoss, ChannelUses } from "./ChannelUses";
 import { type Channel, refreshChannels, useChannels } from "./channels";
 import { describe } from "./destinations";
+import { Row, Rows } from "./rows";
 
 type Open = { to: "edit"; saved?: Channel } | { to: "delete"; channel: Channel } | null;
 
@@ -38,62 +38,24 @@ export function ChannelsPage() {
         />
       )}
       {!!channels?.length && (
-        <Paper withBorder radius="lg" px="sm">
-          <Table verticalSpacing="sm" layout="fixed">
-            <Table.Tbody>
-              {channels.map((each) => (
-                <Row key={each.name} channel={each} onOpen={setOpen} />
-              ))}
-            </Table.Tbody>
-          </Table>
-        </Paper>
+        <Rows>
+          {channels.map((channel) => (
+            <Row
+              key={channel.name}
+              of="channels"
+              name={channel.name}
+              about={describe(channel)}
+              onEdit={() => setOpen({ to: "edit", saved: channel })}
+              onDelete={() => setOpen({ to: "delete", channel })}
+            >
+              <ChannelUses name={channel.name} />
+            </Row>
+          ))}
+        </Rows>
       )}
       {open?.to === "edit" && <ChannelDialog saved={open.saved} onClose={close} />}
       {open?.to === "delete" && <DeleteDialog channel={open.channel} onClose={close} />}
     </AdministrationPage>
-  );
-}
-
-function Row({ channel, onOpen }: { channel: Channel; onOpen: (open: Open) => void }) {
-  const { name } = channel;
-  return (
-    <Table.Tr>
-      <Table.Td>
-        <Text fw={550} truncate>
-          {name}
-        </Text>
-        <Text c="dimmed" fz="sm" truncate title={describe(channel)}>
-          {describe(channel)}
-        </Text>
-      </Table.Td>
-      <Table.Td w={220}>
-        <ChannelUses name={name} />
-      </Table.Td>
-      <Table.Td w={150}>
-        <AllowedProjects of="channels" name={name} />
-      </Table.Td>
-      <Table.Td w={160}>
-        <Group gap="xs" justify="end" wrap="nowrap">
-          <Button
-            size="xs"
-            variant="default"
-            aria-label={`Edit ${name}`}
-            onClick={() => onOpen({ to: "edit", saved: channel })}
-          >
-            Edit
-          </Button>
-          <Button
-            size="xs"
-            variant="default"
-            c="red"
-            aria-label={`Delete ${name}`}
-            onClick={() => onOpen({ to: "delete", channel })}
-          >
-            Delete
-          </Button>
-        </Group>
-      </Table.Td>
-    </Table.Tr>
   );
 }
 

@@ -24,7 +24,12 @@ export function ConnectionUses({ name }: { name: string }) {
       <div style={{ maxHeight: 120, overflow: "auto" }}>
         {data.uses.map((use) => (
           <div key={`${use.project}/${use.node}`}>
-            <Anchor href={paths.flow(use.project, use.node)} target="_blank" inherit>
+            <Anchor
+              href={paths.flow(use.project, use.node)}
+              target="_blank"
+              underline="always"
+              inherit
+            >
               {use.name}
             </Anchor>{" "}
             in {use.project}, which {use.writes ? "writes to" : "reads from"} it

@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Paper, Table, Text } from "@mantine/core";
+import { Badge, Button, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Database, Plus } from "lucide-react";
 import { useState } from "react";
@@ -7,11 +7,11 @@ import { FormDialog } from "../shell/FormDialog";
 import { ErrorNotice } from "../shell/Notice";
 import { Placeholder } from "../shell/Placeholder";
 import { AdministrationPage } from "./AdministrationPage";
-import { AllowedProjects } from "./AllowedProjects";
 import { type Connection, describe, kindLabel } from "./addresses";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { ConnectionUses } from "./ConnectionUses";
 import { refreshConnections, useConnections } from "./connections";
+import { Row, Rows } from "./rows";
 
 type Open = { to: "edit"; saved?: Connection } | { to: "delete"; name: string } | null;
 
@@ -38,65 +38,26 @@ export function ConnectionsPage() {
         />
       )}
       {!!connections?.length && (
-        <Paper withBorder radius="lg" px="sm">
-          <Table verticalSpacing="sm" layout="fixed">
-            <Table.Tbody>
-              {connections.map((each) => (
-                <Row key={each.name} connection={each} onOpen={setOpen} />
-              ))}
-            </Table.Tbody>
-          </Table>
-        </Paper>
+        <Rows>
+          {connections.map((each) => (
+            <Row
+              key={each.name}
+              of="connections"
+              name={each.name}
+              about={`${kindLabel(each.type)} · ${each.address ? describe(each.address) : ""}`}
+              onEdit={() => setOpen({ to: "edit", saved: each })}
+              onDelete={() => setOpen({ to: "delete", name: each.name })}
+            >
+              <Badge variant="light" tt="none" color={each.allow_writes ? "orange" : "gray"}>
+                {each.allow_writes ? "Reads and writes" : "Reads only"}
+              </Badge>
+            </Row>
+          ))}
+        </Rows>
       )}
       {open?.to === "edit" && <ConnectionDialog saved={open.saved} onClose={close} />}
       {open?.to === "delete" && <DeleteDialog name={open.name} onClose={close} />}
     </AdministrationPage>
-  );
-}
-
-function Row({ connection, onOpen }: { connection: Connection; onOpen: (open: Open) => void }) {
-  const { name, type, address, allow_writes } = connection;
-  const place = address ? describe(address) : "";
-  return (
-    <Table.Tr>
-      <Table.Td>
-        <Text fw={550} truncate>
-          {name}
-        </Text>
-        <Text c="dimmed" fz="sm" truncate title={place}>
-          {kindLabel(type)} · {place}
-        </Text>
-      </Table.Td>
-      <Table.Td w={150}>
-        <Badge variant="light" tt="none" color={allow_writes ? "orange" : "gray"}>
-          {allow_writes ? "Reads and writes" : "Reads only"}
-        </Badge>
-      </Table.Td>
-      <Table.Td w={150}>
-        <AllowedProjects of="connections" name={name} />
-      </Table.Td>
-      <Table.Td w={160}>
-        <Group gap="xs" justify="end" wrap="nowrap">
-          <Button
-            size="xs"
-            variant="default"
-            aria-label={`Edit ${name}`}
-            onClick={() => onOpen({ to: "edit", saved: connection })}
-          >
-            Edit
-          </Button>
-          <Button
-            size="xs"
-            variant="default"
-            c="red"
-            aria-label={`Delete ${name}`}
-            onClick={() => onOpen({ to: "delete", name })}
-          >
-            Delete
-          </Button>
-        </Group>
-      </Table.Td>
-    </Table.Tr>
   );
 }
 

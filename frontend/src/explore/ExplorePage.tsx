@@ -1,14 +1,15 @@
 import { Button, Tabs } from "@mantine/core";
-import { Download, Play, Plus } from "lucide-react";
-import { Link, Navigate, useLocation, useNavigate, useParams } from "react-router";
+import { Download, Play } from "lucide-react";
+import { Navigate, useLocation, useNavigate, useParams } from "react-router";
 import { ForEditors } from "../access/readOnly";
 import { ActionMenu } from "../actions/ActionMenu";
 import { useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
 import type { Item } from "../api/types";
 import { ChecksTab } from "../checks/ChecksTab";
-import { appearance, NodeIcon } from "../flow/appearance";
+import { appearance } from "../flow/appearance";
 import { ItemPage } from "../flow/ItemPage";
+import { ItemBar, ItemTabList } from "../flow/itemParts";
 import { useGraph, useStatuses } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
 import { ANY } from "../partitions/ids";
@@ -16,7 +17,6 @@ import { PartitionsTab } from "../partitions/PartitionsTab";
 import { SettingsTab } from "../settings/SettingsTab";
 import { count } from "../shell/format";
 import { paths } from "../shell/paths";
-import { TitleBar } from "../shell/TitleBar";
 import { NotStored } from "../virtual/parts";
 import { ChartsTab } from "./ChartsTab";
 import { DataTab } from "./DataTab";
@@ -101,22 +101,7 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
   ];
   return (
     <>
-      <TitleBar
-        back={{ to: paths.flow(key, item.id), label: "Back to the Flow" }}
-        icon={<NodeIcon node={item} />}
-        title={item.name}
-        subtitle={facts.filter(Boolean).join(" · ")}
-      >
-        {parent && (
-          <Button component={Link} to={paths.recipe(key, parent.id)} variant="default">
-            Open its recipe
-          </Button>
-        )}
-        <ActionMenu groups={[actions.newRecipe([item.id])]} position="bottom-end">
-          <Button variant="default" leftSection={<Plus size={15} />}>
-            Recipe
-          </Button>
-        </ActionMenu>
+      <ItemBar item={item} subtitle={facts.filter(Boolean).join(" · ")}>
         <ActionMenu groups={[exports]} position="bottom-end">
           <Button
             variant="default"
@@ -139,7 +124,7 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
             </Button>
           </ForEditors>
         )}
-      </TitleBar>
+      </ItemBar>
       <Tabs
         className="fill"
         value={shown}
@@ -149,18 +134,7 @@ function Explore({ item, tab }: { item: Item; tab: string }) {
           navigate(paths.dataset(key, item.id, next === "data" ? "" : (next ?? "")) + kept);
         }}
       >
-        <Tabs.List px={6} flex="none">
-          {tabs.map((name) => (
-            <Tabs.Tab
-              key={name}
-              value={name}
-              tt={name === "checks" ? "none" : "capitalize"}
-              fw={500}
-            >
-              {name === "checks" ? "Data checks" : name}
-            </Tabs.Tab>
-          ))}
-        </Tabs.List>
+        <ItemTabList names={tabs} />
         <Tabs.Panel
           value={shown}
           className={OF_ROWS.includes(shown) || shown === "partitions" ? "fill" : "page"}

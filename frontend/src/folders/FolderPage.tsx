@@ -1,20 +1,19 @@
 import { Button, Tabs } from "@mantine/core";
-import { Download, Play, Plus, Upload } from "lucide-react";
-import { Link, useNavigate, useParams } from "react-router";
+import { Download, Play, Upload } from "lucide-react";
+import { useNavigate, useParams } from "react-router";
 import { ForEditors } from "../access/readOnly";
 import { ActionMenu } from "../actions/ActionMenu";
-import { useActions } from "../actions/actions";
 import { openDialog } from "../actions/Dialogs";
 import type { Item } from "../api/types";
 import { VersionsTab } from "../explore/VersionsTab";
-import { appearance, NodeIcon } from "../flow/appearance";
+import { appearance } from "../flow/appearance";
 import { ItemPage } from "../flow/ItemPage";
+import { ItemBar, ItemTabList } from "../flow/itemParts";
 import { useGraph, useStatuses } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
 import { PartitionsTab } from "../partitions/PartitionsTab";
 import { SettingsTab } from "../settings/SettingsTab";
 import { paths } from "../shell/paths";
-import { TitleBar } from "../shell/TitleBar";
 import { FilesTab } from "./FilesTab";
 import { amount, fileUrl, saveUrl, whyNotFillable } from "./files";
 import { pick, uploadTo } from "./picking";
@@ -33,7 +32,7 @@ export function FolderPage() {
 function Folder({ item, tab }: { item: Item; tab: string }) {
   const graph = useGraph();
   const { key } = graph;
-  const [navigate, actions] = [useNavigate(), useActions()];
+  const navigate = useNavigate();
   const status = useStatuses()?.[item.id];
   const parent = graph.parents.get(item.id);
   const browsed = useBrowsed(item);
@@ -66,22 +65,10 @@ function Folder({ item, tab }: { item: Item; tab: string }) {
   };
   return (
     <>
-      <TitleBar
-        back={{ to: paths.flow(key, item.id), label: "Back to the Flow" }}
-        icon={<NodeIcon node={item} />}
-        title={item.name}
+      <ItemBar
+        item={item}
         subtitle={[appearance(item).label, amount(status)].filter(Boolean).join(" · ")}
       >
-        {parent && (
-          <Button component={Link} to={paths.recipe(key, parent.id)} variant="default">
-            Open its recipe
-          </Button>
-        )}
-        <ActionMenu groups={[actions.newRecipe([item.id])]} position="bottom-end">
-          <Button variant="default" leftSection={<Plus size={15} />}>
-            Recipe
-          </Button>
-        </ActionMenu>
         {shown === "files" && chosen.partitions ? (
           <ActionMenu groups={[downloads]} position="bottom-end">
             <Button {...downloading}>Download</Button>
@@ -113,7 +100,7 @@ function Folder({ item, tab }: { item: Item; tab: string }) {
             </ActionMenu>
           </ForEditors>
         )}
-      </TitleBar>
+      </ItemBar>
       <Tabs
         className="fill"
         value={shown}
@@ -122,13 +109,7 @@ function Folder({ item, tab }: { item: Item; tab: string }) {
           navigate(paths.folder(key, item.id, next === "files" ? "" : (next ?? "")))
         }
       >
-        <Tabs.List px={6} flex="none">
-          {Object.keys(pages).map((name) => (
-            <Tabs.Tab key={name} value={name} tt="capitalize" fw={500}>
-              {name}
-            </Tabs.Tab>
-          ))}
-        </Tabs.List>
+        <ItemTabList names={Object.keys(pages)} />
         <Tabs.Panel
           value={shown}
           className={shown === "files" || shown === "partitions" ? "fill" : "page"}

@@ -1,18 +1,16 @@
 import { Button, Tabs } from "@mantine/core";
-import { Play, Plus } from "lucide-react";
-import { Link, useNavigate, useParams, useSearchParams } from "react-router";
+import { Play } from "lucide-react";
+import { useNavigate, useParams, useSearchParams } from "react-router";
 import { ForEditors } from "../access/readOnly";
-import { ActionMenu } from "../actions/ActionMenu";
-import { useActions } from "../actions/actions";
 import type { Item } from "../api/types";
-import { appearance, NodeIcon } from "../flow/appearance";
+import { appearance } from "../flow/appearance";
 import { ItemPage } from "../flow/ItemPage";
+import { ItemBar, ItemTabList } from "../flow/itemParts";
 import { useGraph, useStatuses } from "../flow/queries";
 import { JobDrawer } from "../jobs/JobDrawer";
 import { PartitionsTab } from "../partitions/PartitionsTab";
 import { SettingsTab } from "../settings/SettingsTab";
 import { paths } from "../shell/paths";
-import { TitleBar } from "../shell/TitleBar";
 import { ResultsTab } from "./ResultsTab";
 import { aimOf, training } from "./training";
 import { VersionsTab } from "./VersionsTab";
@@ -30,7 +28,7 @@ export function ModelPage() {
 function Model({ model, tab }: { model: Item; tab: string }) {
   const graph = useGraph();
   const { key } = graph;
-  const [navigate, actions] = [useNavigate(), useActions()];
+  const navigate = useNavigate();
   const status = useStatuses()?.[model.id];
   const [params] = useSearchParams();
   const partition = (model.partitioning && params.get("partition")) || undefined;
@@ -46,22 +44,10 @@ function Model({ model, tab }: { model: Item; tab: string }) {
   const shown = Object.hasOwn(pages, tab) ? tab : "results";
   return (
     <>
-      <TitleBar
-        back={{ to: paths.flow(key, model.id), label: "Back to the Flow" }}
-        icon={<NodeIcon node={model} />}
-        title={model.name}
+      <ItemBar
+        item={model}
         subtitle={`${appearance(model).label}${aim ? ` · Predicts ${aim.target}` : ""}`}
       >
-        {parent && (
-          <Button component={Link} to={paths.recipe(key, parent.id)} variant="default">
-            Open its recipe
-          </Button>
-        )}
-        <ActionMenu groups={[actions.newRecipe([model.id])]} position="bottom-end">
-          <Button variant="default" leftSection={<Plus size={15} />}>
-            Recipe
-          </Button>
-        </ActionMenu>
         {parent && (
           <ForEditors>
             <Button leftSection={<Play size={15} />} onClick={train.run}>
@@ -69,7 +55,7 @@ function Model({ model, tab }: { model: Item; tab: string }) {
             </Button>
           </ForEditors>
         )}
-      </TitleBar>
+      </ItemBar>
       <Tabs
         className="fill"
         value={shown}
@@ -80,13 +66,7 @@ function Model({ model, tab }: { model: Item; tab: string }) {
           )
         }
       >
-        <Tabs.List px={6} flex="none">
-          {Object.keys(pages).map((name) => (
-            <Tabs.Tab key={name} value={name} tt="capitalize" fw={500}>
-              {name}
-            </Tabs.Tab>
-          ))}
-        </Tabs.List>
+        <ItemTabList names={Object.keys(pages)} />
         <Tabs.Panel value={shown} className={shown === "partitions" ? "fill" : "page model-page"}>
           {pages[shown]}
         </Tabs.Panel>

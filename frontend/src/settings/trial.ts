@@ -5,7 +5,6 @@ import type { Schemas } from "../api/types";
 import { useGraph } from "../flow/queries";
 
 export type Suggestion = Schemas["Suggestion"];
-export type Trial = Schemas["PartitioningPreview"];
 
 /** Follows a partitioning as it is typed. `stale` is whether the answer is about an earlier one. */
 export function useTrial(draft: Schemas["PartitioningDraftRequest"] | null) {
