@@ -15,7 +15,8 @@ MODULES := frontend/node_modules/.package-lock.json
 PEERS := benchmarks/peers/.venv
 BUNDLE := static/dist/studio.js
 
-.PHONY: run test test-spark soak bench peers lint lint-python lint-frontend programs format pins api-types
+.PHONY: run test test-all test-spark soak bench peers lint lint-python lint-frontend programs format pins \
+	api-types contract
 
 run: $(VENV) $(BUNDLE)
 	$(BIN)/flowstudio serve $(ARGS)
@@ -24,8 +25,11 @@ test:
 	@$(MAKE) $(SIDE_BY_SIDE) programs lint $(BUNDLE)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
+test-all:
+	@TEST_ALL=1 $(MAKE) --no-print-directory test
+
 test-spark: programs $(TOOLS)
-	TEST_SPARK_ALL=1 $(BIN)/pytest tests/spark $(ARGS)
+	TEST_ALL=1 $(BIN)/pytest tests/spark $(ARGS)
 
 soak: $(TOOLS) $(BUNDLE) programs
 	$(BIN)/python -m tests.faults.soak $(ARGS)
@@ -75,6 +79,9 @@ api-types: $(TOOLS) $(MODULES)
 	$(SCRATCH) $(BIN)/flowstudio spectacular --validate --fail-on-warn --file .scratch/openapi.yaml
 	$(NODE_BIN)/openapi-typescript .scratch/openapi.yaml --default-non-nullable=false \
 		--output frontend/src/api/schema.d.ts
+
+contract: $(TOOLS)
+	$(BIN)/python -m tests.contract
 
 # The newest versions that pyproject.toml allows, for every platform and supported Python.
 pins: COMPILE := $(BIN)/uv pip compile pyproject.toml --upgrade --universal --quiet --no-annotate \

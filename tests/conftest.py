@@ -8,11 +8,14 @@ SLOWEST_FIRST = ("faults", "serving", "browser", "python")
 
 
 @pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Quick files come last, so that the processes end together.
 
     A folder's files stay together, so that each process starts one browser.
     """
+    if not os.environ.get("TEST_ALL"):
+        config.hook.pytest_deselected(items=[e for e in items if e.get_closest_marker("every")])
+        items[:] = [each for each in items if not each.get_closest_marker("every")]
     places = {folder: place for place, folder in enumerate(SLOWEST_FIRST)}
     items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
 

@@ -2,10 +2,11 @@
 
 import json
 import re
+import shlex
 from pathlib import Path
 
 import pytest
-from django.core.management import get_commands, load_command_class
+from django.core.management import call_command, get_commands, load_command_class
 from pydantic import TypeAdapter
 
 from flowstudio.core.partitions.dependencies import Dependency
@@ -15,6 +16,7 @@ from flowstudio.core.sources import ReadSettings
 from flowstudio.framework.commands import Verb
 from flowstudio.recipes import TYPES
 from flowstudio.site.launcher import VERBS
+from tests.studio import ORDERS
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -69,6 +71,16 @@ def test_every_verb_and_flag_is_documented():
         assert set(re.findall(r"--[a-z-]+", row)) == set(flags._option_string_actions) - common
 
 
+def test_every_command_in_the_manual_is_understood():
+    paths = (ROOT / "README.md", *(ROOT / "docs").rglob("*.md"))
+    blocks = (e for path in paths for e in re.findall(r"```sh\n(.*?)```", path.read_text(), re.S))
+    lines = re.findall(r"(?:^| )flowstudio ([^>&\n]+)", "".join(blocks).replace("\\\n", ""), re.M)
+    assert len(lines) > 30
+    for verb, *arguments in (shlex.split(each, comments=True) for each in lines):
+        parser = load_command_class(get_commands()[verb], verb).create_parser("flowstudio", verb)
+        parser.parse_intermixed_args(arguments)
+
+
 def test_every_environment_variable_is_documented():
     source = "".join(path.read_text() for path in (ROOT / "flowstudio/site").glob("*.py"))
     read = set(re.findall(r'"(FLOWSTUDIO_[A-Z_]+|[A-Z]+_URL)"', source))
@@ -108,6 +120,17 @@ def test_the_partition_examples_build(studio):
     studio.apply(flow.replace("since_month_start", f"python, code: {code}") + "variables: {lag: 1}")
     studio.finish(studio.start("month_to_date", partitions=spec))
     assert [amount for _, amount in studio.rows("month_to_date")] == ["3", "5", "7"]
+
+
+def test_the_example_of_a_new_recipe_type_builds_and_follows_a_rename(shop, monkeypatch):
+    exec(example("adding-a-recipe.md", "python"), defined := {})
+    monkeypatch.setitem(TYPES, "reverse", defined["ReverseSettings"])
+    shop.update("compute_copy", type="reverse", settings={"column": "city"})
+    shop.build("copy")
+    assert [city for _, city, _ in shop.rows("copy")] == ["olsO", "emoR", "olsO"]
+    shop.write("orders.csv", ORDERS.replace("city", "town"))
+    call_command("propagate", "shop", "orders", "--rename", "orders", "city", "town")
+    assert shop.nodes()["compute_copy"]["settings"] == {"column": "town"}
 
 
 def test_the_change_example_is_accepted(shop):

@@ -14,7 +14,7 @@ from flowstudio.projects.data_checks.keeping import place_of, record, refuse_err
 from flowstudio.projects.data_checks.reports import outcomes_of
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.models import DataCheckRun, Version
-from flowstudio.projects.versions import WrittenParts
+from flowstudio.projects.version_writing import WrittenParts
 
 _MOST_TOLD = 20
 

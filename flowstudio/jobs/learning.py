@@ -21,7 +21,7 @@ from flowstudio.projects.folders.writing import write_files
 from flowstudio.projects.trained.applying import Application
 from flowstudio.projects.trained.routing import routes_of
 from flowstudio.projects.trained.teaching import Teaching
-from flowstudio.projects.versions import WrittenParts
+from flowstudio.projects.version_writing import WrittenParts
 from flowstudio.recipes.forecasts import dataset_and_model
 
 SCORED_PERCENT = 80

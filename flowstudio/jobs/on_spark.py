@@ -24,8 +24,8 @@ from flowstudio.engines.spark.translating import Translation, translate
 from flowstudio.jobs.inputs import Inputs, rows_text
 from flowstudio.jobs.models import Activity
 from flowstudio.jobs.watcher import Watcher
-from flowstudio.projects import versions
 from flowstudio.projects.models import Project
+from flowstudio.projects.version_writing import WrittenParts, version_from
 from flowstudio.recipes.base import Rows
 from flowstudio.storage import passing
 from flowstudio.storage.scratch import scratch_folder
@@ -62,7 +62,7 @@ class SparkRun:
     outputs: dict[str, Compiled]
     """By item, with queries that define their own inputs."""
 
-    def write(self, item: Item, query: str) -> versions.WrittenParts:
+    def write(self, item: Item, query: str) -> WrittenParts:
         try:
             translation = self.translator.of(query)
         except Unfit as error:  # Such as a pattern that comes from the partition's value.
@@ -73,9 +73,9 @@ class SparkRun:
             )
             with self.watcher.control.watching(self.cursor):
                 where = (self.project, item, self.cursor, self.partition)
-                version = versions.version_from(*where, paths)
+                version = version_from(*where, paths)
         self.watcher.log(f"Wrote {rows_text(version.rows)} to {item.name}")
-        return versions.WrittenParts(new=[version])
+        return WrittenParts(new=[version])
 
     def ask(self, query: str) -> Rows:
         try:

@@ -36,14 +36,14 @@ from flowstudio.jobs.inputs import Inputs, amount_of, rows_text
 from flowstudio.jobs.models import Activity
 from flowstudio.jobs.on_spark import SparkRun, on_spark
 from flowstudio.jobs.watcher import Watcher
-from flowstudio.projects import sources, versions
+from flowstudio.projects import sources
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.folders.exporting import export_files
 from flowstudio.projects.folders.reading import Held, located, read_folder
 from flowstudio.projects.folders.writing import write_files
 from flowstudio.projects.models import DataCheckRun
 from flowstudio.projects.reading import Reading
-from flowstudio.projects.versions import WrittenParts
+from flowstudio.projects.version_writing import WrittenParts, writing_parts, writing_version
 from flowstudio.recipes import settings_of
 from flowstudio.recipes.export import ExportSettings
 from flowstudio.recipes.python import PythonSettings
@@ -271,14 +271,14 @@ class Production:
     ) -> WrittenParts:
         assert item.columns
         if not self.redispatches:
-            writing = versions.writing_version(facts.project, item, cursor, self.activity.partition)
+            writing = writing_version(facts.project, item, cursor, self.activity.partition)
             with writing as (version, target):
                 write_parquet(cursor, query, target)
             self.watcher.log(f"Wrote {rows_text(version.rows)} to {item.name}")
             return WrittenParts(new=[version])
         before, check = facts.current(item), self.watcher.control.check
         parts = split(cursor, query, item.columns, item.dimensions)
-        with versions.writing_parts(facts.project, item, cursor, parts, before, check) as written:
+        with writing_parts(facts.project, item, cursor, parts, before, check) as written:
             gone = len(before.keys() - {each.partition for each in parts})
             self.watcher.log(
                 f"Split {rows_text(written.rows)} into the partitions of {item.name}: "

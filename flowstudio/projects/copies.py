@@ -18,7 +18,7 @@ from flowstudio.engines.splitting import keys_of, split
 from flowstudio.framework.tables import Table, slots
 from flowstudio.projects import events, sources
 from flowstudio.projects.models import Project, Version, in_chunks
-from flowstudio.projects.versions import Current, writing_parts, writing_version
+from flowstudio.projects.version_writing import Current, writing_parts, writing_version
 from flowstudio.storage import readers
 from flowstudio.storage.holds import Hold
 from flowstudio.storage.listing import SourceListing

@@ -33,7 +33,8 @@ from flowstudio.framework.tables import fetch, slots
 from flowstudio.projects.dependency_calls import Calls, RecalledCalls, Returned
 from flowstudio.projects.models import CHUNK, Project
 from flowstudio.projects.origins import Occasion, Origin, origin_of
-from flowstudio.projects.versions import Current, measures_of, stored_schema
+from flowstudio.projects.version_writing import Current
+from flowstudio.projects.versions import measures_of, stored_schema
 from flowstudio.recipes import logic_of, settings_of
 
 Only = Mapping[str, Collection[str] | None]

@@ -26,6 +26,7 @@ from flowstudio.projects.flows import load
 from flowstudio.projects.models import DataCheckRun, Project, Version
 from flowstudio.projects.origins import Occasion
 from flowstudio.projects.reading import named_partitions
+from flowstudio.projects.version_writing import discard_after, writing_version
 
 
 def target_of(project: Project, flow: Flow, item: Item, spec: str | None) -> str:
@@ -87,13 +88,13 @@ def store_written(
             schema = item.columns
         names = ", ".join(quote_name(each.name) for each in schema)
         new = item.but(columns=updated(item.columns, schema))
-        with versions.writing_version(project, new, work.cursor, partition) as (version, target):
+        with writing_version(project, new, work.cursor, partition) as (version, target):
             write_parquet(work.cursor, f"SELECT {names} FROM ({written.query})", target)
     try:
         runs = _checked(project, flow.with_nodes([new]), new, version)
         _publish(project, item, new, version, runs)
     except BaseException as error:
-        versions.discard_after(error, project, version.files)
+        discard_after(error, project, version.files)
         raise
     return [each.message for run in runs for each in failed(outcomes_of(run), "warning")]
 

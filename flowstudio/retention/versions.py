@@ -19,7 +19,7 @@ from flowstudio.projects import events
 from flowstudio.projects.flows import load
 from flowstudio.projects.models import Partition, Project, Version, in_chunks
 from flowstudio.projects.origins import origin_of
-from flowstudio.projects.versions import Current
+from flowstudio.projects.version_writing import Current
 from flowstudio.retention.rules import Retention, days_before, retention_of
 
 

@@ -36,9 +36,13 @@ export const theme = createTheme({
         overlayProps: { color: "#0f172a", backgroundOpacity: 0.28 },
         yOffset: 72,
       },
-      styles: { title: { fontSize: 17, fontWeight: 650, overflowWrap: "anywhere" } },
+      styles: {
+        title: { fontSize: 17, fontWeight: 650, overflowWrap: "anywhere" },
+        // A shadow does not show on the dark theme.
+        content: { outline: "1px solid var(--line)" },
+      },
     },
-    Menu: { defaultProps: { shadow: "lg" } },
+    Menu: { defaultProps: { shadow: "lg", withInitialFocusPlaceholder: false } },
     Select: { defaultProps: { allowDeselect: false, checkIconPosition: "right" } },
     Tooltip: { defaultProps: { multiline: true, maw: 320, openDelay: 250, fz: "xs" } },
   },
@@ -46,7 +50,7 @@ export const theme = createTheme({
 
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
-  light: { "--mantine-color-dimmed": "var(--muted)" },
+  light: { "--mantine-color-dimmed": "var(--muted)", "--mantine-color-placeholder": "#66758c" },
   dark: {
     "--mantine-color-error": "var(--bad)",
     "--mantine-color-blue-light": "color-mix(in srgb, var(--accent) 22%, var(--surface))",

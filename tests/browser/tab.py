@@ -43,6 +43,16 @@ class Tab:
         """Playwright's `wait_for_function` uses `eval`, which the page's policy forbids."""
         eventually(lambda: self.page.evaluate(function, argument))
 
+    def visit(self, path):
+        """As a link would, without loading the studio again."""
+        self.page.evaluate(
+            """(path) => {
+                history.pushState(null, "", path);
+                dispatchEvent(new PopStateEvent("popstate"));
+            }""",
+            path,
+        )
+
     def node(self, name):
         self.page.bring_to_front()  # A tab in the background draws one frame a second.
         return self.page.locator(f'.react-flow__node[aria-label^="{name},"]')

@@ -17,7 +17,7 @@ def test_each_finding_leads_to_its_fix_and_the_check_follows(studio, new_tab):
     findings = panel.get_by_role("list", name="Findings").get_by_role("listitem")
 
     tab.details.get_by_role("button", name="Check", exact=True).click()
-    expect(panel).to_contain_text("No problemsChecked the data of 3 datasets and 2 recipes.")
+    expect(panel).to_contain_text("No problemsChecked 2 recipes and the data of 3 datasets.")
 
     rewrite("select m from copy")
     expect(tab.node("compute_last").locator(".mark")).to_have_text("Broken")
@@ -49,6 +49,6 @@ def test_each_finding_leads_to_its_fix_and_the_check_follows(studio, new_tab):
     expect(page.locator(".mark")).to_have_count(0)
 
     tab.menu("copy", "Check consistency")
-    expect(panel).to_contain_text("Checked the data of 1 dataset and 1 recipe.")
+    expect(panel).to_contain_text("Checked 1 recipe and the data of 1 dataset.")
     tab.click("Close Check consistency")
     expect(tab.details).to_be_visible()

@@ -11,7 +11,9 @@ ORDERS = "id,customer_id,amount\n1,1,10\n2,1,5\n3,2,7\n4,3,20\n"
 CUSTOMERS = "id,country\n1,Norway\n2,Italy\n3,Norway\n"
 
 
-@pytest.fixture(params=["Redis and a worker process", "no Redis"])
+@pytest.fixture(
+    params=["Redis and a worker process", pytest.param("no Redis", marks=pytest.mark.every)]
+)
 def served(request, tmp_path):
     if request.param == "no Redis":
         yield request.getfixturevalue("studio")

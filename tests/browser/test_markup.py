@@ -16,10 +16,6 @@ WATCH = """new MutationObserver((changes) => {
         if (node.matches?.("[data-made], :has([data-made])")) console.error(node.outerHTML);
     }
 }).observe(document, { childList: true, subtree: true })"""
-GO = """(path) => {
-    history.pushState(null, "", path);
-    dispatchEvent(new PopStateEvent("popstate"));
-}"""
 
 
 def marked(place):
@@ -99,7 +95,7 @@ def test_markup_stays_text(studio, new_tab):
 
     def visit(path, *places, **query):
         path = path.format_map(ids) + (f"?{urlencode(query)}" if query else "")
-        page.evaluate(GO, path if path.startswith("/") else f"/projects/markup/{path}")
+        tab.visit(path if path.startswith("/") else f"/projects/markup/{path}")
         shown(*places)
 
     visit("/", "project", "projecttext")

@@ -33,14 +33,6 @@ def sign_in(browser, studio):
         assert [error for tab in tabs for error in tab.errors] == []
 
 
-def visit(tab, path):
-    """As a link would, without loading the studio again."""
-    script = (
-        "path => { history.pushState({}, '', path); dispatchEvent(new PopStateEvent('popstate')) }"
-    )
-    tab.page.evaluate(script, path)
-
-
 def expect_nothing_to_edit(tab):
     for role in ("button", "menuitem"):
         offers = tab.page.get_by_role(role, name=EDITING)
@@ -59,7 +51,7 @@ def test_a_new_account_is_made_a_viewer_and_reads_every_page(studio, new_tab, si
     admin.dialog.get_by_label("Password", exact=True).fill(PASSWORD)
     admin.click("Add account")
     expect(admin.page.get_by_role("table", name="Accounts")).to_contain_text("vera")
-    visit(admin, f"/projects/{key}/settings")
+    admin.visit(f"/projects/{key}/settings")
     admin.choose("Add a member", "vera")
     admin.click("Add")
     expect(admin.page.get_by_text("vera is now a viewer")).to_be_visible()
@@ -94,7 +86,7 @@ def test_a_new_account_is_made_a_viewer_and_reads_every_page(studio, new_tab, si
         "history": ".history",
         "settings": "text=Leave…",
     }.items():
-        visit(vera, f"/projects/{key}/{path}")
+        vera.visit(f"/projects/{key}/{path}")
         expect(page.locator(shown).first).to_be_visible()
         expect_nothing_to_edit(vera)
     assert studio.api("GET", f"projects/{key}/flow/")["revision"] == flow["revision"]
@@ -140,7 +132,7 @@ def test_two_editors_lose_nothing_of_each_other(studio, new_tab, sign_in):
 
     flow = studio.api("GET", f"projects/{key}/flow/")
     ids = {each["name"]: each["id"] for each in (*flow["items"], *flow["recipes"])}
-    visit(ed, f"/projects/{key}/datasets/{ids['a']}/settings?edit=schema")
+    ed.visit(f"/projects/{key}/datasets/{ids['a']}/settings?edit=schema")
     description = ed.page.get_by_role("textbox", name="Description")
     description.fill("A count")
     removal = [{"op": "remove", "id": ids[name]} for name in ("a", "compute_a")]

@@ -2,7 +2,7 @@ import pytest
 
 from flowstudio.core.errors import Refused
 from flowstudio.jobs import recovery, running, tasks
-from flowstudio.projects import versions
+from flowstudio.projects import version_writing
 from tests.partitions.flows import (
     D1,
     D2,
@@ -134,14 +134,14 @@ def test_a_retry_does_not_force_again_what_succeeded(split):
 
 
 def test_an_abort_among_the_parts_publishes_none(split, monkeypatch):
-    job, write = split.start(), versions.write_parquet
+    job, write = split.start(), version_writing.write_parquet
 
     def write_and_abort(*arguments):
         write(*arguments)
         split.post(f"jobs/{job['id']}/abort/")
 
     with monkeypatch.context() as patch:
-        patch.setattr(versions, "write_parquet", write_and_abort)
+        patch.setattr(version_writing, "write_parquet", write_and_abort)
         assert activities(split.finish(job)) == {"days": "aborted"}
     assert (partitions(split, "days"), split.stray_files()) == ({}, set())
     assert (retry(split, job)["state"], split.rows("total")) == ("done", [["7"]])

@@ -16,7 +16,11 @@ from tests.services import Studio, eventually, pausing, redis_program
 from tests.serving import compose
 
 
-@pytest.fixture(scope="module", params=["Compose", "threads", "private Redis"])
+# `tests/serving/test_starting_and_stopping.py` builds on a private Redis in every run.
+@pytest.fixture(
+    scope="module",
+    params=["Compose", "threads", pytest.param("private Redis", marks=pytest.mark.every)],
+)
 def studio(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("studio")
     with ExitStack() as stack:

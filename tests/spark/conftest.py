@@ -1,6 +1,5 @@
 """One local Spark for all these tests. Those marked `every` run only under `make test-spark`."""
 
-import os
 from contextlib import closing
 
 import pytest
@@ -14,12 +13,6 @@ spark.sql.shuffle.partitions 1
 spark.sql.adaptive.enabled false
 spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
 """
-
-
-def pytest_collection_modifyitems(config, items):
-    if not os.environ.get("TEST_SPARK_ALL"):
-        config.hook.pytest_deselected(items=[e for e in items if e.get_closest_marker("every")])
-        items[:] = [each for each in items if not each.get_closest_marker("every")]
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,7 @@ from tests.spark.comparing import MASTER
 from tests.studio import ORDERS, SHOP, in_background, outcomes, sql_flow
 from tests.test_docs import example
 
-# Spark looks for a cancellation once for each batch that it scans. For the second, that takes hours.
+# Spark looks for a cancellation after each batch that it scans. In the second, one takes hours.
 ENDLESS = "select count(*) as n from large a, t b where (a.n * b.n) % 1000003 = 7"
 STUBBORN = "select count(*) as n from t a, t b, t c where (a.n * b.n + c.n) % 1000003 = 7"
 

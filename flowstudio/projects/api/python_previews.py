@@ -27,7 +27,7 @@ from flowstudio.engines.python import CodeRun, reading_back
 from flowstudio.engines.queries import text_rows
 from flowstudio.framework.api import Error, answer, body, route
 from flowstudio.projects import sources
-from flowstudio.projects.api.recipe_previews import RecipeDraft, target_to_try, with_draft
+from flowstudio.projects.api.recipe_drafts import RecipeDraft, target_to_try, with_draft
 from flowstudio.projects.dependency_calls import LiveCalls
 from flowstudio.projects.facts import StoredFacts
 from flowstudio.projects.folders.reading import located, read_folder

@@ -14,7 +14,7 @@ from flowstudio.projects.folders.reading import entries_of
 from flowstudio.projects.folders.writing import keeping, recent_versions, version_of, written_as
 from flowstudio.projects.models import Project
 from flowstudio.projects.reading import Reading
-from flowstudio.projects.versions import WrittenParts
+from flowstudio.projects.version_writing import WrittenParts
 from flowstudio.storage.writers import WRITERS, Format, write_workbook
 
 # The same rows give other bytes from run to run: a workbook holds the time, and Parquet's row

@@ -21,6 +21,7 @@ from flowstudio.projects.folders.reading import read_folder
 from flowstudio.projects.folders.writing import keeping, recent_versions, version_of, write_files
 from flowstudio.projects.models import Project
 from flowstudio.projects.outside import one_partition
+from flowstudio.projects.version_writing import discard_after
 
 
 class PutFile(Value):
@@ -142,5 +143,5 @@ def store_files(project: Project, item: Item, partition: str, files: Mapping[str
             versions.publish(locked, item, written.new[0], WRITTEN)
             events.announce(locked, {"type": "data"})
     except BaseException as error:
-        versions.discard_after(error, project, written.fresh)
+        discard_after(error, project, written.fresh)
         raise

@@ -10,7 +10,7 @@ from flowstudio.core.entries import Entry, check_together, content_digest
 from flowstudio.core.nodes import Item
 from flowstudio.projects.folders.reading import entries_of
 from flowstudio.projects.models import Project, Version
-from flowstudio.projects.versions import WrittenParts, discard_after
+from flowstudio.projects.version_writing import WrittenParts, discard_after
 from flowstudio.storage.folders import Keeper
 
 

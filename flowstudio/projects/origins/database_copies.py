@@ -20,7 +20,7 @@ from flowstudio.projects import events
 from flowstudio.projects.models import Project, Version, in_chunks
 from flowstudio.projects.origins.base import Occasion
 from flowstudio.projects.origins.inquiry import Inquiry
-from flowstudio.projects.versions import writing_version
+from flowstudio.projects.version_writing import writing_version
 
 if TYPE_CHECKING:
     from flowstudio.storage.databases.reading.slices import Slicer

@@ -11,7 +11,8 @@ from flowstudio.projects import sources
 from flowstudio.projects.copies import Copier, import_keys
 from flowstudio.projects.models import Version
 from flowstudio.projects.origins.base import Origin
-from flowstudio.projects.versions import Current, numbered
+from flowstudio.projects.version_writing import Current
+from flowstudio.projects.versions import numbered
 from flowstudio.storage.listing import marker_stamp
 from flowstudio.storage.pattern_listing import PatternListing
 from flowstudio.storage.readers import Detection

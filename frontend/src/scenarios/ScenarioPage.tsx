@@ -75,7 +75,7 @@ function Editor({ scenario }: { scenario: Scenario }) {
             What you entered is still here. Saving brings the scenario back.
           </Notice>
         )}
-        <DraftNotice standing={editing.standing} onDiscard={editing.discard} onSave={save} />{" "}
+        <DraftNotice standing={editing.standing} onDiscard={editing.discard} onSave={save} />
         <ErrorNotice error={error} />
       </Stack>
       <Editable>

@@ -20,9 +20,10 @@ export function ProjectShell() {
 }
 
 function Shell({ projectKey: key }: { projectKey: string }) {
-  const { data, error } = useFlowQuery(key);
+  const { data, error, isFetchedAfterMount } = useFlowQuery(key);
   const lost = !!data && error instanceof ApiError && error.code === "not_found";
-  const graph = lost ? undefined : data;
+  // A Flow that is left from a visit a moment ago is about to be dropped from the cache.
+  const graph = lost || !isFetchedAfterMount ? undefined : data;
   const exists = graph !== undefined;
   useEffect(() => (exists ? follow(key) : undefined), [key, exists]);
   return (
@@ -76,6 +77,12 @@ function Navigation({ projectKey: key, name }: { projectKey: string; name: strin
     Settings: paths.settings(key),
   };
   const current = Object.keys(tabs).find((label) => label.toLowerCase() === section) ?? "Flow";
+  useEffect(() => {
+    document.title = `${current} · ${name} · Flow Studio`;
+    return () => {
+      document.title = "Flow Studio";
+    };
+  }, [current, name]);
   return (
     <>
       <Menu position="bottom-start" width={240}>

@@ -8,8 +8,8 @@ export function Outcome({ report, options }: { report: Report; options: Options 
   const { errors, findings, datasets, recipes, sampled, kept } = report;
   const notes = findings.length - errors;
   const checked = [
-    datasets > 0 && `the data of ${count(datasets, "dataset")}`,
     recipes > 0 && count(recipes, "recipe"),
+    datasets > 0 && `the data of ${count(datasets, "dataset")}`,
   ].filter(Boolean);
   if (!checked.length && !findings.length) {
     return (
