@@ -35,7 +35,7 @@ from flowstudio.projects.versions import numbered, schema_of
 from flowstudio.storage import passing
 from flowstudio.storage.readers.warnings import abridged, recalled
 from flowstudio.storage.store import Store, conform
-from flowstudio.storage.writers import WRITERS, Format
+from flowstudio.storage.writers import WRITERS, Format, write_workbook
 
 
 @dataclass(frozen=True)
@@ -203,13 +203,16 @@ def read_version(project: Project, item: Item, number: int) -> Reading:
 
 @contextmanager
 def exported(
-    flow: Flow, reading: Reading, kind: Format, control: Control | None = None
+    flow: Flow, item: Item, reading: Reading, kind: Format, control: Control | None = None
 ) -> Iterator[Path]:
     """A whole temporary file, so that an error never leaves half of one with the user."""
     with sources.workspace(flow.settings.timezone, control or Control()) as work:
         target = work.scratch / f"export.{kind}"
         try:
-            WRITERS[kind](work.cursor, reading.query, reading.schema, target)
+            if kind == "xlsx":
+                write_workbook(work.cursor, [(item.name, reading.query, reading.schema)], target)
+            else:
+                WRITERS[kind](work.cursor, reading.query, reading.schema, target)
         except Exception as error:
             work.check()  # An interrupt between two batches of rows passes for another error.
             check_disk("the export", error)

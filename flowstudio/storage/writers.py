@@ -133,6 +133,7 @@ def _fill_sheet(
 ) -> None:
     cursor.execute(f"SELECT {', '.join(map(_xlsx_cell, schema))} FROM ({query})")
     sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
+    sheet.freeze_panes(1, 0)
     patterns = {"date": "yyyy-mm-dd", "time": "hh:mm:ss", "timestamp": "yyyy-mm-dd hh:mm:ss"}
     styles = {kind: book.add_format({"num_format": each}) for kind, each in patterns.items()}
     for index, column in enumerate(schema):

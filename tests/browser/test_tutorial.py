@@ -23,7 +23,7 @@ def test_the_tutorial(studio, new_tab):
     def create(output, shown=None):
         tab.page.get_by_role("combobox", name="Output name").fill(output)
         if shown:
-            tab.page.keyboard.press("Tab")
+            tab.page.get_by_role("heading", name="Preview").click()
             picture(shown)
         tab.click("Create")
 
@@ -65,14 +65,10 @@ def test_the_tutorial(studio, new_tab):
     tab.click("Back to the Flow", "link")
     tab.drop("orders.csv", next_orders, on="orders")
     expect(tab.schema_changes).to_have_text(["Addedchannelstring"])
-    tab.click("Replace")
-    expect(tab.dialog).to_have_count(0)
-    tab.menu("orders", "Propagate schema across Flow from here")
+    tab.click("Replace and propagate")
     expect(tab.page.get_by_role("button", name="Accept all and build")).to_be_enabled()
     picture("propagate")
     tab.click("Accept all and build")
-    expect(tab.drawer).to_contain_text("Job")
-    tab.expect_states(sales="up_to_date", report="up_to_date")
-    newest = studio.api("GET", "projects/tutorial/jobs/")["jobs"][0]["id"]
-    activities = studio.ended("tutorial", newest)["activities"]
-    assert [each["state"] for each in activities] == ["done", "skipped"]
+    expect(tab.page.get_by_text("Propagated and built")).to_be_visible()
+    assert {each["channel"] for each in studio.rows("tutorial", "sales")} == {"web", "shop"}
+    assert [[*map(str, each.values())] for each in studio.rows("tutorial", "report")] == report

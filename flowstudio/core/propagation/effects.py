@@ -1,5 +1,6 @@
 """Telling what a walk found, together with what the propagation has stored so far."""
 
+import re
 from collections.abc import Collection
 
 from flowstudio.core.data_checks import looked_up
@@ -70,19 +71,23 @@ def _effect(walk: Walk, done: Done, recipe: Recipe, visit: Visit) -> RecipeEffec
     told = (
         f"{e.item}: {e.difference}" if recipe.outputs[1:] else str(e.difference) for e in outputs
     )
-    remark = _remark(walk, recipe, visit)
+    remark, message = _remark(walk, recipe, visit), visit.message or ". ".join(told)
+    fault = _fault(walk, recipe, visit) if visit.halt == "broken" else None
+    if fault and fault.replacement:  # It knows what was added, where a hint goes by spelling.
+        hint = f'Did you mean "{fault.replacement.after}"?'
+        message = re.sub(r'Did you mean ".*"\?', lambda _: hint, message)
     return RecipeEffect(
         recipe=recipe.name,
         recipe_id=recipe.id,
         status=visit.halt or status,
-        message=visit.message or ". ".join(told),
+        message=message,
         outputs=outputs,
         decision=visit.decision,
         rewritten=rewritten,
         refreshes=visit.refreshes,
         remark=remark.text,
         remark_line=remark.line,
-        fault=_fault(walk, recipe, visit) if visit.halt == "broken" else None,
+        fault=fault,
         misfit_checks=() if visit.halt else _misfit_checks(walk, recipe.outputs),
     )
 

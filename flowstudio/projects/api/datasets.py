@@ -118,7 +118,7 @@ class ExportView(FileView):
         flow, dataset, reading = _open(find_project(key), item, wanted)
         with (
             while_wanted(request) as control,
-            exported(flow, reading, wanted.format, control) as path,
+            exported(flow, dataset, reading, wanted.format, control) as path,
         ):
             # The open file outlives its folder.
             file = download(path.open("rb"), f"{dataset.name}.{wanted.format}", path.stat().st_size)

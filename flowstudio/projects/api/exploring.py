@@ -156,7 +156,7 @@ class MatchingExportView(FileView):
         with (
             explored.stored() as reading,
             while_wanted(request) as control,
-            exported(explored.flow, reading, wanted.format, control) as file,
+            exported(explored.flow, explored.item, reading, wanted.format, control) as file,
         ):
             # The open file outlives its folder.
             return download(file.open("rb"), name, file.stat().st_size)

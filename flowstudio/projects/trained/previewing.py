@@ -51,5 +51,5 @@ def first_predictions(
     ):
         rows = text_rows(cursor, outputs[output].query, ROWS)
         counts = (ask(cursor, f"SELECT count(*) FROM ({query})")[0][0] for _, query in parts)
-        cut = inputs.sampled or len(routes) > _MODELS or limit in counts
+        cut = inputs.sampled or len(routes) > _MODELS or (limit > ROWS and limit in counts)
     return rows, cut, [*dict.fromkeys(inputs.warnings)]

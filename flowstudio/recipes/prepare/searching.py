@@ -5,7 +5,7 @@ from typing import Literal
 
 from sqlglot import exp
 
-from flowstudio.core.schema import Text
+from flowstudio.core.schema import Column, Text
 from flowstudio.core.types import Type
 from flowstudio.recipes.fields import Template
 from flowstudio.recipes.formulas import Typed
@@ -32,12 +32,15 @@ class FindReplaceStep(Step):
     def apply(self, chain: Chain) -> None:
         columns = chain.columns(self.columns, TEXT)
         pattern, replacement = self._rewrite(chain)
-        values = (
-            call("regexp_replace", cell(each).tree, pattern, replacement, "g") for each in columns
-        )
-        chain.update(
-            {name: Typed(each, STRING) for name, each in zip(self.columns, values, strict=True)}
-        )
+
+        def replaced(column: Column) -> exp.Expr:
+            if self.mode != "whole_cell" or replacement:
+                return call("regexp_replace", cell(column).tree, pattern, replacement, "g")
+            is_found = call("regexp_matches", cell(column).tree, pattern)
+            return case((is_found, exp.Null()), otherwise=cell(column).tree)
+
+        pairs = zip(self.columns, columns, strict=True)
+        chain.update({name: Typed(replaced(each), STRING) for name, each in pairs})
 
     def _rewrite(self, chain: Chain) -> tuple[str, str]:
         """Each mode as a pattern and its replacement."""

@@ -39,6 +39,8 @@ function Entry({ action }: { action: Action }) {
       leftSection={leftSection}
       rightSection={aside(hint ? undefined : disabled || action.key || action.value)}
       disabled={!!disabled}
+      // All types of recipe fit a window of 720 pixels.
+      py={action.family && 3}
       onClick={action.run}
     >
       {label}

@@ -207,6 +207,8 @@ class Actions {
     if (item.kind === "folder") {
       return {
         label: "Export as a zip",
+        short: "Download",
+        main: "secondary",
         forViewers: true,
         icon: Download,
         disabled: !this.statuses[item.id]?.version && "It has no files yet",
@@ -294,7 +296,7 @@ class Actions {
         {
           label: "Add recipe",
           icon: Plus,
-          main: item.source ? "primary" : undefined,
+          main: item.source ? "primary" : isModel ? "secondary" : undefined,
           children: this.newRecipe([item.id]),
         },
         this.check([item.id]),
@@ -350,7 +352,7 @@ class Actions {
     return [
       [this.build(built.length ? built : ids), this.check(ids)],
       [
-        { label: "Add recipe", icon: Plus, children: this.newRecipe(ids) },
+        { label: "Add recipe", icon: Plus, main: "secondary", children: this.newRecipe(ids) },
         { label: "Create zone…", icon: Frame, run: () => openDialog({ kind: "zone", ids }) },
         this.zones(ids),
         ...togglingAllVirtual(this.graph, ids),

@@ -39,7 +39,7 @@ export function newRecipes(
         (recipeKind(type).oneOfEach &&
           new Set(given).size < given.length &&
           "It takes one dataset and one model") ||
-        (inputs.length > most && `It takes ${most === 1 ? "one input" : "two inputs"}`),
+        (inputs.length > most && `It takes ${most === 1 ? "one input" : "at most two inputs"}`),
       run: () => navigate(paths.newRecipe(key, type, inputs, arrival)),
     };
   });

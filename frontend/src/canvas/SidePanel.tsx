@@ -15,6 +15,7 @@ import { StatusNotice } from "../flow/StatusNotice";
 import { PartitionsGlance } from "../partitions/PartitionsGlance";
 import { EngineMark } from "../recipes/engines";
 import { ScenariosNaming } from "../scenarios/mentions";
+import { breakingAtUnderscores } from "../shell/breaking";
 import { editor, formatNumber, when } from "../shell/format";
 import { StorageLine } from "../virtual/parts";
 import { type Fact, Facts, ItemFacts, RecipeFacts } from "./facts";
@@ -49,7 +50,7 @@ function Heading({ icon, title, subtitle }: { icon?: ReactNode; title: string; s
       {icon}
       <div style={{ minWidth: 0 }}>
         <Title order={2} className="message" lh={1.25}>
-          {title}
+          {breakingAtUnderscores(title)}
         </Title>
         <Text c="dimmed" size="sm" lineClamp={3}>
           {subtitle}

@@ -111,7 +111,10 @@ export function spotAfter(positions: Positions, others: string[], length = 1): P
   if (points.length) {
     const x = Math.max(...points.map((point) => point.x)) + STEP.x;
     const y = points.reduce((sum, point) => sum + point.y, 0) / points.length;
-    return freeSpot(positions, { x, y }, length);
+    // On their own row, the arrow from the farther one would pass behind the nearer.
+    const inLine =
+      points.length > 1 && points.every((point) => Math.abs(point.y - y) < ITEM_SIZE / 2);
+    return freeSpot(positions, { x, y: inLine ? y + STEP.y : y }, length);
   }
   const all = [...positions.values()];
   if (!all.length) return { x: 0, y: 0 };

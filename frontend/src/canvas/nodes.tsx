@@ -17,6 +17,7 @@ import { appearance, REBUILD } from "../flow/appearance";
 import { amount } from "../folders/files";
 import { useLive } from "../live/store";
 import { troubleIn } from "../partitions/states";
+import { breakingAtUnderscores } from "../shell/breaking";
 import { count, formatNumber, shortRows } from "../shell/format";
 import { NodeMark } from "./marks";
 import { isHollow, percentOf, useCanvas } from "./store";
@@ -129,7 +130,7 @@ function breakable(name: string) {
     letters.length > 32
       ? `${letters.slice(0, 13).join("")}…\u200b${letters.slice(-15).join("")}`
       : name;
-  return shown.split(/(?<=_)/).flatMap((part, index) => [part, <wbr key={index} />]);
+  return breakingAtUnderscores(shown);
 }
 
 function ItemShape({ id, data: { node } }: NodeProps<ItemNode>) {

@@ -8,7 +8,7 @@ import { around, type Scene } from "./scene";
 
 export const FIT = {
   maxZoom: 1,
-  padding: { top: "72px", bottom: "72px", left: "24px", right: "24px" },
+  padding: { top: "72px", bottom: "72px", left: "48px", right: "48px" },
 } satisfies FitViewOptions;
 
 export type Fit = (options?: { ids?: string[]; maxZoom?: number; duration?: number }) => void;

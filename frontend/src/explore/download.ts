@@ -1,6 +1,7 @@
 import { notifications } from "@mantine/notifications";
 import { api, ok } from "../api/client";
 import type { Item } from "../api/types";
+import { latestStatus } from "../flow/queries";
 import { when } from "../shell/format";
 import { notifyError } from "../shell/notify";
 import { fetchRows, type Question } from "./useExplored";
@@ -41,6 +42,14 @@ async function tellAge(key: string, item: Item, { partitions }: Question) {
   notifications.show({ message, autoClose: 8000 });
 }
 
+function tellIfOutdated(key: string, item: Item) {
+  const { state } = latestStatus(key, item.id) ?? {};
+  if (state !== "outdated" && state !== "failed") return;
+  const subject = item.partitioning ? `Some of ${item.name}` : item.name;
+  const message = `${subject} is not up to date. The file has the rows of its last good build.`;
+  notifications.show({ message, color: "yellow", autoClose: 8000 });
+}
+
 /** Tells one month's download from the next. */
 function fileName(item: Item, { partitions, search, filter }: Question): string {
   const chosen = (partitions ?? "")
@@ -68,6 +77,7 @@ export async function downloadRows(key: string, item: Item, format: Format, ques
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     if (item.source?.type === "sql") await tellAge(key, item, question);
+    else if (!question.version) tellIfOutdated(key, item);
   } catch (error) {
     if (!stop.signal.aborted) notifyError(error as Error);
   } finally {

@@ -43,6 +43,9 @@ const statesQuery = (key: string) =>
     queryFn: () => ok(api.GET("/api/v1/projects/{key}/states/", { params: { path: { key } } })),
   });
 
+export const latestStatus = (key: string, id: string) =>
+  queryClient.getQueryData(statesQuery(key).queryKey)?.states[id];
+
 export function useStatuses() {
   const { key } = useGraph();
   return useQuery({

@@ -1,4 +1,4 @@
-import { Paper, Select, Stack, TextInput } from "@mantine/core";
+import { Paper, Select, Stack, Text, TextInput } from "@mantine/core";
 import type { Column, Schemas } from "../api/types";
 import { AddButton, RemoveButton } from "../shell/ListButtons";
 import { without } from "../shell/lists";
@@ -18,8 +18,8 @@ export const AGGREGATES: Record<Exclude<Aggregate["function"], "formula"> | "row
   std: "Standard deviation",
   count: "Count of values",
   count_distinct: "Distinct count",
-  first: "First",
-  last: "Last",
+  first: "In the first row",
+  last: "In the last row",
   concat: "Concatenation",
 };
 const ON_NUMBERS = ["sum", "mean", "median", "std"];
@@ -134,6 +134,12 @@ export function AggregatesField(props: Props) {
                   />
                 )}
               </FieldRow>
+              {(name === "first" || name === "last") && (
+                <Text size="xs" c="dimmed">
+                  This goes by the order of the input's rows, which a join does not keep. For the{" "}
+                  {name === "first" ? "earliest date, use Minimum" : "latest date, use Maximum"}.
+                </Text>
+              )}
               {name === "formula" && (
                 <FormulaField
                   aggregates

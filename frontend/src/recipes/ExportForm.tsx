@@ -32,7 +32,7 @@ function ExportForm({ settings, onChange, tables, dimensions, errorAt }: FormPro
       )}
       <TextInput
         label="File name"
-        description={`${several ? "Each input's name and the ending are" : "The ending is"} added. A / makes a subfolder`}
+        description={`${several ? "Each input's name and the extension are" : "The extension is"} added. Write reports/may for a subfolder`}
         placeholder={several ? "The inputs' names" : tables[0]?.name}
         value={settings.file_name}
         error={errorAt("file_name")}

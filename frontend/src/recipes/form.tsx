@@ -138,7 +138,7 @@ export function ColumnSelect({ columns, value, onChange, ...props }: ColumnSelec
     <Select
       searchable
       flex={1}
-      placeholder="Column"
+      placeholder="Choose a column"
       nothingFoundMessage="No such column"
       comboboxProps={WIDE_LIST}
       data={columnNames(columns, [value])}

@@ -43,7 +43,7 @@ export function FormDialog(props: Props) {
         <Stack gap="sm">
           {props.children}
           <ErrorNotice error={props.error} />
-          <Group gap="xs" mt={6} wrap="nowrap">
+          <Group gap="xs" wrap="nowrap" className="dialog-buttons">
             {props.aside}
             <Button variant="default" ml="auto" flex="none" onClick={onClose}>
               Cancel

@@ -88,7 +88,7 @@ function Navigation({ projectKey: key, name }: { projectKey: string; name: strin
       <Menu position="bottom-start" width={240}>
         <Menu.Target>
           <Button variant="subtle" color="dark" px={8} rightSection={<ChevronDown size={15} />}>
-            <Text inherit truncate maw={260}>
+            <Text inherit truncate maw={260} lh={1.4}>
               {name}
             </Text>
           </Button>

@@ -2,10 +2,11 @@ import { Radio, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import type { Item, Schemas } from "../api/types";
 import { update, useSave } from "../flow/editing";
-import { useGraph } from "../flow/queries";
+import { useGraph, useStatuses } from "../flow/queries";
 import { PropagatingDialog } from "../schema/editor/PropagatingDialog";
 import { repartitioning } from "../settings/repartitioning";
 import { useTrial } from "../settings/trial";
+import { count } from "../shell/format";
 import { Notice } from "../shell/Notice";
 import { DetectedUpdate } from "./DetectionOffer";
 import { isSeries, listFiles } from "./fileNames";
@@ -27,6 +28,7 @@ export function FilesDialog({ item: picked, files, onClose }: Props) {
   // Files that someone else has added since are among the present ones.
   const latest = graph.items.get(picked.id);
   const item = latest?.source?.type === "upload" ? latest : picked;
+  const rows = useStatuses()?.[item.id]?.rows;
   const saving = useSave();
   const uploads = useUploads(files);
   const present = item.source as Schemas["UploadSource"];
@@ -79,6 +81,12 @@ export function FilesDialog({ item: picked, files, onClose }: Props) {
 
   const notices = (
     <>
+      {how === "add" && !twice.length && (
+        <Notice tone="info">
+          These rows are added to {typeof rows === "number" ? `the ${count(rows, "row")}` : "those"}{" "}
+          of {listFiles(present.files)}.
+        </Notice>
+      )}
       {how === "add" && twice.length > 0 && (
         <Notice tone="warning">
           It has {listFiles(twice)} already. The rows of the old and the new will both count.

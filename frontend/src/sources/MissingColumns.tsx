@@ -60,7 +60,7 @@ export function MissingColumns({ missing, mends = [], taken = [], busy, onMend }
             text={`Where is “${each.name}” in ${each.file}?`}
             reason={
               free.length
-                ? "If it was renamed, both names are read as one column from now on."
+                ? `Your answer keeps the column “${each.name}”, so no recipe changes. To take a new name or drop it, leave this open and propagate.`
                 : "An optional column is empty for the files that lack it."
             }
             choices={[

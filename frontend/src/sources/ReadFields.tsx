@@ -58,7 +58,7 @@ export function ReadFields({ source, detection, error, size, onChange }: Props) 
     const detected = !value && found[field];
     const automatic = detected ? `Detect (${options.get(detected) ?? detected})` : "Detect";
     // No setting is empty, while a sheet can have any other name.
-    const data = [["", field === "totals_row" ? "Ask" : automatic], ...options];
+    const data = [["", field === "totals_row" ? "Ask if there is one" : automatic], ...options];
     return (
       <Select
         {...{ label, size }}
@@ -117,7 +117,8 @@ export function ReadFields({ source, detection, error, size, onChange }: Props) 
       )}
       {textual && (
         <Checkbox
-          label="Detect types, or else read every column as a string"
+          label="Detect the columns' types"
+          description="Otherwise all are text"
           size={size}
           checked={source.infer_types ?? true}
           onChange={(event) => onChange({ infer_types: event.target.checked })}

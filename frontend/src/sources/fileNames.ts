@@ -1,6 +1,9 @@
 const MONTH =
   /^(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?|[qw])?$/i;
 
+/** Such a number tells a new edition of the same rows, as in `sales_v2` or `sales (1)`. */
+const EDITION = /(?<![a-z])(v|ver|version|rev)[ _.-]?\d|\(\d{1,2}\)/i;
+
 const wordsOf = (file: string) =>
   file
     .normalize()
@@ -21,6 +24,7 @@ export function seriesOf(file: string): string {
 
 /** Whether they are named like the parts of one table, such as one file for each month. */
 export const isSeries = (files: { name: string }[]) =>
+  !files.some((file) => EDITION.test(file.name)) &&
   new Set(files.map((file) => seriesOf(file.name).toLowerCase())).size === 1;
 
 export function listFiles(files: { name: string }[]): string {

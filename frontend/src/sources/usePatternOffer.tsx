@@ -35,7 +35,7 @@ export function usePatternOffer<S extends SourceDraft>(files: S | null) {
   const fields = suggestion && (
     <Stack gap="xs">
       <Checkbox
-        label={`Partition it by ${namesOf(dimensions) || "a pattern"}, as the files' paths tell`}
+        label={`Partition it by ${namesOf(dimensions) || "a pattern"}, from the files' names`}
         description={
           on && trial?.total
             ? `${count(trial.total, "partition")}. A build then reads only those that are new or have changed`

@@ -20,11 +20,7 @@ function useToggle(item: Item) {
 /** For the side panel. */
 export function StorageLine({ item }: { item: Item }) {
   const { label, run, obstacle } = useToggle(item);
-  return obstacle ? (
-    <Text size="sm" c="dimmed">
-      It cannot be virtual. {obstacle}
-    </Text>
-  ) : (
+  return obstacle ? null : (
     <Anchor component="button" size="sm" title={MEANING} onClick={run}>
       {label}
     </Anchor>

@@ -67,7 +67,7 @@ class Command(Verb):
             )
         for warning in reading.warnings:
             self.warn(warning)
-        with exported(flow, reading, kind) as path, path.open("rb") as data:
+        with exported(flow, item, reading, kind) as path, path.open("rb") as data:
             _send(iter(lambda: data.read(1 << 20), b""), output)
 
 

@@ -73,7 +73,7 @@ export function StopList({ report, stops, controls }: PartProps) {
       )}
       {quiet > 0 && !only && (
         <Anchor component="button" size="sm" ta="left" onClick={() => setUnfolded(!unfolded)}>
-          {unfolded ? "Hide" : "Show"} {count(quiet, "unchanged recipe")}
+          {unfolded ? "Hide" : "Show"} {count(quiet, "matching recipe")}
         </Anchor>
       )}
     </>

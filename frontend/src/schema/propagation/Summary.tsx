@@ -23,7 +23,7 @@ function verdict({ report, stops }: PartProps): [Tone, title: string, text: stri
   if (having("needs_update").length || stops.some((each) => isAcceptable(each, report.options))) {
     return begun
       ? ["info", "There is more to accept", "Continue, or accept the rest one by one."]
-      : ["info", "Nothing has changed yet", "This is what accepting would do."];
+      : ["info", "Nothing is accepted yet", "This is what accepting would do."];
   }
   const waiting = having("needs_run", "blocked").length;
   if (waiting) {

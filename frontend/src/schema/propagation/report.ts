@@ -34,7 +34,7 @@ export const STANDINGS = {
   updated: { caption: "Updated", tone: "accent", icon: CheckCheck },
   skip: { caption: "Skipped", tone: "muted", icon: Ban },
   fine: { caption: "Marked as fine", tone: "good", icon: ThumbsUp },
-  ok: { caption: "Unchanged", tone: "good", icon: Check },
+  ok: { caption: "Matches", tone: "good", icon: Check },
 } satisfies Record<string, Omit<Mark, "label">>;
 
 export type Standing = keyof typeof STANDINGS;

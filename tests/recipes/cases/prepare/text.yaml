@@ -41,6 +41,10 @@ cases:
     inputs: *dots
     settings: {steps: [{type: find_replace, columns: [/each], mode: whole_cell, find: a., replacement: z}]}
     gives: {columns: *one, rows: [[a.b.A.], [z], [null]]}
+  a whole cell that is replaced by nothing is null:
+    inputs: {t: {columns: *one, rows: [[NA], [na], [NAB], [""], [null]]}}
+    settings: {steps: [{type: find_replace, columns: [/each], mode: whole_cell, find: NA}]}
+    gives: {columns: *one, rows: [[null], [na], [NAB], [""], [null]]}
   a pattern:
     inputs: *dots
     settings:

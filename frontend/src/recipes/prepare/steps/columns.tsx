@@ -15,7 +15,7 @@ export const COLUMN_STEPS = {
     also: "select only",
     initial: { columns: [] },
     summary: (step) => say`Keep only ${names(step.columns)}`,
-    form: (f) => [f.columns("columns")],
+    form: (f) => [f.columns("columns"), f.note("They keep their order. Move columns changes it.")],
   },
   delete_columns: {
     label: "Delete columns",

@@ -59,11 +59,13 @@ export const TEXT_STEPS = {
   find_replace: {
     label: "Find and replace",
     hint: "Replace a text or a pattern wherever it occurs",
-    also: "substitute regex remove",
+    also: "substitute regex remove missing null na n/a",
     takes: TEXT,
     initial: { columns: [], mode: "text", find: "", replacement: "", ignore_case: false },
     summary: ({ columns, mode, find, replacement }) => {
       const found = mode === "pattern" ? code(find) : value(find);
+      if (mode === "whole_cell" && find && !replacement)
+        return say`Read ${found} as no value in ${names(columns)}`;
       return replacement || !find
         ? say`Replace ${found} with ${value(replacement)} in ${names(columns)}`
         : say`Remove ${found} from ${names(columns)}`;
@@ -78,7 +80,7 @@ export const TEXT_STEPS = {
       [
         f.text("find", "Find", { code: mode === "pattern" }),
         f.text("replacement", "Replace with", {
-          blank: "Nothing",
+          blank: mode === "whole_cell" ? "No value (null)" : "Nothing",
           description: mode === "pattern" && "\\1 is the first group",
         }),
       ],
