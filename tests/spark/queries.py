@@ -30,6 +30,8 @@ GROUPED = [
 ]
 _BY = "PARTITION BY b ORDER BY k DESC NULLS FIRST"
 _IN_ORDER = ("first_value(m)", "last_value(m)", "last_value(m IGNORE NULLS)", "any_value(m)")
+# In a moving frame, DuckDB's own median has no fixed place for NaN.
+_NOT_IN_WINDOWS = ("sum(big)::VARCHAR", "median(odd)")
 _WINDOWS = [
     [f"{each}() OVER ({_BY})" for each in ("rank", "dense_rank", "percent_rank", "cume_dist")],
     [
@@ -38,7 +40,7 @@ _WINDOWS = [
         *(f"lead(g, 1, 'none') OVER ({_BY}, id)", "row_number() OVER (ORDER BY odd, id)"),
     ],
     *(
-        [f"{each} OVER ({window})" for each in AGGREGATES if "::" not in each]
+        [f"{each} OVER ({window})" for each in AGGREGATES if each not in _NOT_IN_WINDOWS]
         for window in ("PARTITION BY g", _BY, f"{_BY}, id ROWS BETWEEN 2 PRECEDING AND 1 PRECEDING")
     ),
     [

@@ -12,7 +12,7 @@ from tests.spark import expressions, queries
 from tests.spark.comparing import near
 from tests.spark.expressions import FAILING, NEAR, SAME, ZONE
 
-SHORT = {"i i2", "f", "s i", "z z2", "groups", "windows 1", "full join", "in"}
+SHORT = {"i i2", "f", "s i", "z z2", "groups", "windows 3", "full join", "in"}
 
 
 def selected(names):

@@ -74,9 +74,8 @@ def _text_to_exact(value: Term, to: Kind) -> str:
     }
     doubtful = r"[+-]?([0-9._eE+-]*|0[xXbB]\w*)(?<=[\w.+-])"
     decimal = _from_text(readings, doubtful, Term("#0", value.kind), to)
-    if to.letter == "M":
-        return fill(decimal, value.sql)
-    hexadecimal = f"try_cast(conv(substring(#0, 3), 16, 10) AS {to.spark})"
+    digits = "NULL" if to.letter == "M" else "conv(substring(#0, 3), 16, 10)"
+    hexadecimal = f"try_cast({digits} AS {to.spark})"
     return fill(f"IF({matches('#0', '0x[0-9a-f]{1,15}')}, {hexadecimal}, {decimal})", value.sql)
 
 
@@ -102,9 +101,10 @@ def _text_to_moment(value: Term, to: Kind) -> str:
             f"{_DAY}({_CLOCK})?": moments.instant(wall),
             _ZONED + _OFFSET: "try_cast(replace(#0, '/', '-') AS TIMESTAMP_LTZ)",
         }
-    if to.letter != "D":  # DuckDB takes a space after a bare day for the start of a time.
-        bare = matches("#0", f"{SPACE}*{_DAY}{SPACE}+")
-        value = Term(fill(f"IF({bare}, NULL, #0)", value.sql), value.kind)
+    # DuckDB takes only a plain space after a time, and after a bare day expects a time.
+    ending = rf"{_CLOCK}[\t-\r]" if to.letter == "D" else rf"({_CLOCK}[\t-\r]|{SPACE})"
+    unread = matches("#0", f"{SPACE}*{_DAY}{ending}{SPACE}*")
+    value = Term(fill(f"IF({unread}, NULL, #0)", value.sql), value.kind)
     doubtful = r"(?is)-?([0-9]+[-/ \\][0-9]{1,2}[-/ \\][0-9].*|(inf|epoch).*)"
     return _from_text(readings, doubtful, value, to)
 

@@ -43,8 +43,8 @@ _lock = threading.Lock()
 def why_missing(address: str | None) -> str | None:
     if not address:
         return (
-            "This server has no Spark. An administrator can set FLOWSTUDIO_SPARK_URL to a master, "
-            "such as local[2], or to a Spark Connect address."
+            "This server has no Spark. Choose the engine DuckDB, or have an administrator set "
+            "FLOWSTUDIO_SPARK_URL to a master, such as local[2], or to a Spark Connect address."
         )
     if find_spec("pyspark") is None:
         return (

@@ -11,6 +11,16 @@ RANKS = ("rank", "dense_rank", "percent_rank", "cume_dist")
 PLACES = ("row_number", "ntile", "lag", "lead")
 PICKS = ("first_value", "last_value")
 _SPELLINGS = {"rank_dense": "dense_rank", "first": "first_value", "last": "last_value"}
+_UNDERSTOOD = {
+    *("expression_class", "type", "alias", "query_location", "query_location_length", "qname"),
+    *("return_type", "children", "arguments", "original_arguments", "positional_arguments"),
+    *("has_serialize", "function_data", "partitions", "orders", "arg_orders", "filters"),
+    *("ignore_nulls", "distinct", "start", "end", "start_expr", "end_expr", "exclude_clause"),
+    # These repeat the bounds of a RANGE as they were written.
+    *("sql_range_order_type", "sql_range_order_casts", "sql_range_start", "sql_range_end"),
+    *("sql_range_start_boundary", "sql_range_end_boundary"),
+}
+"""The parts of a window in DuckDB's plan. One that was passed over would change the result."""
 _MOST_STEPS = 2**31 - 1
 
 
@@ -23,6 +33,8 @@ def window(node: Node, below: Relation, expressions: Expressions) -> str:
     name = node["type"].removeprefix("WINDOW_").lower()
     name = name_of(node) if name == "aggregate" else name
     name, result = _SPELLINGS.get(name, name), kind_of(node["return_type"])
+    if unknown := [key for key, part in node.items() if part and key not in _UNDERSTOOD]:
+        raise Unfit(f"a window with {unknown[0]}")
     if node["exclude_clause"] != "NO_OTHER":
         raise Unfit("EXCLUDE in a window")
     if node.get("arg_orders"):
@@ -49,9 +61,7 @@ def window(node: Node, below: Relation, expressions: Expressions) -> str:
         node["end"] == "UNBOUNDED_FOLLOWING" or (node["end"] == "CURRENT_ROW_RANGE" and not keys)
     )
     from_start = node["start"] == "UNBOUNDED_PRECEDING" and node["end"] == "CURRENT_ROW_RANGE"
-    if whole or (
-        name == "first_value" and from_start and not nulls and not node.get("filter_expr")
-    ):
+    if whole or (name == "first_value" and from_start and not nulls and not node.get("filters")):
         frame = "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
         clause = over(strict, frame) if takes_order else over(None)
     elif all(
@@ -66,7 +76,7 @@ def window(node: Node, below: Relation, expressions: Expressions) -> str:
 
     if name in ("count", "count_star") and not values:
         name, values = "count", [Term("1", INTEGER)]
-    if test := node.get("filter_expr"):
+    if test := node.get("filters"):
         if name in PICKS:
             raise Unfit(f"{name}() with FILTER in a window")
         kept = f"IF({expressions.term(test, below.cells).sql}, {values[0].sql}, NULL)"
