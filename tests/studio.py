@@ -168,15 +168,7 @@ class Studio:
 
     def export(self, dataset, kind, **query):
         url = self.url(f"items/{dataset}/export/")
-        response = self.client.get(url, {"format": kind, **query})
-        assert response.status_code == 200, response.content
-
-        async def read():
-            return b"".join([chunk async for chunk in response.streaming_content])
-
-        data = async_to_sync(read)()
-        assert len(data) == int(response["Content-Length"])
-        return data
+        return downloaded(self.client.get(url, {"format": kind, **query}))
 
     def nodes(self):
         flow = self.get("flow/")
@@ -238,6 +230,17 @@ class Studio:
         folder = project.store.versions
         known = {folder / file for each in project.versions.all() for file in each.files}
         return {path for path in folder.rglob("*") if path.is_file()} - known
+
+
+def downloaded(response):
+    assert response.status_code == 200, response.content
+
+    async def read():
+        return b"".join([chunk async for chunk in response.streaming_content])
+
+    data = async_to_sync(read)()
+    assert len(data) == int(response["Content-Length"])
+    return data
 
 
 def _answer(response, status):

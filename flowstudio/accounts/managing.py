@@ -79,9 +79,7 @@ def account_named(name: str) -> User:
 def create_account(new: NewAccount) -> User:
     name = User.normalize_username(new.username)
     if not re.fullmatch(r"\w[\w.@+-]{0,149}", name):
-        message = (
-            "A username starts with a letter or digit, and has up to 150 of them and . @ + - _"
-        )
+        message = "A username has up to 150 letters, digits and . @ + - _, and starts with no sign."
         raise Refused(message, field="username")
     taken = Refused(f'There is an account "{name}" already.', field="username")
     if name.casefold() in map(str.casefold, User.objects.values_list("username", flat=True)):

@@ -58,7 +58,9 @@ def refusal(problems: tuple[Problem, ...], *, of_step: bool = False) -> Refused:
     if len(problems) > len(lines):
         lines.append(f"And {len(problems) - len(lines)} more.")
     updating, skipping = (
-        ("a setting of the step",) * 2 if of_step else ("--update-schemas", "--skip-missing")
+        ("a setting of the step", 'the step\'s "Leave out partitions whose inputs have gaps"')
+        if of_step
+        else ("--update-schemas", "--skip-missing")
     )
     if any(problem.kind == "schema" for problem in problems):
         lines.append(f"To accept that, build with the option to update schemas ({updating}).")

@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 from flowstudio.core.errors import Broken, DataError, Interrupted, Refused, suggestion
 from flowstudio.core.flow import Flow
 from flowstudio.core.nodes import Item
-from flowstudio.core.quoting import quote_name
+from flowstudio.core.quoting import quote_name, quote_text
 from flowstudio.core.schema import Column, Schema, Text
 from flowstudio.core.values import Number, Value, digest
 from flowstudio.engines.connections import open_cursor
@@ -188,14 +188,31 @@ class Explored:
         cursor.execute(f"CREATE TEMP {'TABLE' if self._test else 'VIEW'} matching AS {query}")
         return Table("matching", tuple(columns))
 
+    def _with_partitions(self, name: str) -> str:
+        place = quote_name(trees.free_name("place", self.reading.schema))
+        placed = f"SELECT *, row_number() OVER () AS {place} FROM ({self.reading.query})"
+        filled = [(each, size) for each, size in self.sizes if size] or [("", 0)]
+        ends = ", ".join(map(str, accumulate(size for _, size in filled)))
+        names = ", ".join(quote_text(each) for each, _ in filled)
+        return (
+            f"SELECT parts.id AS {quote_name(name)}, found.* EXCLUDE ({place}) "
+            f"FROM ({self._narrowed(placed)}) AS found "
+            f"ASOF JOIN (SELECT unnest([{names}]) AS id, unnest([{ends}]) AS last) AS parts "
+            f"ON found.{place} <= parts.last ORDER BY found.{place}"
+        )
+
     @contextmanager
-    def stored(self) -> Iterator[Reading]:
+    def stored(self, partition_column: bool = False) -> Iterator[Reading]:
         """The matching rows in a passing file, since exports run outside the sandbox."""
         store = self.project.store
         file = store.new_version_file(self.item.id)
+        query, schema = self._narrowed(self.reading.query), self.reading.schema
+        if partition_column and self.sizes:
+            added = Column(name=trees.free_name("partition", schema), type="string")
+            query, schema = self._with_partitions(added.name), (added, *schema)
         try:
             with open_cursor(self.project.sandbox, self.flow.settings.timezone) as cursor:
-                write_parquet(cursor, self._narrowed(self.reading.query), store.versions / file)
-            yield replace(self.reading, query=store.scan([file]), scan=None)
+                write_parquet(cursor, query, store.versions / file)
+            yield replace(self.reading, query=store.scan([file]), schema=schema, scan=None)
         finally:
             store.discard([file])

@@ -43,6 +43,7 @@ export const theme = createTheme({
       },
     },
     Menu: { defaultProps: { shadow: "lg", withInitialFocusPlaceholder: false } },
+    Notification: { defaultProps: { withBorder: true } },
     Select: { defaultProps: { allowDeselect: false, checkIconPosition: "right" } },
     Tooltip: { defaultProps: { multiline: true, maw: 320, openDelay: 250, fz: "xs" } },
   },

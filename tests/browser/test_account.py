@@ -14,6 +14,7 @@ def test_a_token_works_until_it_is_revoked_and_signing_out_locks_the_studio(stud
         return httpx.get(f"{studio.url}/api/v1/me/", headers=headers, trust_env=False).status_code
 
     assert status() == 200
+    tab.click("Revoke…")
     tab.click("Revoke")
     expect(tab.page.get_by_text("fs_")).to_have_count(0)
     assert status() == 401

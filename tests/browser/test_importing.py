@@ -51,6 +51,11 @@ def test_the_monthly_routine(studio, new_tab):
         ["Oslo", 9, "sales_04.csv"],
     ]
 
+    tab.add_file("stock_v1.csv", "n\n1\n", at=(500, 480))
+    tab.drop("stock_v2.csv", "n\n1\n", on="stock_v1")
+    expect(tab.dialog.get_by_label("Replace its files")).to_be_checked()
+    tab.click("Cancel")
+
     # A file on the server changes without a dialog, so its rename is met in a job.
     (studio.folder / f"{key}.csv").write_text("count\n4\n")
     tab.start_build("a", ["a"])

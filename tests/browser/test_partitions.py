@@ -67,7 +67,7 @@ def for_selection(tab, name):
 
 def test_a_range_builds_through_since_month_start_and_the_calendar_fills(studio, new_tab):
     total = f"select sum(n) as total from daily where {pausing(700)}"
-    key, _ = apply_days(studio, range(1, 7), daily="select n from events", month_to_date=total)
+    key, folder = apply_days(studio, range(1, 7), daily="select n from events", month_to_date=total)
     tab = new_tab(studio, key)
     tab.menu("month_to_date", "Partitions")
     expect_days(tab, never_built=range(1, 7))
@@ -100,6 +100,12 @@ def test_a_range_builds_through_since_month_start_and_the_calendar_fills(studio,
     tab.menu("month_to_date", "Build…")
     expect(tab.page.get_by_label("Partitions of")).to_have_value("2026-03-03/2026-03-05")
     expect(tab.dialog).to_contain_text("Nothing here is outdated")
+    tab.click("Cancel")
+    (folder / f"{march(4)}.csv").write_text("n\n400\n")
+    tab.menu("month_to_date", "Build…")
+    tab.click("Outdated (2)")
+    expect(tab.page.get_by_label("Partitions of")).to_have_value("2026-03-04/2026-03-05")
+    tab.page.screenshot(path="/tmp/mine/outdated.png")
 
 
 def test_a_bad_spec_is_told_at_its_field_and_gaps_can_be_left_out(studio, new_tab):

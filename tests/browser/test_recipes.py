@@ -58,6 +58,23 @@ def test_bad_sql_is_explained_at_its_line_and_never_lost(studio, new_tab):
     expect(form).to_contain_text("other.csv")
 
 
+def test_a_save_on_the_heels_of_typing_keeps_the_text(studio, new_tab):
+    key = studio.apply({"a": "select n from numbers"})
+    tab = new_tab(studio, key)
+    tab.node("compute_a").dblclick()
+    query = tab.page.get_by_role("textbox", name="Query")
+    for more in (" where n > 1", " limit 9"):
+        query.click()
+        tab.page.keyboard.press("Control+End")
+        tab.page.keyboard.type(more)
+        with tab.page.expect_response("**/changes/"):
+            tab.page.keyboard.press("Control+s")
+        tab.page.wait_for_timeout(1200)  # The editor puts off new values for a while after a key.
+    expect(query).to_have_text("select n from numbers where n > 1 limit 9")
+    [recipe] = studio.api("GET", f"projects/{key}/flow/")["recipes"]
+    assert recipe["settings"]["query"] == query.inner_text()
+
+
 def test_a_stale_edit_is_refused_and_kept(studio, new_tab):
     key = studio.apply({"a": "select n from numbers"})
     first, second = new_tab(studio, key), new_tab(studio, key)

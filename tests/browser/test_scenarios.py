@@ -85,6 +85,11 @@ def test_a_scenario_is_made_from_a_build_run_live_and_kept_in_the_history(studio
     expect(recent).to_have_count(2)
     studio.api("POST", f"projects/{key}/scenarios/nightly/runs/", {})
     expect(recent).to_have_count(3)
+    tab.click("Scenario actions")
+    tab.follow("Run as of…")
+    tab.dialog.get_by_label("As of").fill("2012-03-03T06:00")
+    tab.dialog.get_by_role("button", name="Run").click()
+    expect(page.get_by_text("count from Sat 3 Mar 2012, 06:00")).to_be_visible()
     tab.forgive("400")
 
 

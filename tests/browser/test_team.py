@@ -130,6 +130,23 @@ def test_two_editors_lose_nothing_of_each_other(studio, new_tab, sign_in):
     ed.click("Discard mine, load theirs")
     expect(query).to_contain_text("n > 1")
 
+    ed.write_query("select n from numbers where n > 0")
+    studio.api("POST", "accounts/ed/password/", {"password": PASSWORD})
+    ed.click("Save")
+    expect(ed.page.get_by_role("alert")).to_contain_text("You are signed out")
+    with ed.page.expect_popup() as popup:
+        ed.click("Signed out. Sign in…", "link")
+    popup.value.get_by_label("Username").fill("ed")
+    popup.value.get_by_label("Password").fill(PASSWORD)
+    popup.value.get_by_role("button", name="Sign in").click()
+    expect(popup.value.get_by_role("heading", name="Projects")).to_be_visible()
+    popup.value.close()
+    expect(ed.page.get_by_text("Live", exact=True)).to_be_visible()
+    ed.click("Save")
+    expect(admin.page.get_by_role("textbox", name="Query")).to_contain_text("n > 0")
+    ed.forgive("401")
+    ed.errors[:] = [each for each in ed.errors if "WebSocket" not in each]
+
     flow = studio.api("GET", f"projects/{key}/flow/")
     ids = {each["name"]: each["id"] for each in (*flow["items"], *flow["recipes"])}
     ed.visit(f"/projects/{key}/datasets/{ids['a']}/settings?edit=schema")

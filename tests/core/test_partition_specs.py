@@ -129,6 +129,7 @@ def test_a_wildcard_gives_what_is_available_under_the_other_values():
         ("\uff12\uff10\uff12\uff14", "year", "does not name a period"),
         ("yesterday", "day", "neither like 2020-11-04 nor like PREVIOUS_DAY"),
         ("2024-02/2024-01", "month", "the range 2024-02/2024-01 ends before it starts"),
+        ("2024-01-01 to 2024-02-29", "day", "with a slash, as in 2024-01-01/2024-02-29"),
         ("2021/2022/2023", "year", "has two ends"),
         ("CURRENT_YEAR+9000", "day", "outside the years 1 to 9999"),
         ("2024", "year shop", "one part for each dimension (year|shop), like 2020|*"),

@@ -5,7 +5,7 @@ import pytest
 from asgiref.sync import async_to_sync
 
 from tests.partitions.flows import D1, D2, D3, by, files, flow, partitions, redispatch, sql
-from tests.studio import sql_flow
+from tests.studio import downloaded, sql_flow
 
 
 def built(studio, query):
@@ -116,6 +116,17 @@ def days(studio):
     studio.build("daily")
     studio.build("plain", partitions=f"{D1}/{D3}")
     return studio
+
+
+def test_an_export_can_tell_each_rows_partition(days):
+    def exported(**more):
+        body = {"format": "json", "partition_column": True, **more}
+        url = days.url("items/plain/search/export/")
+        return json.loads(downloaded(days.client.post(url, body, "application/json")))
+
+    assert [[*each.values()] for each in exported()] == [[D1, 1], [D1, 5], [D3, 3]]
+    assert [each["partition"] for each in exported(search="3")] == [D3]
+    assert "partition" not in exported(partitions=D1)[0]
 
 
 def test_rows_of_several_partitions_tell_which_they_are_in(days):

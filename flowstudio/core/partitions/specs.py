@@ -127,6 +127,11 @@ def _choice(text: str, dimension: Dimension, clock: Clock) -> Choice:
         return tuple(dict.fromkeys(ids.id_of([ids.unescape(each)]) for each in values))
     if text.strip() == ids.NULL:
         return (ids.NULL,)
+    if (
+        len(values) == 1
+        and len(words := re.split(r"\s+(?:to|-|\u2013)\s+|\.\.", text.strip())) == 2
+    ):
+        raise ValueError(f"a range is written with a slash, as in {'/'.join(words)}")
     if len(values) > 2:
         raise ValueError(
             f"a range of {dimension.name} has two ends. Write each like "

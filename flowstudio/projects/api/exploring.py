@@ -79,6 +79,8 @@ class Chart(Value):
 
 class MatchingExport(Narrowing):
     format: Format = "csv"
+    partition_column: bool = False
+    """Whether a first column tells each row's partition, if a built dataset gives several."""
 
 
 class SearchView(APIView):
@@ -154,7 +156,7 @@ class MatchingExportView(FileView):
         explored = Explored.open(find_project(key), item, wanted)
         name = f"{explored.item.name}-filtered.{wanted.format}"
         with (
-            explored.stored() as reading,
+            explored.stored(wanted.partition_column) as reading,
             while_wanted(request) as control,
             exported(explored.flow, explored.item, reading, wanted.format, control) as file,
         ):

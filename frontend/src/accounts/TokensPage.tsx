@@ -13,12 +13,15 @@ import {
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok } from "../api/client";
+import { CopyIcon } from "../shell/CopyIcon";
+import { FormDialog } from "../shell/FormDialog";
 import { when } from "../shell/format";
 import { Header } from "../shell/Header";
 import { ErrorNotice, Notice } from "../shell/Notice";
 
 export function TokensPage() {
   const [name, setName] = useState("");
+  const [doomed, setDoomed] = useState<{ id: number; name: string } | null>(null);
   const list = useQuery({ queryKey: ["tokens"], queryFn: () => ok(api.GET("/api/v1/tokens/")) });
   const create = useMutation({
     mutationFn: () => ok(api.POST("/api/v1/tokens/", { body: { name: name.trim() } })),
@@ -30,7 +33,7 @@ export function TokensPage() {
   const revoke = useMutation({
     mutationFn: (token: number) =>
       ok(api.DELETE("/api/v1/tokens/{token}/", { params: { path: { token } } })),
-    onSuccess: () => list.refetch(),
+    onSuccess: () => list.refetch().then(() => setDoomed(null)),
   });
   const tokens = list.data?.tokens ?? [];
   const issued = tokens.some(({ id }) => id === create.data?.id) ? create.data : undefined;
@@ -69,12 +72,28 @@ export function TokensPage() {
               </Button>
             </Group>
           </form>
-          <ErrorNotice error={list.error ?? create.error ?? revoke.error} />
+          <ErrorNotice error={list.error ?? create.error} />
+          {doomed && (
+            <FormDialog
+              title={`Revoke ${doomed.name}?`}
+              submit="Revoke"
+              danger
+              busy={revoke.isPending}
+              error={revoke.error}
+              onSubmit={() => revoke.mutate(doomed.id)}
+              onClose={() => setDoomed(null)}
+            >
+              <Text>Scripts that use it stop working at once. This cannot be undone.</Text>
+            </FormDialog>
+          )}
           {issued && (
             <Notice tone="good" title="Copy it now: it is not shown again">
-              <Code bg="var(--surface)" fz="sm" style={{ userSelect: "all" }}>
-                {issued.secret}
-              </Code>
+              <Group gap={4}>
+                <Code bg="var(--surface)" fz="sm" style={{ userSelect: "all" }}>
+                  {issued.secret}
+                </Code>
+                <CopyIcon label="the token" text={issued.secret} />
+              </Group>
             </Notice>
           )}
           {tokens.length > 0 && (
@@ -90,9 +109,9 @@ export function TokensPage() {
                           size="xs"
                           variant="default"
                           c="red"
-                          onClick={() => revoke.mutate(token.id)}
+                          onClick={() => setDoomed(token)}
                         >
-                          Revoke
+                          Revoke…
                         </Button>
                       </Table.Td>
                     </Table.Tr>

@@ -16,6 +16,7 @@ import {
   NewScenarioDialog,
   RenameScenarioDialog,
 } from "../scenarios/dialogs";
+import { RunAsOfDialog } from "../scenarios/RunAsOfDialog";
 import type { Scenario } from "../scenarios/types";
 import { DatabaseDialog } from "../sources/database/DatabaseDialog";
 import { FilesDialog } from "../sources/FilesDialog";
@@ -40,7 +41,7 @@ type Dialog =
   | { kind: "new-folder"; place?: Place }
   | { kind: "folder-upload"; item: Item; files: Picked[]; partition?: string }
   | ({ kind: "new-scenario" } & NewScenario)
-  | { kind: "rename-scenario" | "delete-scenario"; scenario: Scenario }
+  | { kind: "rename-scenario" | "delete-scenario" | "run-scenario"; scenario: Scenario }
   | ({ kind: "step" } & ForeignStep)
   | { kind: "palette" | "shortcuts" }
   | { kind: "server-files" | "database"; place?: Place };
@@ -90,6 +91,8 @@ export function Dialogs() {
       return <RenameScenarioDialog {...dialog} onClose={onClose} />;
     case "delete-scenario":
       return <DeleteScenarioDialog {...dialog} onClose={onClose} />;
+    case "run-scenario":
+      return <RunAsOfDialog {...dialog} onClose={onClose} />;
     case "step":
       return <StepDialog {...dialog} onClose={onClose} />;
     case "palette":

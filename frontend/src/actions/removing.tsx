@@ -1,9 +1,10 @@
-import { Checkbox, Text } from "@mantine/core";
+import { Anchor, Checkbox, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok } from "../api/client";
 import type { Item } from "../api/types";
 import { LookupsLost } from "../checks/lookups";
+import type { Graph } from "../flow/graph";
 import { useGraph } from "../flow/queries";
 import { specLabel, specOf } from "../partitions/specs";
 import { dimensionsOf } from "../partitions/states";
@@ -16,7 +17,10 @@ import { listed, removal } from "./edits";
 
 export function DeleteDialog({ ids, onClose }: { ids: string[]; onClose: () => void }) {
   // What is deleted is what was shown, even if the Flow changes while the dialog is open.
-  const [graph] = useState(useGraph());
+  const latest = useGraph();
+  const [graph, setGraph] = useState(latest);
+  const reach = (of: Graph) => String(ids.map((id) => of.readersOf(id).map((each) => each.id)));
+  const overtaken = ids.every((id) => latest.node(id)) && reach(latest) !== reach(graph);
   const [withDownstream, setWithDownstream] = useState(false);
   const { gone, dependants, recipes, edit } = removal(graph, ids, withDownstream);
   const names = (list: string[]) =>
@@ -32,8 +36,16 @@ export function DeleteDialog({ ids, onClose }: { ids: string[]; onClose: () => v
       danger
       focusSubmit
       size={500}
+      disabled={overtaken}
       {...{ edit, onClose }}
     >
+      {overtaken && (
+        <Notice tone="warning" title="What reads it has changed since this was shown">
+          <Anchor component="button" type="button" inherit onClick={() => setGraph(latest)}>
+            Show what would be deleted now
+          </Anchor>
+        </Notice>
+      )}
       {onlyZones && <Text>Its datasets and recipes stay in the Flow.</Text>}
       {!onlyZones && !dependants.length && <Text>No other dataset depends on it.</Text>}
       {dependants.length > 0 && (

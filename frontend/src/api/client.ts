@@ -3,10 +3,28 @@ import { fileSize } from "../shell/format";
 import type { paths } from "./schema";
 import type { Problem, Schemas } from "./types";
 
-export const csrfToken =
-  document.querySelector<HTMLMetaElement>("meta[name=csrf-token]")?.content ?? "";
+const tokenIn = (page: Document) =>
+  page.querySelector<HTMLMetaElement>("meta[name=csrf-token]")?.content;
 
-export const api = createClient<paths>({ headers: { "X-CSRFToken": csrfToken } });
+export let csrfToken = tokenIn(document) ?? "";
+let wasSignedOut = false;
+
+/** Signing in again, in another tab, gives a new one. So a draft on this page can still be saved. */
+async function currentToken(): Promise<string> {
+  if (wasSignedOut) {
+    const page = await fetch("/").then((answer) => answer.text());
+    const token = tokenIn(new DOMParser().parseFromString(page, "text/html"));
+    if (token) [csrfToken, wasSignedOut] = [token, false];
+  }
+  return csrfToken;
+}
+
+export const api = createClient<paths>();
+api.use({
+  async onRequest({ request }) {
+    if (request.method !== "GET") request.headers.set("X-CSRFToken", await currentToken());
+  },
+});
 
 export class ApiError extends Error {
   constructor(
@@ -25,7 +43,9 @@ const UNREACHABLE = "The studio's server does not answer. Check that it is runni
 
 function failure(status: number, body: unknown): ApiError {
   if (status === 401) {
-    return new ApiError("You are signed out. Sign in again, then reload.", "signed_out");
+    wasSignedOut = true;
+    const advice = "Sign in again in another tab. What you entered here stays.";
+    return new ApiError(`You are signed out. ${advice}`, "signed_out");
   }
   if (typeof body === "object" && body && "message" in body) {
     const { message, code, field, remedy, node } = body as Problem;
@@ -82,10 +102,11 @@ export async function sendFile<T>(
       throw new ApiError(`${file.name} has ${sizes}. ${advice}`, "too_large");
     }
   }
+  const token = await currentToken();
   return new Promise<T>((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", url);
-    request.setRequestHeader("X-CSRFToken", csrfToken);
+    request.setRequestHeader("X-CSRFToken", token);
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress((100 * loaded) / total);
     request.onload = () =>

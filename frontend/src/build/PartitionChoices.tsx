@@ -48,6 +48,7 @@ export function PartitionChoices({ choices, errorOf, onChange, onToggle }: Props
                 label={`Partitions of ${names}`}
                 spec={choice.spec}
                 error={errorOf(choice)}
+                offersOutdated
                 shortcuts={period ? RECENT[period] : {}}
                 onChange={(spec) => onChange(choice.layout, spec)}
                 onToggle={onToggle}

@@ -89,7 +89,7 @@ export function ChecksTab({ item }: { item: Item }) {
         <Placeholder
           icon={ShieldCheck}
           title="No data checks yet"
-          text={`Say what its rows must satisfy, such as unique ids. ${when}`}
+          text={`A check says what its rows must satisfy, such as unique ids. ${when}`}
         >
           {add}
         </Placeholder>

@@ -22,12 +22,12 @@ export function startDownload(key: string, item: Item, format: Format, partition
 function fetchFile(
   path: { key: string; item: string },
   format: Format,
-  question: Question,
+  question: Question & { partition_column: boolean },
   signal: AbortSignal,
 ) {
   const { partitions, version, search, filter } = question;
   const asFile = { parseAs: "blob", signal } as const;
-  if (search || filter) {
+  if (search || filter || question.partition_column) {
     const options = { params: { path }, body: { ...question, format }, ...asFile };
     return ok(api.POST("/api/v1/projects/{key}/items/{item}/search/export/", options));
   }
@@ -40,6 +40,12 @@ async function tellAge(key: string, item: Item, { partitions }: Question) {
   if (!read_at) return;
   const message = `These rows were read from the database ${when(read_at)}. Explore can refresh them.`;
   notifications.show({ message, autoClose: 8000 });
+}
+
+/** Whether its rows alone would not tell which partition they are of. */
+function hidesPartitions({ source, partitioning, schema }: Item): boolean {
+  const has = (name: string) => schema?.some((each) => each.name === name);
+  return !source && !!partitioning?.dimensions.some((each) => !has(each.column ?? each.name));
 }
 
 function tellIfOutdated(key: string, item: Item) {
@@ -63,6 +69,7 @@ function fileName(item: Item, { partitions, search, filter }: Question): string 
 /** Fetched first and saved then, since a plain link could not show why an export failed. */
 export async function downloadRows(key: string, item: Item, format: Format, question: Question) {
   const name = `${fileName(item, question)}.${format}`;
+  const asked = { ...question, partition_column: !question.version && hidesPartitions(item) };
   const stop = new AbortController();
   const notice = notifications.show({
     message: `Exporting ${name}`,
@@ -72,7 +79,7 @@ export async function downloadRows(key: string, item: Item, format: Format, ques
     onClose: () => stop.abort(),
   });
   try {
-    const file = await fetchFile({ key, item: item.id }, format, question, stop.signal);
+    const file = await fetchFile({ key, item: item.id }, format, asked, stop.signal);
     const href = URL.createObjectURL(file);
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);

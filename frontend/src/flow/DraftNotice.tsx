@@ -2,6 +2,7 @@ import { Button, Group } from "@mantine/core";
 import { useLastChange } from "../history/queries";
 import { useMaker } from "../history/useMaker";
 import { Notice } from "../shell/Notice";
+import { paths } from "../shell/paths";
 import { useGraph } from "./queries";
 import type { Standing } from "./useDraft";
 
@@ -15,7 +16,7 @@ const SMALL = { size: "compact-sm", variant: "default", flex: "none" };
 
 /** Says that what is being edited has changed under the draft, and lets the user choose. */
 export function DraftNotice({ standing, onDiscard, onSave }: Props) {
-  const { editable, revision } = useGraph();
+  const { key, editable, revision } = useGraph();
   const { nodes, since, dirty, overtaken, conflict, overrule } = standing;
   const maker = useMaker(useLastChange(nodes, overtaken ? since : revision));
   if (!(editable ? overtaken || conflict : dirty)) return null;
@@ -31,6 +32,11 @@ export function DraftNotice({ standing, onDiscard, onSave }: Props) {
     <Notice tone={conflict ? "error" : "warning"} title={title}>
       <Group gap="xs">
         <span style={{ flex: 1 }}>{text}</span>
+        {editable && (
+          <Button {...SMALL} component="a" href={paths.history(key)} target="_blank">
+            See their change
+          </Button>
+        )}
         <Button {...SMALL} onClick={onDiscard}>
           {editable ? "Discard mine, load theirs" : "Discard it"}
         </Button>

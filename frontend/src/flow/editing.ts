@@ -65,7 +65,8 @@ export function useSave({ asks = false } = {}) {
         const gone = error.node && !latest.node(error.node) && !latest.scenarios.has(error.node);
         if (asks || gone) throw error;
         base.current = latest.revision;
-        const advice = "What you entered is still here. Save again to put it in place of theirs.";
+        const advice =
+          "What you entered is still here. Confirm again to put it in place of theirs.";
         throw new ApiError(`${error.message} ${advice}`, error.code);
       }
     },

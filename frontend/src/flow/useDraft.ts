@@ -29,6 +29,9 @@ export function useDraft<T>(stored: T, nodes: (string | null)[]) {
   /** What the user knows to be stored. After a save it has no value, until that Flow is drawn. */
   const [seen, setSeen] = useState<{ revision: number; value?: T }>({ revision, value: stored });
   if (!seen.value && revision >= seen.revision) setSeen({ ...seen, value: stored });
+  /** The page learns of a saved Flow a moment late, and must not show the older one meanwhile. */
+  const [sent, setSent] = useState<{ revision: number; value: T | null }>();
+  const saved = (sent && revision < sent.revision && sent.value) || stored;
   const dirty = edited !== null && !same(edited, stored);
   const conflict = error instanceof ApiError && error.code === "conflict" ? error : null;
   const standing: Standing = {
@@ -43,7 +46,7 @@ export function useDraft<T>(stored: T, nodes: (string | null)[]) {
     failure: error,
     /** What was stored when the user began to edit. */
     original: edited === null ? stored : began,
-    draft: edited ?? stored,
+    draft: edited ?? saved,
     setDraft(next: T) {
       if (!editable) return;
       if (edited === null) {
@@ -60,6 +63,7 @@ export function useDraft<T>(stored: T, nodes: (string | null)[]) {
       const graph = await save(edit);
       if (graph) {
         setSeen({ revision: graph.revision });
+        setSent({ revision: graph.revision, value: edited });
         // What was typed while the request was under way stays.
         setEdited((now) => (now === edited ? null : now));
       }

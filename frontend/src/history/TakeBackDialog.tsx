@@ -63,7 +63,7 @@ export function TakeBackDialog({
       ) : (
         <Text className="message">
           The Flow will be as it was just after “{summary}”. That takes back{" "}
-          {count(base - revision, "later change")}, by anyone.
+          {count(base - revision, "later change")}, your own and other people's.
         </Text>
       )}
       <Text size="sm" c="dimmed">

@@ -3,13 +3,14 @@ import { Button, Group, Popover, Stack, TextInput } from "@mantine/core";
 import { CalendarDays, ChevronDown, ListChecks } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import type { Item } from "../api/types";
-import { useGraph } from "../flow/queries";
+import { useGraph, useStatuses } from "../flow/queries";
+import { formatNumber } from "../shell/format";
 import { ErrorNotice } from "../shell/Notice";
 import { ANY, split } from "./ids";
 import { PeriodPicker } from "./PeriodPicker";
 import { containing, type Period, textOf, timePosition, wallClock } from "./periods";
 import { usePartitions } from "./queries";
-import { selectionsOf, spanIn, spanSpec, withPart } from "./specs";
+import { selectionsOf, spanIn, spanSpec, specOf, withPart } from "./specs";
 import { dimensionsOf, type State, worse } from "./states";
 import { ValuePicker } from "./ValuePicker";
 
@@ -33,6 +34,8 @@ interface Props {
   shortcuts: Shortcuts;
   /** For reading, where a partition that does not exist is of no use. */
   onlyExisting?: boolean;
+  /** For building: a shortcut to the built partitions that are outdated. */
+  offersOutdated?: boolean;
   onToggle?: (opened: boolean) => void;
 }
 
@@ -52,6 +55,11 @@ export function SpecField(props: Props) {
   const choices = Object.entries(shortcuts).map(
     ([name, part]) => [name, withPart(spec, dimensions, time, part)] as const,
   );
+  const stale = useStatuses()?.[item.id]?.partitions?.outdated;
+  const listing = usePartitions(props.offersOutdated && stale ? item : undefined).data;
+  const outdated = listing?.partitions.flatMap((e) => (e.state === "outdated" ? e.id : [])) ?? [];
+  if (outdated.length)
+    choices.unshift([`Outdated (${formatNumber(outdated.length)})`, specOf(outdated, dimensions)]);
   function toggle(next: boolean) {
     setOpened(next);
     props.onToggle?.(next);

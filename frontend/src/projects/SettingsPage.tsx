@@ -85,7 +85,7 @@ export function SettingsPage() {
     <div className="page">
       <title>Settings · Flow Studio</title>
       <Stack maw={820} mx="auto">
-        <Group gap="xs">
+        <Group gap="xs" className="page-head">
           <Title mr="auto">Settings</Title>
           <ForEditors>
             {dirty && (

@@ -1,7 +1,12 @@
 import { diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Input, Paper, useComputedColorScheme } from "@mantine/core";
-import CodeMirror, { EditorView, type Extension, Prec } from "@uiw/react-codemirror";
-import { useCallback, useEffect, useMemo, useRef, useState } from "react";
+import CodeMirror, {
+  EditorView,
+  type Extension,
+  ExternalChange,
+  Prec,
+} from "@uiw/react-codemirror";
+import { type RefObject, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { useLocked } from "../access/readOnly";
 import { styleNonce } from "../shell/styleNonce";
 import "./code.css";
@@ -26,6 +31,20 @@ const look = EditorView.theme({
 
 const SETUP = { tabSize: 4, autocompletion: false, foldGutter: false, highlightActiveLine: false };
 const BARE = { ...SETUP, lineNumbers: false };
+
+/**
+ * While the user types, the component puts off a new value, and later applies it even if a newer
+ * one has come. The editor would then show, and on the next key save, text that is not the draft.
+ */
+const keepingTo = (value: RefObject<string>) =>
+  EditorView.updateListener.of(({ view, transactions }) => {
+    if (!transactions.some((each) => each.annotation(ExternalChange))) return;
+    const { state } = view;
+    const insert = state.toText(value.current);
+    if (insert.eq(state.doc)) return;
+    const changes = { from: 0, to: state.doc.length, insert };
+    view.dispatch({ changes, annotations: ExternalChange.of(true) });
+  });
 
 interface Props {
   label: string;
@@ -56,6 +75,8 @@ export function CodeField({
   const latest = useRef(onChange);
   latest.current = onChange;
   const changed = useCallback((code: string) => latest.current(code), []);
+  const value = useRef(rest.value);
+  value.current = rest.value;
   const [view, setView] = useState<EditorView | null>(null);
   const locked = useLocked();
   const extensions = useMemo(
@@ -63,6 +84,7 @@ export function CodeField({
       language,
       bare ? [] : lintGutter(),
       Prec.high(look),
+      keepingTo(value),
       EditorView.lineWrapping,
       EditorView.cspNonce.of(styleNonce),
       EditorView.contentAttributes.of({ "aria-label": label }),

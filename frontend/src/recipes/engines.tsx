@@ -9,11 +9,18 @@ import { Section } from "./form";
 type Engine = NonNullable<Recipe["engine"]>;
 
 const LABELS: Record<Engine, string> = { duckdb: "DuckDB", spark: "Spark" };
-const CHOICES = Object.entries(LABELS).map(([value, label]) => ({ value, label }));
 const WITHOUT_QUERY = ["python", "export", "train", "score", "evaluate", "write_table"];
 const INHERITED = "project";
 
 export const hasQuery = (type: string) => !WITHOUT_QUERY.includes(type);
+
+function useChoices() {
+  const missing = useGraph().snapshot.spark_missing;
+  return Object.entries(LABELS).map(([value, label]) => ({
+    value,
+    label: value === "spark" && missing ? `${label} (not set up here)` : label,
+  }));
+}
 
 function Missing({ engine }: { engine: Engine }) {
   const missing = useGraph().snapshot.spark_missing;
@@ -31,6 +38,7 @@ export function RecipeEngine({
 }) {
   const usual = useGraph().settings.engine;
   const engine = value ?? usual;
+  const choices = useChoices();
   return (
     <Section title="Engine">
       <Select
@@ -39,7 +47,7 @@ export function RecipeEngine({
           engine === "spark" && "Spark keeps no row order. The preview still comes from DuckDB."
         }
         inputWrapperOrder={["input", "description", "error"]}
-        data={[{ value: INHERITED, label: `As the project: ${LABELS[usual]}` }, ...CHOICES]}
+        data={[{ value: INHERITED, label: `As the project: ${LABELS[usual]}` }, ...choices]}
         value={value ?? INHERITED}
         error={error}
         onChange={(chosen) => chosen && onChange(chosen === INHERITED ? null : (chosen as Engine))}
@@ -61,7 +69,7 @@ export function ProjectEngine({
       <Select
         label="Engine"
         description="It runs the recipes that choose none. Spark is for data beyond one machine's size, and keeps no row order."
-        data={CHOICES}
+        data={useChoices()}
         value={value}
         onChange={(chosen) => chosen && onChange(chosen as Engine)}
       />
@@ -72,12 +80,12 @@ export function ProjectEngine({
 
 /** Nothing for DuckDB, which goes without saying. */
 export function EngineMark({ recipe }: { recipe: Recipe }) {
-  const { settings, items } = useGraph();
+  const { settings, items, snapshot } = useGraph();
   const runs = hasQuery(recipe.type) && recipe.outputs.some((id) => !items.get(id)?.virtual);
   if (!runs || (recipe.engine ?? settings.engine) !== "spark") return null;
   return (
     <Badge variant="light" tt="none" fw={550} leftSection={<Zap size={12} />}>
-      Runs on Spark
+      {snapshot.spark_missing ? "Needs Spark, which is not set up" : "Runs on Spark"}
     </Badge>
   );
 }

@@ -18,6 +18,12 @@ export const newScenario = () => openDialog({ kind: "new-scenario" });
 export function housekeeping(scenario: Scenario, unsaved = false): Action[] {
   return [
     {
+      label: "Run as of…",
+      icon: CalendarClock,
+      disabled: unsaved ? "Save it first" : !scenario.steps.length && NO_STEPS,
+      run: () => openDialog({ kind: "run-scenario", scenario }),
+    },
+    {
       label: "Rename…",
       icon: TextCursorInput,
       run: () => openDialog({ kind: "rename-scenario", scenario }),

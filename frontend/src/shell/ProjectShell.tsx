@@ -34,7 +34,7 @@ function Shell({ projectKey: key }: { projectKey: string }) {
             <>
               <RoleMark role={graph.snapshot.role} />
               <PaletteButton />
-              <Connection problem={error?.message} />
+              <Connection error={error} />
             </>
           )
         }
@@ -77,12 +77,6 @@ function Navigation({ projectKey: key, name }: { projectKey: string; name: strin
     Settings: paths.settings(key),
   };
   const current = Object.keys(tabs).find((label) => label.toLowerCase() === section) ?? "Flow";
-  useEffect(() => {
-    document.title = `${current} · ${name} · Flow Studio`;
-    return () => {
-      document.title = "Flow Studio";
-    };
-  }, [current, name]);
   return (
     <>
       <Menu position="bottom-start" width={240}>
@@ -124,14 +118,21 @@ function ProjectLinks() {
   );
 }
 
-function Connection({ problem }: { problem?: string }) {
+function Connection({ error }: { error: Error | null }) {
   const connection = useLive((live) => live.connection);
   if (connection === "connecting") return null;
   const live = connection === "live";
+  if (error instanceof ApiError && error.code === "signed_out") {
+    return (
+      <Button component="a" href="/sign-in/" target="_blank" size="compact-sm" color="red">
+        Signed out. Sign in…
+      </Button>
+    );
+  }
   return (
     <Group gap={6} wrap="nowrap" c={live ? "green" : "red"} fz="sm" fw={500} role="status">
       {live ? <Radio size={16} /> : <WifiOff size={16} />}
-      {live ? "Live" : `Offline. ${problem ?? "Reconnecting…"}`}
+      {live ? "Live" : `Offline. ${error?.message ?? "Reconnecting…"}`}
     </Group>
   );
 }

@@ -1,6 +1,6 @@
-import { ActionIcon, Anchor, Code, CopyButton, Group, Input, Text, Tooltip } from "@mantine/core";
-import { Check, Copy } from "lucide-react";
+import { Anchor, Code, Group, Input, Text } from "@mantine/core";
 import { useGraph } from "../../flow/queries";
+import { CopyIcon } from "../../shell/CopyIcon";
 
 /** For a POSIX shell. */
 const quoted = (word: string) =>
@@ -35,24 +35,7 @@ function Command({ label, text }: { label: string; text: string }) {
     <Input.Wrapper label={label} labelElement="div">
       <Group gap={4} wrap="nowrap" align="start" className="command">
         <code className="message">{text}</code>
-        {/* A page has no clipboard unless it is served from this computer, or by HTTPS. */}
-        {window.isSecureContext && (
-          <CopyButton value={text}>
-            {({ copied, copy }) => (
-              <Tooltip label={copied ? "Copied" : "Copy"}>
-                <ActionIcon
-                  variant="subtle"
-                  color="gray"
-                  size={24}
-                  aria-label={`Copy: ${label}`}
-                  onClick={copy}
-                >
-                  {copied ? <Check size={14} /> : <Copy size={14} />}
-                </ActionIcon>
-              </Tooltip>
-            )}
-          </CopyButton>
-        )}
+        <CopyIcon {...{ label, text }} />
       </Group>
     </Input.Wrapper>
   );

@@ -48,7 +48,7 @@ export function TriggerList(props: ListProps<Trigger> & { scenario: Scenario }) 
   return (
     <>
       {!scenario.active && list.length > 0 && (
-        <Notice tone="warning">These do not fire until you make the scenario active.</Notice>
+        <Notice tone="warning">These do not fire until the scenario is made active.</Notice>
       )}
       {problem && <Notice>{problem}</Notice>}
       {list.map((trigger, index) => {
