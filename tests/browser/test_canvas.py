@@ -95,9 +95,9 @@ def test_the_menu_opens_from_the_keyboard_and_says_what_does_not_apply(studio, n
     export = tab.page.get_by_role("menuitem", name="Export")
     expect(export).to_be_disabled()
     expect(export).to_contain_text("It is not built")
-    for label in ("Explore", "Build…"):
-        tab.page.keyboard.press("ArrowDown")
-        expect(tab.page.get_by_role("menuitem", name=label)).to_be_focused()
+    expect(tab.page.get_by_role("menuitem", name="Explore")).to_be_focused()
+    tab.page.keyboard.press("ArrowDown")
+    expect(tab.page.get_by_role("menuitem", name="Build…")).to_be_focused()
     tab.page.keyboard.press("Enter")
     tab.expect_plan(["doubled", "total"])
 

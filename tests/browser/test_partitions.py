@@ -105,7 +105,6 @@ def test_a_range_builds_through_since_month_start_and_the_calendar_fills(studio,
     tab.menu("month_to_date", "Build…")
     tab.click("Outdated (2)")
     expect(tab.page.get_by_label("Partitions of")).to_have_value("2026-03-04/2026-03-05")
-    tab.page.screenshot(path="/tmp/mine/outdated.png")
 
 
 def test_a_bad_spec_is_told_at_its_field_and_gaps_can_be_left_out(studio, new_tab):
@@ -149,7 +148,8 @@ def test_partitions_are_selected_by_mouse_and_keys_then_exported_and_cleared(stu
     for_selection(tab, "Export")
     with tab.page.expect_download() as download:
         tab.follow("CSV")
-    assert Path(download.value.path()).read_text().split() == ["n", "1", "2", "3", "5", "6"]
+    rows = [f"{march(day)},{day}" for day in (1, 2, 3, 5, 6)]
+    assert Path(download.value.path()).read_text().split() == ["partition,n", *rows]
     assert download.value.suggested_filename.startswith(f"daily-{march(1)}_")
 
     cell(tab, march(1)).click()
