@@ -70,6 +70,10 @@ def test_a_large_flow_is_painted_from_afar_and_still_takes_the_pointer(studio, n
     tab.wait_until(GREEN, at("copy1", 25, -25))
     assert not page.evaluate(GREEN, at("copy2", 25, -25))
 
+    # React Flow ignores a click that comes before it has ended the pan.
+    expect(page.locator(".react-flow__pane.dragging")).to_have_count(0)
+    page.mouse.move(*at("copy12"))
+    expect(tab.node("copy12")).to_be_visible()
     page.mouse.click(*at("copy12"))
     expect(tab.details.get_by_role("heading", name="copy12")).to_be_visible()
     page.mouse.click(*at("copy30"), button="right")
