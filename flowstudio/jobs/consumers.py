@@ -1,8 +1,8 @@
 """A project's websocket. It only sends: all edits go through the REST API."""
 
 import asyncio
+from contextlib import suppress
 from itertools import count
-from typing import Any
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
@@ -19,16 +19,14 @@ _PULSES_BETWEEN_KEEPALIVES = 10
 
 class EventsConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
     project: Project | None = None
-    pulse: asyncio.Task[None] | None = None
+    tasks: tuple[asyncio.Task[None], ...] = ()
+    inbox: str
+    """The channel that its events come on."""
     onlooker: Onlooker
     sequence = -1
     flowing = False
     """Whether a numbered event has been forwarded since the last beat."""
     ended = False
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        """Channels would first visit the one thread on which all sockets wait for the database."""
-        await (self.forward if message["type"] == "forward" else super().dispatch)(message)
 
     async def connect(self) -> None:
         key = self.scope["url_route"]["kwargs"]["key"]
@@ -40,20 +38,31 @@ class EventsConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
             return
         self.onlooker = Onlooker(self.scope["user"].pk, self.project.pk)
         events.listen_on_this_loop()
-        await self.channel_layer.group_add(events.group_of(self.project), self.channel_name)
+        self.inbox = await self.channel_layer.new_channel()
+        await self.channel_layer.group_add(events.group_of(self.project), self.inbox)
         await self.accept()
-        self.pulse = asyncio.create_task(self._pulse(self.project))
+        self.tasks = tuple(map(asyncio.create_task, (self._forward(), self._pulse(self.project))))
 
     async def disconnect(self, code: int) -> None:
-        if self.project and self.pulse:
-            self.pulse.cancel()
-            await self.channel_layer.group_discard(events.group_of(self.project), self.channel_name)
+        if self.project and self.tasks:
+            for each in self.tasks:
+                each.cancel()
+            await self.channel_layer.group_discard(events.group_of(self.project), self.inbox)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         """Whatever a client says is ignored."""
 
-    async def forward(self, message: dict[str, Any]) -> None:
-        for kind, sequence, text in message["events"]:
+    async def _forward(self) -> None:
+        """Sends all that waits in one go. Channels' own dispatch takes several turns of the event
+        loop for each message, and falls ever further behind when requests make those turns long.
+        """
+        while True:
+            message = await self.channel_layer.receive(self.inbox)
+            with suppress(OSError):  # The client has gone, and `disconnect` follows.
+                await self._send_all(message["events"])
+
+    async def _send_all(self, parts: list[tuple[str, int, str]]) -> None:
+        for kind, sequence, text in parts:
             if self.ended:
                 return
             self.sequence = max(self.sequence, sequence)
@@ -90,7 +99,7 @@ class EventsConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
                     if not await database_sync_to_async(admitted)(self.scope):
                         return
                     # The in-memory layer forgets a group's members after a day.
-                    await self.channel_layer.group_add(events.group_of(project), self.channel_name)
+                    await self.channel_layer.group_add(events.group_of(project), self.inbox)
                     told = None
                 pulse = await pulses.following(self.onlooker, _PULSE_SECONDS)
         finally:
