@@ -122,7 +122,7 @@ export function ContextMenu({ x, y, groups, onClose }: MenuAt & { onClose: () =>
         transitionProps={{ duration: 0 }}
       >
         <Menu.Target>
-          <div style={{ position: "fixed", left: x, top: y }} />
+          <div aria-hidden style={{ position: "fixed", left: x, top: y }} />
         </Menu.Target>
         <Menu.Dropdown
           miw={260}

@@ -13,7 +13,7 @@ datasets:
     source:
       type: upload
       files:
-      - id: e36b87a100634ce89db5ff6cedcc1df7
+      - id: 041404b27fd44b0f885870ea12ce2c1d
         name: cities.csv
     schema:
     - name: name
@@ -131,7 +131,7 @@ datasets:
     source:
       type: upload
       files:
-      - id: e05ae60295374cbe98fcfe724a7fd1c8
+      - id: c929731be13648dfab6e19aeffe97cbb
         name: orders.csv
     schema:
     - name: id
