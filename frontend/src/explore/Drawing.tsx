@@ -30,12 +30,17 @@ interface Props {
 const DAY = 86_400_000;
 const AXIS = { stroke: "var(--line-strong)", tick: { fill: "var(--muted)", fontSize: 12 } };
 const MARGIN = { top: 8, right: 36, bottom: 0, left: 0 };
-const grouped = new Intl.NumberFormat("en", { maximumSignificantDigits: 15, useGrouping: "min2" });
 
-function numberTick(value: number): string {
-  const size = Math.abs(value);
-  return size && (size >= 1e15 || size < 1e-6) ? value.toExponential() : grouped.format(value);
+function ticks(useGrouping: "always" | "min2") {
+  const grouped = new Intl.NumberFormat("en", { maximumSignificantDigits: 15, useGrouping });
+  return (value: number) => {
+    const size = Math.abs(value);
+    return size && (size >= 1e15 || size < 1e-6) ? value.toExponential() : grouped.format(value);
+  };
 }
+
+/** A number of four digits on the X axis may be a year. */
+const [upTick, acrossTick] = [ticks("always"), ticks("min2")];
 
 const label = (x: string | null) => (x === null ? "(no value)" : valueLabel(x));
 const shortened = (text: string) => (text.length > 20 ? `${text.slice(0, 19)}…` : text);
@@ -97,7 +102,7 @@ export function Drawing(props: Props) {
       width="auto"
       allowDecimals={chart.y !== null}
       domain={chart.type === "bar" ? [falls ? "auto" : 0, rises ? "auto" : 0] : ["auto", "auto"]}
-      tickFormatter={numberTick}
+      tickFormatter={upTick}
     />
   );
   const still = { isAnimationActive: false, fill: "var(--accent)" };
@@ -127,7 +132,7 @@ export function Drawing(props: Props) {
     const scale = isNumeric(across)
       ? {
           domain: ["auto", "auto"],
-          tickFormatter: numberTick,
+          tickFormatter: acrossTick,
           allowDecimals: across.type !== "integer",
         }
       : timeAxis(props);
