@@ -12,6 +12,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from pydantic.json_schema import models_json_schema
 from schemathesis.core import NOT_SET
+from schemathesis.errors import InvalidSchema
 
 from flowstudio.recipes import TYPES
 from tests.fuzzing.world import BASES
@@ -72,7 +73,11 @@ def generate(operation, mode, count, series):
     def keep(case):
         cases.append(case)
 
-    keep()
+    try:
+        keep()
+    except InvalidSchema:  # It gives up on some deeply nested lists, such as those of conditions.
+        if not cases:
+            raise
     return cases
 
 
