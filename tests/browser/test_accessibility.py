@@ -26,12 +26,10 @@ RECIPES += " send export train score evaluate by_day add_up"
 ALWAYS = [
     ("?select={totals}",),
     ("", "totals > Build…"),
-    ("datasets/{cleaned}",),
     ("recipes/{clean}",),
-    ("jobs/2",),
-    ("settings",),
 ]
 OTHERS = [
+    *(("datasets/{cleaned}",), ("jobs/2",), ("settings",)),
     *(("/",), ("/", "New project"), ("/", "Import…"), ("/", "Account"), ("/nowhere",)),
     *(("/tokens",), ("/status",), ("/accounts",), ("/accounts", "New account")),
     *(("/connections",), ("/connections", "New connection"), ("/allowed-folders",)),

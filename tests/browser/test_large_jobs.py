@@ -1,10 +1,12 @@
 from datetime import date, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 BY_DAY = {"partitioning": {"dimensions": [{"name": "day", "period": "day"}]}}
 
 
+@pytest.mark.every
 def test_ten_thousand_activities_are_named_searched_and_drawn_a_screenful_at_a_time(
     studio, new_tab
 ):

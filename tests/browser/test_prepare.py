@@ -1,5 +1,6 @@
 from typing import get_args
 
+import pytest
 from playwright.sync_api import expect
 
 from flowstudio.recipes.prepare import STEPS
@@ -137,6 +138,7 @@ def test_steps_are_previewed_disabled_moved_and_deleted(studio, new_tab):
     expect(editor.summaries).to_have_text([*order, order[2]])
 
 
+@pytest.mark.every
 def test_every_type_of_step_has_a_form_and_settings_that_can_be_saved(studio, new_tab):
     editor = Editor(studio, new_tab, [])
     tab, page = editor.tab, editor.page

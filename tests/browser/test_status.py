@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.services import Studio, pausing, redis_program
 
 
+@pytest.mark.every
 def test_work_waits_for_a_worker_and_says_so(new_tab, tmp_path):
     redis_program()
     with Studio(tmp_path) as studio:

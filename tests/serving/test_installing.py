@@ -49,7 +49,7 @@ def install(wheel, python, **options):
 # Both have the same dependencies, so only one waits for scikit-learn to be compiled.
 @pytest.mark.parametrize(
     ("install_it", "what"),
-    [(from_a_wheel, "--all"), (from_git, "top_customers")],
+    [(from_a_wheel, "--all"), pytest.param(from_git, "top_customers", marks=pytest.mark.every)],
     ids=["wheel", "git"],
 )
 def test_it_serves_the_studio_and_builds_the_example(install_it, what, tmp_path, tmp_path_factory):

@@ -16,10 +16,13 @@ from tests.services import Studio, eventually, pausing, redis_program
 from tests.serving import compose
 
 
-# `tests/serving/test_starting_and_stopping.py` builds on a private Redis in every run.
+# Every run has threads in the browser's tests, and a private Redis in `test_starting_and_stopping`.
 @pytest.fixture(
     scope="module",
-    params=["Compose", "threads", pytest.param("private Redis", marks=pytest.mark.every)],
+    params=[
+        "Compose",
+        *(pytest.param(e, marks=pytest.mark.every) for e in ("threads", "private Redis")),
+    ],
 )
 def studio(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("studio")
