@@ -1,9 +1,12 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.receivers import webhook
+
+pytestmark = pytest.mark.every
 
 
 def test_a_connection_is_tested_saved_renamed_and_deleted(studio, new_tab, tmp_path):

@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 
 def test_a_project_is_exported_imported_and_duplicated(studio, new_tab, tmp_path):

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_canvas import CHAIN, stored
+
+pytestmark = pytest.mark.every
 
 FORK = CHAIN | {"side": "select n as other from numbers"}
 

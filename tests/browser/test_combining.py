@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 
 def test_stack_and_fuzzy_join_forms(studio, new_tab):

@@ -1,7 +1,10 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 
 def test_a_table_becomes_a_dataset_that_is_refreshed_and_probed(studio, new_tab, tmp_path):

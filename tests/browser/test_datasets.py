@@ -1,5 +1,8 @@
 import duckdb
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 
 def test_explore_shows_a_parquet_file_exactly_and_sorts_it_whole(studio, new_tab, tmp_path):

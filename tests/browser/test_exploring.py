@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 
 def test_rows_are_filtered_profiled_exported_and_charted(studio, new_tab):

@@ -1,6 +1,9 @@
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 PAGE = "<h1>Hello</h1><script>document.title = 'ran'</script>"
 

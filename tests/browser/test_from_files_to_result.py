@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.services import Studio, pausing, redis_server
 
+pytestmark = pytest.mark.every
+
 ORDERS = "id,customer_id,amount\n1,1,10\n2,1,5\n3,2,7\n4,3,20\n"
 CUSTOMERS = "id,country\n1,Norway\n2,Italy\n3,Norway\n"
 

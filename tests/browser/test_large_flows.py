@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 ON_SCREEN = """([x, y]) => {
     const viewport = document.querySelector(".react-flow__viewport");

@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 CODE = {"type": "python", "inputs": ["doubled"], "outputs": ["coded"], "settings": {"code": "pass"}}
 

@@ -1,6 +1,9 @@
 from uuid import uuid4
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 BY_DAY = {"dimensions": [{"name": "day", "period": "day"}]}
 SALES = "sold,country,n\n2024-03-01,FR,1\n2024-03-01,IT,2\n2024-03-02,FR,3\n2024-04-01,FR,4\n"

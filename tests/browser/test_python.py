@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 CODE = """from flowstudio.sdk import inputs, outputs
 frame = inputs["numbers"].to_pandas()

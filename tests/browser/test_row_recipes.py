@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 SALES = "id,city,amount\n1,Oslo,5\n2,Rome,9\n3,Oslo,7\n4,,1\n5,Rome,9\n6,Bern,2\n"
 CITIES = "city,shop\nOslo,a\nOslo,b\nRome,c\nLima,d\n"

@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 QUERIES = {
     "doubled": "select n * 2 as n from numbers",

@@ -1,7 +1,10 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.every
 
 
 def test_a_dataset_is_written_to_a_table(studio, new_tab, tmp_path):
